@@ -96,6 +96,10 @@ class Trace:
     def end(self, name: str, field: str, axis: int | None = None) -> Any:
         return self.series(name, field, axis)[-1]
 
+    def worst_gap(self) -> float:
+        joints = (each for record in self.records for each in record["joints"].values())
+        return max((abs(each["linear_separation"]) for each in joints), default=0.0)
+
     def events(self, kind: str) -> list[Json]:
         return [e for r in self.records for e in r.get("events", []) if e["type"] == kind]
 
@@ -114,7 +118,9 @@ class Engine:
             raise Unsupported(done.stderr.strip())
         if done.returncode != 0:
             raise RuntimeError(f"exit {done.returncode}: {done.stderr.strip()[-200:]}")
-        return [json.loads(line) for line in done.stdout.splitlines()]
+        # Box2D prints its warnings to standard output.
+        lines = (line for line in done.stdout.splitlines() if not line.startswith("Box2D: "))
+        return [json.loads(line) for line in lines]
 
     def __call__(self, world: Json, ticks: int, every: int = 1) -> Trace:
         return Trace(self.output("run", world, "--ticks", ticks, "--every", every))

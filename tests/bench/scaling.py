@@ -1,6 +1,7 @@
-"""Measures directly solved rigs, and loose bodies, at one size and at ten times it."""
+"""Measures rigs and loose bodies at one size and at ten times it."""
 
 import argparse
+import math
 
 from harness import Engine, body, box, joint, scene
 from workloads import floor, stack
@@ -32,10 +33,30 @@ def tree(count):
     return scene([link(i, place(i)[0] + 0.25, place(i)[1]) for i in range(1, count + 1)], hinges)
 
 
+def slab(count):
+    """A square of blocks, each welded to its neighbours, that is held by one corner."""
+    width = math.isqrt(count)
+
+    def place(i):
+        return [i % width / 2, i // width / 2]
+
+    def weld(a, b):
+        between = [(p + q) / 2 for p, q in zip(place(a), place(b), strict=True)]
+        return joint("weld", None, f"l{a}", f"l{b}", anchor=between)
+
+    blocks = [body(f"l{i}", *place(i), box(0.24, 0.24, mask=0), mass=1) for i in range(count)]
+    across = [weld(i - 1, i) for i in range(count) if i % width]
+    up = [weld(i - width, i) for i in range(width, count)]
+    return scene(blocks, [*across, *up, joint("weld", None, None, "l0", anchor=[-0.25, 0])])
+
+
 def piles(count):
     """Pyramids of 55 boxes."""
     boxes = [each for i in range(count // 55) for each in stack(10, 12 * i)]
     return scene([floor(count / 4), *boxes])
+
+
+SIZES = [(chain, 1000), (tree, 1000), (slab, 100), (slab, 1000), (piles, 1045), (piles, 10_010)]
 
 
 def main():
@@ -44,7 +65,7 @@ def main():
     engine = Engine(parser.parse_args().program)
     print("| scene | bodies | step ms | at 10× | ratio | memory MB | at 10× | ratio |")
     print("|---" * 8 + "|")
-    for make, count in ((chain, 1000), (tree, 1000), (piles, 1045), (piles, 10_010)):
+    for make, count in SIZES:
         worlds = [make(count), make(10 * count)]
         runs = [[engine.output("bench", w, "--ticks", 40)[-1] for w in worlds] for _ in range(3)]
         cells = [make.__name__, f"{count:,}"]

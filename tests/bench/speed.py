@@ -1,56 +1,46 @@
 """Times `bench` of two programs in turn. A ratio above 1 means that the first is faster."""
 
-import argparse
-import statistics
-
-from harness import Engine
+from comparison import Timings, print_headings, print_row, summary, timing_parser
+from game_workloads import GAME_WORKLOADS
 from workloads import WORKLOADS
 
-HEADINGS = [
-    *("workload", "step ms", "peer", "ratio", "step + hash ms", "peer", "ratio"),
-    *("save + restore ms", "peer", "snapshot kB", "peer"),
-]
+GROUPS = {"engine": WORKLOADS, "games": GAME_WORKLOADS}
 
 
-def best(runs, *fields):
-    return [min(sum(pair[side][field] for field in fields) for pair in runs) for side in (0, 1)]
+def measure(args, workload):
+    timings = Timings(args, *workload())
+    row = [workload.__name__, *timings.best("step_ms"), timings.ratio("step_ms")]
+    row += [timings.p99_over_mean()]
+    row += [*timings.best("step_ms", "hash_ms"), timings.ratio("step_ms", "hash_ms")]
+    row += timings.best("save_ms", "restore_ms")
+    print_row(row + [round(size / 1e3) for size in timings.best("snapshot_bytes")])
+    return timings
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program")
-    parser.add_argument("peer")
-    parser.add_argument("only", nargs="*", help="workload names")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--simd", default="auto", help="for the first program")
-    parser.add_argument("--runs", type=int, default=3, help="the best of this many counts")
+    parser = timing_parser(__doc__)
+    parser.add_argument("only", nargs="*", help="names of workloads, or `engine` or `games`")
     args = parser.parse_intermixed_args()
+    known = {*GROUPS, *(workload.__name__ for group in GROUPS.values() for workload in group)}
+    if unknown := set(args.only) - known:
+        parser.error(f"no such workload: {', '.join(sorted(unknown))}")
 
-    print("| " + " | ".join(HEADINGS) + " |")
-    print("|---" * len(HEADINGS) + "|")
-    steps, verified = [], []
-    for workload in WORKLOADS:
-        if args.only and workload.__name__ not in args.only:
-            continue
-        world, ticks = workload()
-        flags = ["--ticks", ticks, "--threads", args.threads]
-        runs = [
-            [
-                Engine(args.program).output("bench", world, *flags, "--simd", args.simd)[-1],
-                Engine(args.peer).output("bench", world, *flags)[-1],
-            ]
-            for _ in range(args.runs)
-        ]
-        step, tick = best(runs, "step_ms"), best(runs, "step_ms", "hash_ms")
-        steps.append(step[1] / step[0])
-        verified.append(tick[1] / tick[0])
-        times = [*step, steps[-1], *tick, verified[-1], *best(runs, "save_ms", "restore_ms")]
-        sizes = [f"{size / 1e3:.0f}" for size in best(runs, "snapshot_bytes")]
-        cells = [workload.__name__, *(f"{time:.3g}" for time in times), *sizes]
-        print("| " + " | ".join(cells) + " |", flush=True)
-    mean = statistics.geometric_mean
-    print(f"\nstep: geometric mean {mean(steps):.2f}, worst {min(steps):.2f}")
-    print(f"step + hash: geometric mean {mean(verified):.2f}")
+    print_headings(
+        *("workload", "step ms", "peer", "ratio", "p99 / mean", "step + hash ms", "peer", "ratio"),
+        *("save + restore ms", "peer", "snapshot kB", "peer"),
+    )
+    results = {}
+    for group, workloads in GROUPS.items():
+        chosen = [w for w in workloads if not args.only or {group, w.__name__} & set(args.only)]
+        if chosen:
+            results[group] = {workload.__name__: measure(args, workload) for workload in chosen}
+    if len(results) > 1:
+        results["all"] = {name: each for group in results.values() for name, each in group.items()}
+    print()
+    for group, timings in results.items():
+        for label, fields in (("step", ["step_ms"]), ("step + hash", ["step_ms", "hash_ms"])):
+            ratios = {name: each.ratio(*fields) for name, each in timings.items()}
+            print(f"{group}, {label}: {summary(ratios)}")
 
 
 main()
