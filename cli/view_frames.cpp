@@ -1,8 +1,7 @@
 #include "view_frames.hpp"
 
 #include "pawl/protocol/json.hpp"
-#include "server/core/definitions.hpp"
-#include "server/core/readings.hpp"
+#include "pawl/server/viewer_frames.hpp"
 #include "view_marks.hpp"
 
 namespace pawl::cli {

@@ -3,8 +3,6 @@
 #include <charconv>
 
 #include "pawl/protocol/wire.hpp"
-#include "server/io/admin_api.hpp"
-#include "server/io/page.hpp"
 #include "view_frames.hpp"
 
 namespace pawl::cli {

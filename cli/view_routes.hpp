@@ -2,7 +2,7 @@
 // API; viewer/src/replay/api.ts is their other side.
 #pragma once
 
-#include "server/io/http.hpp"
+#include "pawl/server/http.hpp"
 #include "view_reel.hpp"
 
 namespace pawl::cli {

@@ -2,7 +2,7 @@
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
 pawl_add_library(server_core ${core_sources})
 pawl_public_headers(server_core include)
-target_include_directories(pawl_server_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(pawl_server_core PRIVATE .)
 target_link_libraries(pawl_server_core PUBLIC pawl::protocol)
 
 # pawl::server puts them on threads, sockets and files.
@@ -15,14 +15,17 @@ if(UNIX)
   pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
   find_path(PAWL_ASIO_INCLUDE asio.hpp REQUIRED)
   find_path(PAWL_JWT_INCLUDE jwt/jwt.hpp REQUIRED)
+  find_path(PAWL_UTF8_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
   find_library(PAWL_WSLAY_LIBRARY wslay REQUIRED)
 
-  file(GLOB io_sources CONFIGURE_DEPENDS io/*.cpp)
-  pawl_add_library(server ${io_sources})
+  file(GLOB server_sources CONFIGURE_DEPENDS *.cpp admin/*.cpp host/*.cpp net/*.cpp)
+  pawl_add_library(server ${server_sources})
   pawl_public_headers(server include)
   include(../viewer/Page.cmake)
   pawl_embed_page(pawl_server)
-  target_include_directories(pawl_server SYSTEM PRIVATE ${PAWL_ASIO_INCLUDE} ${PAWL_JWT_INCLUDE})
+  target_include_directories(pawl_server PRIVATE .)
+  target_include_directories(pawl_server SYSTEM PRIVATE ${PAWL_ASIO_INCLUDE} ${PAWL_JWT_INCLUDE}
+                             ${PAWL_JSON_INCLUDE} ${PAWL_UTF8_INCLUDE})
   # cmake/Install.cmake lists these libraries again, for the installed package to find.
   target_link_libraries(pawl_server
     PUBLIC pawl::protocol

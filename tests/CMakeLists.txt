@@ -45,9 +45,10 @@ target_include_directories(pawl_process PUBLIC .)
 target_link_libraries(pawl_process PUBLIC pawl::test_paths)
 add_dependencies(pawl_process pawl)
 pawl_add_test(server_tests unit/server pawl::server_core pawl::files pawl::schema_check)
+target_include_directories(server_tests PRIVATE ${PROJECT_SOURCE_DIR}/server)
 
 pawl_add_test(serve_tests integration/server pawl::server pawl::files pawl::process)
-target_include_directories(serve_tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(serve_tests PRIVATE ${PROJECT_SOURCE_DIR}/server)
 
 pawl_add_test(client_tests unit/client pawl::client)
 add_subdirectory(simnet)

@@ -42,6 +42,6 @@ function(pawl_embed_page target)
     COMMENT "Embedding the page"
     VERBATIM)
   target_sources(${target} PRIVATE ${output}/page_files.inc)
-  set_source_files_properties(io/page.cpp PROPERTIES INCLUDE_DIRECTORIES ${output}
+  set_source_files_properties(admin/page.cpp PROPERTIES INCLUDE_DIRECTORIES ${output}
                               COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()

@@ -3,8 +3,8 @@
 
 #include <deque>
 
+#include "core/token_bucket.hpp"
 #include "pawl/server/room_types.hpp"
-#include "server/core/token_bucket.hpp"
 
 namespace pawl::server {
 

@@ -1,4 +1,4 @@
-#include "server/core/command_queue.hpp"
+#include "core/command_queue.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "server/core/context.hpp"
+#include "core/context.hpp"
 
 namespace pawl::server {
 namespace {

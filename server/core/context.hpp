@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "server/core/client.hpp"
-#include "server/core/history.hpp"
+#include "core/client.hpp"
+#include "core/history.hpp"
 
 namespace pawl::server {
 

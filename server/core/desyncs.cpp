@@ -1,10 +1,10 @@
-#include "server/core/desyncs.hpp"
+#include "core/desyncs.hpp"
 
+#include "core/replica_status.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/snapshot.hpp"
-#include "server/core/replica_status.hpp"
 
 namespace pawl::server {
 namespace {

@@ -2,7 +2,7 @@
 // server rebuilds its own from a keyframe, off the room's thread, and compares the two.
 #pragma once
 
-#include "server/core/replica_feed.hpp"
+#include "core/replica_feed.hpp"
 
 namespace pawl::server {
 

@@ -1,7 +1,7 @@
-#include "server/core/handshake.hpp"
+#include "core/handshake.hpp"
 
+#include "core/context.hpp"
 #include "pawl/protocol/json.hpp"
-#include "server/core/context.hpp"
 
 namespace pawl::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/core/history.hpp"
+#include "core/history.hpp"
 
 #include "pawl/protocol/codec.hpp"
 

@@ -4,12 +4,10 @@
 
 #include <deque>
 
+#include "core/host.hpp"
 #include "pawl/server/room_types.hpp"
-#include "server/core/host.hpp"
 
 namespace pawl::server {
-
-Frame makeFrame(const wire::ServerMessage& message);
 
 class History {
 public:

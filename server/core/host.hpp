@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "pawl/server/room_types.hpp"
+#include "pawl/server/viewer_frames.hpp"
 
 namespace pawl::server {
 
@@ -16,9 +17,6 @@ using Time = std::chrono::nanoseconds;
 
 /// Chosen by the host, and never used twice.
 using ConnectionId = std::uint64_t;
-
-/// An encoded message, shared by all who receive it.
-using Frame = std::shared_ptr<const Bytes>;
 
 enum class JobKind : std::uint8_t {
     /// Waits for the disk, so it must not queue behind computing.

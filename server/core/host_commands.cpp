@@ -1,4 +1,4 @@
-#include "server/core/host_commands.hpp"
+#include "core/host_commands.hpp"
 
 namespace pawl::server {
 

@@ -1,9 +1,9 @@
 // Commands that come from the server's own side: the scene's script, the rules and the admin API.
 #pragma once
 
+#include "core/command_queue.hpp"
+#include "core/context.hpp"
 #include "pawl/protocol/ticks.hpp"
-#include "server/core/command_queue.hpp"
-#include "server/core/context.hpp"
 
 namespace pawl::server {
 

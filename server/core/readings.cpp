@@ -1,6 +1,6 @@
-#include "server/core/readings.hpp"
-
 #include <set>
+
+#include "pawl/server/viewer_frames.hpp"
 
 namespace pawl::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/core/replica_feed.hpp"
+#include "core/replica_feed.hpp"
 
 #include "pawl/protocol/snapshot.hpp"
 

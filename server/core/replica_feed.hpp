@@ -1,7 +1,7 @@
 // Sends each replica a snapshot and then the ticks, as fast as its connection takes them.
 #pragma once
 
-#include "server/core/context.hpp"
+#include "core/context.hpp"
 
 namespace pawl::server {
 

@@ -1,4 +1,4 @@
-#include "server/core/replica_status.hpp"
+#include "core/replica_status.hpp"
 
 namespace pawl::server {
 

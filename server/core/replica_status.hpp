@@ -1,7 +1,7 @@
 // How each of a room's replicas is doing, for the viewers that ask.
 #pragma once
 
-#include "server/core/context.hpp"
+#include "core/context.hpp"
 
 namespace pawl::server {
 

@@ -1,8 +1,8 @@
-#include "server/core/room.hpp"
+#include "core/room.hpp"
 
+#include "core/room_metadata.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/codec.hpp"
-#include "server/core/room_metadata.hpp"
 
 namespace pawl::server {
 

@@ -5,12 +5,12 @@
 // A tick goes: gather the commands in canonical order, step, hash, journal, and only then publish.
 #pragma once
 
-#include "server/core/desyncs.hpp"
-#include "server/core/host_commands.hpp"
-#include "server/core/room_journal.hpp"
-#include "server/core/roster.hpp"
-#include "server/core/tick_clock.hpp"
-#include "server/core/viewer_feed.hpp"
+#include "core/desyncs.hpp"
+#include "core/host_commands.hpp"
+#include "core/room_journal.hpp"
+#include "core/roster.hpp"
+#include "core/tick_clock.hpp"
+#include "core/viewer_feed.hpp"
 
 namespace pawl::server {
 

@@ -1,5 +1,5 @@
 // How far a room's clients are behind it, and how much is waiting.
-#include "server/core/room.hpp"
+#include "core/room.hpp"
 
 namespace pawl::server {
 namespace {

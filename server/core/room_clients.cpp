@@ -1,8 +1,8 @@
 // A room's side of the conversation with each client.
+#include "core/replica_status.hpp"
+#include "core/room.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/json.hpp"
-#include "server/core/replica_status.hpp"
-#include "server/core/room.hpp"
 
 namespace pawl::server {
 namespace {

@@ -1,5 +1,5 @@
 // A room as a file that another server can go on from.
-#include "server/core/room.hpp"
+#include "core/room.hpp"
 
 namespace pawl::server {
 

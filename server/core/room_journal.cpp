@@ -1,4 +1,4 @@
-#include "server/core/room_journal.hpp"
+#include "core/room_journal.hpp"
 
 #include "pawl/protocol/snapshot.hpp"
 

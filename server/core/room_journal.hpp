@@ -3,8 +3,8 @@
 // ticks after it go to a pending file, so they need not wait. What fails is kept and tried again.
 #pragma once
 
+#include "core/context.hpp"
 #include "pawl/protocol/journal.hpp"
-#include "server/core/context.hpp"
 
 namespace pawl::server {
 

@@ -1,4 +1,4 @@
-#include "server/core/room_metadata.hpp"
+#include "core/room_metadata.hpp"
 
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/journal.hpp"

@@ -1,5 +1,5 @@
 // When a room takes a tick, and what goes into one.
-#include "server/core/room.hpp"
+#include "core/room.hpp"
 
 namespace pawl::server {
 namespace {

@@ -1,6 +1,6 @@
-#include "server/core/roster.hpp"
+#include "core/roster.hpp"
 
-#include "server/core/transient_joints.hpp"
+#include "core/transient_joints.hpp"
 
 namespace pawl::server {
 namespace {

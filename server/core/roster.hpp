@@ -2,8 +2,8 @@
 // learns of it only through the Join and Leave commands that the roster puts into each tick.
 #pragma once
 
-#include "server/core/command_queue.hpp"
-#include "server/core/context.hpp"
+#include "core/command_queue.hpp"
+#include "core/context.hpp"
 
 namespace pawl::server {
 

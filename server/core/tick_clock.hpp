@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/core/host.hpp"
+#include "core/host.hpp"
 
 namespace pawl::server {
 

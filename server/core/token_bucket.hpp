@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/core/host.hpp"
+#include "core/host.hpp"
 
 namespace pawl::server {
 

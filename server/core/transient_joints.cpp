@@ -1,4 +1,4 @@
-#include "server/core/transient_joints.hpp"
+#include "core/transient_joints.hpp"
 
 namespace pawl::server {
 

@@ -1,9 +1,8 @@
-#include "server/core/viewer_feed.hpp"
+#include "core/viewer_feed.hpp"
 
 #include <cmath>
 
-#include "server/core/definitions.hpp"
-#include "server/core/readings.hpp"
+#include "pawl/server/viewer_frames.hpp"
 
 namespace pawl::server {
 namespace {

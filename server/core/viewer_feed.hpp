@@ -2,7 +2,7 @@
 // are made only when the connection is clear, so a slow viewer gets fewer of them, not older ones.
 #pragma once
 
-#include "server/core/context.hpp"
+#include "core/context.hpp"
 
 namespace pawl::server {
 

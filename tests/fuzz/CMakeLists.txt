@@ -17,6 +17,7 @@ target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/protocol)
 target_link_libraries(fuzz_support PUBLIC pawl::files pawl::test_paths ${PAWL_ZSTD_LIBRARY})
 
 pawl_add_library(rig ../unit/server/rig.cpp)
+target_include_directories(pawl_rig PUBLIC ${PROJECT_SOURCE_DIR}/server)
 target_link_libraries(pawl_rig PUBLIC pawl::server_core)
 
 # pawl_add_fuzzer(name runs libraries...) makes fuzz_<name> of <name>*.cpp, and a test that takes it
@@ -40,3 +41,4 @@ pawl_add_fuzzer(journals 100 pawl::cli pawl::rig)
 pawl_add_fuzzer(scenes 300)
 pawl_add_fuzzer(snapshots 400 pawl::random_commands)
 pawl_add_fuzzer(websocket 3000 pawl::server pawl::server_core)
+target_include_directories(fuzz_websocket PRIVATE ${PROJECT_SOURCE_DIR}/server)

@@ -1,9 +1,9 @@
 // Whatever its clients send, a room runs on, an honest replica follows it, and its journal replays.
+#include "core/handshake.hpp"
 #include "fuzz/conversation.hpp"
 #include "fuzz/support/target.hpp"
 #include "fuzz/support/worlds.hpp"
 #include "pawl/protocol/snapshot.hpp"
-#include "server/core/handshake.hpp"
 #include "unit/server/rig.hpp"
 
 namespace pawl::fuzz {

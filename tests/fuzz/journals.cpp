@@ -3,13 +3,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/room_metadata.hpp"
 #include "divergence.hpp"
 #include "fuzz/support/snapshots.hpp"
 #include "fuzz/support/target.hpp"
 #include "fuzz/support/worlds.hpp"
 #include "journal/record.hpp"
 #include "journal/segments.hpp"
-#include "server/core/room_metadata.hpp"
 #include "unit/server/rig.hpp"
 
 namespace pawl::fuzz {

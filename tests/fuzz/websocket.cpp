@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "fuzz/support/target.hpp"
+#include "net/websocket_framer.hpp"
+#include "net/websocket_handshake.hpp"
 #include "pawl/protocol/json.hpp"
-#include "server/io/websocket_framer.hpp"
-#include "server/io/websocket_handshake.hpp"
 
 namespace pawl::fuzz {
 namespace {

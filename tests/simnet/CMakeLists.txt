@@ -1,6 +1,6 @@
 # The simulated network, disk and clock, which a benchmark uses too.
 pawl_add_library(simnet cluster.cpp disk.cpp server.cpp)
-target_include_directories(pawl_simnet PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(pawl_simnet PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/server)
 target_link_libraries(pawl_simnet PUBLIC pawl::client_core pawl::server_core)
 
 pawl_add_test(simnet_tests scripted pawl::simnet)

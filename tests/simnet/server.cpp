@@ -1,6 +1,6 @@
 #include "simnet/server.hpp"
 
-#include "server/core/handshake.hpp"
+#include "core/handshake.hpp"
 
 namespace pawl::simnet {
 

@@ -1,7 +1,7 @@
 // A server process around a real Room, with a simulated clock, disk, network and thread pool.
 #pragma once
 
-#include "server/core/room.hpp"
+#include "core/room.hpp"
 #include "simnet/disk.hpp"
 #include "simnet/network.hpp"
 

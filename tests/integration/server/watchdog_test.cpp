@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <future>
 
+#include "net/processors.hpp"
+#include "pawl/server/http.hpp"
 #include "pawl/server/server.hpp"
-#include "server/io/http.hpp"
-#include "server/io/processors.hpp"
 #include "sockets.hpp"
 #include "support/server_process.hpp"
 

@@ -3,10 +3,10 @@
 
 #include <cmath>
 
+#include "core/handshake.hpp"
+#include "core/room_metadata.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "rig.hpp"
-#include "server/core/handshake.hpp"
-#include "server/core/room_metadata.hpp"
 #include "support/schema_check.hpp"
 
 namespace pawl::server::test {

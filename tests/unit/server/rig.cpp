@@ -1,9 +1,9 @@
 #include "rig.hpp"
 
+#include "core/handshake.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/snapshot.hpp"
-#include "server/core/handshake.hpp"
 
 namespace pawl::server::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "server/core/room.hpp"
+#include "core/room.hpp"
 
 namespace pawl::server::test {
 

@@ -1,0 +1,40 @@
+// The server's life under Agones, told to the sidecar through its REST API. docs/operations.md has
+// the life cycle. Each pass does what is still owed, so a call that fails is simply made again.
+#pragma once
+
+#include "admin/agones_sidecar.hpp"
+#include "admin/room_ledger.hpp"
+#include "host/watchdog.hpp"
+
+namespace pawl::server {
+
+class Agones {
+public:
+    /// Make it before the rooms are resumed, since health pings are due during recovery too.
+    Agones(const ServerOptions& options, Rooms& rooms, const Watchdog& watchdog, const Log& log);
+
+    /// Once the rooms have stopped: says Shutdown, if it has not, trying for a few seconds.
+    void finish();
+
+private:
+    void pass();
+    void keepCounter(Time now);
+    void drainIfIdle(Time now);
+    void shutDown();
+
+    const Time idleTime_;
+    const std::int64_t maxRooms_;
+    Rooms& rooms_;
+    const Watchdog& watchdog_;
+    const Log& log_;
+    AgonesSidecar sidecar_;
+    RoomLedger ledger_;
+    std::int64_t capacity_;
+    bool ready_ = false;
+    bool allocated_ = false;
+    bool shutDown_ = false;
+    Time lastBusy_{};
+    Periodic periodic_;
+};
+
+}  // namespace pawl::server

@@ -1,0 +1,354 @@
+// The admin API's /rooms.
+#include <charconv>
+
+#include "admin/admin_api.hpp"
+#include "pawl/protocol/bundle.hpp"
+#include "pawl/protocol/snapshot.hpp"
+
+namespace pawl::server {
+namespace {
+
+using protocol::JsonWriter;
+
+constexpr std::size_t maxSceneBytes = 64 << 20;
+constexpr std::size_t maxCommandBytes = 4 << 20;
+constexpr std::size_t maxCommands = 1024;
+constexpr std::size_t maxJournalBytes = 256 << 20;
+constexpr auto replyTimeout = std::chrono::seconds(15);
+
+HttpResponse respond(const JsonWriter& json, int status = 200) {
+    return {status, json.str() + "\n"};
+}
+
+HttpResponse download(const Bytes& bytes) {
+    return {200, std::string(protocol::asText(bytes)), "application/octet-stream"};
+}
+
+void writeInfo(JsonWriter& json, const RoomInfo& room) {
+    json.member("name", room.name).member("state", room.state);
+    if (!room.message.empty()) json.member("message", room.message);
+    json.member("tick", room.tick)
+        .member("hash", protocol::hashText(room.hash))
+        .member("durable_tick", room.durableTick)
+        .member("tick_rate", room.tickRate)
+        .member("pacing", room.settings.pacing)
+        .member("durability", room.settings.durability)
+        .member("clients", room.clients)
+        .member("bodies", room.counts.bodies)
+        .member("awake_bodies", room.counts.awakeBodies)
+        .member("joints", room.counts.joints)
+        .member("lag_ticks", room.backlog.lagTicks)
+        .member("overruns", room.counters.overruns)
+        .member("desyncs", room.counters.desyncs);
+}
+
+void writePlayers(JsonWriter& json, const World& world) {
+    json.key("players").beginArray();
+    for (const PlayerState& player : world.players()) {
+        if (player.id == hostPlayer) continue;
+        json.beginObject().member("id", player.id).member("name", player.name);
+        json.member("team", player.team).member("role", player.role);
+        json.member("present", player.present).endObject();
+    }
+    json.endArray();
+}
+
+void writeReply(JsonWriter& json, const wire::Reply& reply) {
+    json.beginObject().member("ok", reply.outcome.ok());
+    if (reply.outcome.ok()) {
+        json.member("tick", reply.tick);
+        if (!reply.outcome.created.empty()) json.member("created", reply.outcome.created);
+    } else {
+        json.member("error", reply.outcome.message).member("code", reply.outcome.code);
+    }
+    json.endObject();
+}
+
+bool isWholeNumber(const std::string& text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+}
+
+/// One request about one room.
+class RoomCall {
+public:
+    RoomCall(const HttpRequest& request, Rooms& rooms, std::string name)
+        : request_(request), rooms_(rooms), name_(std::move(name)) {}
+
+    [[nodiscard]] HttpResponse create(const RoomSettings& defaults) const {
+        const std::string body = request_.readBody(maxSceneBytes);
+        checkRoomName(name_);
+        const protocol::ByteView bytes(reinterpret_cast<const std::uint8_t*>(body.data()),
+                                       body.size());
+        const RoomSettings settings = settingsFromQuery(defaults);
+        if (protocol::identifyFile(bytes) == protocol::FileType::journal) {
+            RoomStart start = importRoom({bytes.begin(), bytes.end()});
+            start.settings = settingsFromQuery(start.settings);
+            rooms_.create(name_, std::move(start));
+        } else if (protocol::identifyFile(bytes) == protocol::FileType::snapshot) {
+            rooms_.create(name_, {World(protocol::decodeSnapshot(bytes)), settings});
+        } else {
+            const protocol::Scene scene = protocol::readScene(body.empty() ? "{}" : body, "scene");
+            rooms_.create(name_, {makeSceneWorld(scene), settings, scene.script});
+            return summary(201, scene.warnings);
+        }
+        return summary(201);
+    }
+
+    [[nodiscard]] HttpResponse inspect() const {
+        allowQuery({});
+        const RoomInfo info = rooms_.info(name_);
+        JsonWriter json;
+        writeInfo(json.beginObject(), info);
+        if (info.state == wire::RoomState::running || info.state == wire::RoomState::paused) {
+            const World world = rooms_.world(name_);
+            writePlayers(json, world);
+            json.key("values").beginArray();
+            for (const std::string& key : world.keys()) {
+                json.beginObject().member("key", key).member("value", world.value(key)).endObject();
+            }
+            json.endArray().key("record").raw(protocol::RecordWriter().takeJson(world));
+        }
+        return respond(json.endObject());
+    }
+
+    [[nodiscard]] HttpResponse close() const {
+        allowQuery({"purge"});
+        const std::string purge = parameter("purge").value_or("false");
+        if (purge != "true" && purge != "false") {
+            throw Error(ErrorCode::invalid, "purge must be true or false");
+        }
+        rooms_.close(name_, purge == "true");
+        return respond(JsonWriter().beginObject().member("closed", name_).endObject());
+    }
+
+    [[nodiscard]] HttpResponse setPaused(bool paused) const {
+        allowQuery({});
+        request_.readBody(maxCommandBytes);
+        rooms_.setPaused(name_, paused);
+        return summary();
+    }
+
+    [[nodiscard]] HttpResponse step() const {
+        allowQuery({"ticks"});
+        const auto ticks = number<std::uint32_t>("ticks", 1);
+        Rooms::checkStepTicks(ticks);
+        const RoomInfo info = rooms_.info(name_);
+        if (runsByClock(info)) {
+            throw Error(ErrorCode::misuse, "the clock runs this room; pause it before stepping it");
+        }
+        auto replies = submitBody();
+        rooms_.step(name_, ticks);
+        JsonWriter json;
+        writeInfo(json.beginObject(), rooms_.info(name_));
+        writeReplies(json, replies, {});
+        return respond(json.endObject());
+    }
+
+    [[nodiscard]] HttpResponse commands() const {
+        allowQuery({});
+        if (rooms_.isExported(name_)) {
+            throw Error(ErrorCode::misuse, "the room is being moved to another server");
+        }
+        const bool ticking = runsByClock(rooms_.info(name_));
+        auto replies = submitBody();
+        // Those that are refused at once have their answers by the time that this returns.
+        if (!ticking) rooms_.step(name_, 0);
+        JsonWriter json;
+        const bool all = writeReplies(json.beginObject(), replies,
+                                      ticking ? replyTimeout : std::chrono::seconds());
+        return respond(json.endObject(), all ? 200 : 202);
+    }
+
+    [[nodiscard]] HttpResponse snapshot() const {
+        allowQuery({});
+        return download(protocol::encodeSnapshot(rooms_.world(name_).image()));
+    }
+
+    [[nodiscard]] HttpResponse exportRoom() const {
+        allowQuery({"hold_millis"});
+        const auto millis = number<std::uint32_t>("hold_millis", 30'000);
+        if (millis > 600'000) throw Error(ErrorCode::outOfRange, "hold_millis is at most 600000");
+        return download(rooms_.exportRoom(name_, std::chrono::milliseconds(millis)));
+    }
+
+    [[nodiscard]] HttpResponse cancelExport() const {
+        allowQuery({});
+        rooms_.cancelExport(name_);
+        return summary();
+    }
+
+    [[nodiscard]] HttpResponse redirect() const {
+        allowQuery({"to", "tick"});
+        const Optional<std::string> address = parameter("to");
+        if (!address || !parameter("tick")) {
+            throw Error(ErrorCode::invalid, "give ?to=HOST:PORT, and the export's tick as &tick=T");
+        }
+        rooms_.handOver(name_, *address, number<Tick>("tick", 0));
+        return respond(
+            JsonWriter().beginObject().member("moved", name_).member("to", *address).endObject());
+    }
+
+    [[nodiscard]] HttpResponse blueprint() const {
+        allowQuery({"body"});
+        const std::string body = parameter("body").value_or("");
+        if (body.empty()) {
+            throw Error(ErrorCode::invalid, "name a body of the assembly, with ?body=NAME");
+        }
+        return respond(JsonWriter().value(rooms_.world(name_).blueprint(body)));
+    }
+
+    [[nodiscard]] HttpResponse journal() const {
+        allowQuery({"from", "to"});
+        const auto folder = protocol::openFolder(rooms_.folderOf(name_), protocol::Access::read);
+        protocol::JournalReader reader(*folder);
+        return download(protocol::cutJournal(reader, number<Tick>("from", 0),
+                                             number("to", ~Tick{0}), maxJournalBytes));
+    }
+
+private:
+    using Replies = std::vector<std::future<wire::Reply>>;
+
+    static bool runsByClock(const RoomInfo& info) {
+        return !info.settings.paused && info.settings.pacing != wire::Pacing::stepped;
+    }
+
+    /// A name that a scene cannot resolve is a bad request, and not a missing room.
+    static World makeSceneWorld(const protocol::Scene& scene) {
+        try {
+            return protocol::makeWorld(scene);
+        } catch (const Error& error) {
+            throw Error(ErrorCode::invalid, error.what());
+        }
+    }
+
+    [[nodiscard]] HttpResponse summary(int status = 200,
+                                       const std::vector<std::string>& warnings = {}) const {
+        JsonWriter json;
+        writeInfo(json.beginObject(), rooms_.info(name_));
+        if (!warnings.empty()) json.member("warnings", warnings);
+        return respond(json.endObject(), status);
+    }
+
+    void allowQuery(std::initializer_list<std::string_view> names) const {
+        for (const auto& [name, value] : request_.query) {
+            if (std::ranges::count(names, name) == 0 || request_.query.count(name) > 1) {
+                throw Error(ErrorCode::invalid,
+                            "unknown or repeated query parameter " + protocol::quote(name));
+            }
+        }
+    }
+
+    [[nodiscard]] Optional<std::string> parameter(const std::string& name) const {
+        const auto found = request_.query.find(name);
+        return found == request_.query.end() ? std::nullopt : Optional<std::string>(found->second);
+    }
+
+    template <class T>
+    [[nodiscard]] T number(const std::string& name, T value) const {
+        const Optional<std::string> text = parameter(name);
+        if (text &&
+            (!isWholeNumber(*text) ||
+             std::from_chars(text->data(), text->data() + text->size(), value).ec != std::errc())) {
+            throw Error(ErrorCode::invalid,
+                        name + " must be a whole number, not " + protocol::quote(*text));
+        }
+        return value;
+    }
+
+    [[nodiscard]] RoomSettings settingsFromQuery(const RoomSettings& defaults) const {
+        JsonWriter json;
+        json.beginObject();
+        for (const auto& [name, value] : request_.query) {
+            const bool literal = isWholeNumber(value) || value == "true" || value == "false";
+            literal ? json.key(name).raw(value) : json.member(name, value);
+        }
+        return protocol::readJson(json.endObject().str(), "query", defaults);
+    }
+
+    /// If any line is bad, none is submitted.
+    [[nodiscard]] Replies submitBody() const {
+        protocol::CommandLineReader reader("body");
+        reader.feed(request_.readBody(maxCommandBytes));
+        reader.finish();
+        std::vector<protocol::CommandRequest> requests;
+        while (auto next = reader.next()) {
+            if (requests.size() == maxCommands) {
+                throw Error(ErrorCode::limit,
+                            "send at most " + std::to_string(maxCommands) + " commands at once");
+            }
+            requests.push_back(std::move(*next));
+        }
+        Replies replies;
+        for (protocol::CommandRequest& each : requests) {
+            replies.push_back(rooms_.submit(name_, std::move(each.command), each.tick.value_or(0)));
+        }
+        return replies;
+    }
+
+    /// False if some are still waiting for their tick.
+    static bool writeReplies(JsonWriter& json, Replies& replies, std::chrono::seconds patience) {
+        const auto deadline = std::chrono::steady_clock::now() + patience;
+        bool all = true;
+        json.key("replies").beginArray();
+        for (std::future<wire::Reply>& reply : replies) {
+            if (reply.wait_until(deadline) != std::future_status::ready) {
+                json.beginObject().member("queued", true).endObject();
+                all = false;
+                continue;
+            }
+            try {
+                writeReply(json, reply.get());
+            } catch (const Error& error) {
+                writeReply(json, {.outcome = {error.code(), error.what()}});
+            } catch (const std::future_error&) {
+                writeReply(json, {.outcome = {ErrorCode::io, "the room ended before answering"}});
+            }
+        }
+        json.endArray();
+        return all;
+    }
+
+    const HttpRequest& request_;
+    Rooms& rooms_;
+    std::string name_;
+};
+
+HttpResponse listRooms(const Rooms& rooms) {
+    JsonWriter json;
+    json.beginObject().key("rooms").beginArray();
+    for (const RoomInfo& room : rooms.list()) {
+        writeInfo(json.beginObject(), room);
+        json.endObject();
+    }
+    return respond(json.endArray().endObject());
+}
+
+}  // namespace
+
+HttpResponse routeRooms(const HttpRequest& request, Rooms& rooms, const RoomSettings& defaults) {
+    constexpr std::string_view prefix = "/rooms/";
+    if (request.method == "GET" && request.path == "/rooms") return listRooms(rooms);
+    if (request.path.starts_with(prefix)) {
+        const std::string rest = request.path.substr(prefix.size());
+        const std::size_t slash = std::min(rest.find('/'), rest.size());
+        const RoomCall call(request, rooms, rest.substr(0, slash));
+        const std::string route = request.method + rest.substr(slash);
+        if (route == "PUT") return call.create(defaults);
+        if (route == "GET") return call.inspect();
+        if (route == "DELETE") return call.close();
+        if (route == "POST/pause") return call.setPaused(true);
+        if (route == "POST/resume") return call.setPaused(false);
+        if (route == "POST/step") return call.step();
+        if (route == "POST/commands") return call.commands();
+        if (route == "GET/snapshot") return call.snapshot();
+        if (route == "POST/export") return call.exportRoom();
+        if (route == "DELETE/export") return call.cancelExport();
+        if (route == "POST/redirect") return call.redirect();
+        if (route == "GET/blueprint") return call.blueprint();
+        if (route == "GET/journal") return call.journal();
+    }
+    throw Error(ErrorCode::notFound, "no such route: " + request.method + " " +
+                                         protocol::quote(request.path) + "; try GET /rooms");
+}
+
+}  // namespace pawl::server

@@ -1,0 +1,186 @@
+#include "host/room_runner.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace pawl::server {
+namespace {
+
+constexpr unsigned diskThreads = 8;
+constexpr unsigned maxSlowTicks = 3;
+/// A room whose ticks take longer than this gets one at a time.
+constexpr Time heavyTickTime = std::chrono::milliseconds(10);
+
+auto reporter(const Log& log) {
+    return [&log](const std::string& error) { log.write(LogLevel::error, error); };
+}
+
+/// Multiples of the golden ratio stay evenly spread, however many there are.
+RoomSetup staggered(RoomSetup setup, std::uint64_t roomsBefore) {
+    setup.stagger = std::fmod(static_cast<double>(roomsBefore) * std::numbers::phi, 1.0);
+    return setup;
+}
+
+}  // namespace
+
+Threads::Threads(unsigned roomThreads, const Log& log)
+    : rooms(roomThreads, reporter(log), LoopKind::events),
+      disk(diskThreads, reporter(log), LoopKind::blocking),
+      compute(std::max(2U, roomThreads / 2), reporter(log), LoopKind::background) {}
+
+void Threads::stop() {
+    rooms.stop();
+    disk.stop();
+    compute.stop();
+}
+
+RoomRunner::RoomRunner(Threads& threads, const Log& log, Meters& meters, RoomSetup setup,
+                       RoomStart start)
+    : threads_(threads),
+      log_(log),
+      meters_(meters),
+      name_(setup.name),
+      maxTickTime_(std::chrono::milliseconds(setup.limits.tickMillis)),
+      strand_(threads.rooms.makeStrand()),
+      timer_(strand_),
+      room_(std::make_unique<Room>(*this, staggered(std::move(setup), threads.roomsStarted++),
+                                   std::move(start), steadyNow())),
+      info_(room_->info()) {}
+
+void RoomRunner::start() {
+    visit([](Room& /*room*/, Time /*now*/) {});
+}
+
+void RoomRunner::adopt(std::shared_ptr<Connection> connection, Admission admission) {
+    strand_.post([self = shared_from_this(), connection = std::move(connection),
+                  admission = std::move(admission)] {
+        connection->moveTo(self->strand_, self, wire::maxClientFrameBytes);
+        if (self->room_) {
+            self->connections_[connection->id()] = connection;
+            self->room_->admit(connection->id(), admission.hello, admission.identity, steadyNow());
+            self->publishInfo();
+        } else {
+            connection->send(
+                makeFrame(makeGoodbye(wire::CloseReason::unavailable, "it has ended")));
+            connection->close();
+        }
+        connection->read();
+        self->afterEvent();
+    });
+}
+
+void RoomRunner::visit(std::function<void(Room&, Time now)> action) {
+    strand_.post([self = shared_from_this(), action = std::move(action)] {
+        if (!self->room_) return;
+        action(*self->room_, steadyNow());
+        self->publishInfo();
+        self->afterEvent();
+    });
+}
+
+RoomInfo RoomRunner::info() const {
+    const std::scoped_lock lock(infoMutex_);
+    return info_;
+}
+
+void RoomRunner::publishInfo() {
+    RoomInfo info = room_->info();
+    const std::scoped_lock lock(infoMutex_);
+    info_ = std::move(info);
+}
+
+std::shared_future<void> RoomRunner::shutDown(wire::CloseReason reason,
+                                              const std::string& movedTo) {
+    visit([=](Room& room, Time now) { room.shutDown(reason, now, movedTo); });
+    return hasEnded_;
+}
+
+void RoomRunner::send(ConnectionId connection, Frame frame) {
+    const auto found = connections_.find(connection);
+    if (found == connections_.end()) return;
+    if (!found->second->needsFlush()) unflushed_.push_back(found->second);
+    found->second->send(std::move(frame));
+}
+
+std::size_t RoomRunner::backlogBytes(ConnectionId connection) const {
+    const auto found = connections_.find(connection);
+    return found == connections_.end() ? 0 : found->second->backlogBytes();
+}
+
+void RoomRunner::close(ConnectionId connection) {
+    if (const auto node = connections_.extract(connection)) node.mapped()->close();
+}
+
+void RoomRunner::offload(JobKind kind, Task work, std::function<void(Time now)> done) {
+    EventLoop& pool = kind == JobKind::sync ? threads_.disk : threads_.compute;
+    pool.post([self = shared_from_this(), kind, work = std::move(work),
+               done = std::move(done)]() mutable {
+        const Time started = steadyNow();
+        // What the work holds, such as the folder's lock, must be gone before the room ends.
+        std::exchange(work, {})();
+        if (kind == JobKind::sync) self->meters_.synced(steadyNow() - started);
+        self->visit([done = std::move(done)](Room& /*room*/, Time now) { done(now); });
+    });
+}
+
+void RoomRunner::log(LogLevel level, Tick tick, std::string_view message) {
+    log_.write(level, {name_, tick}, message);
+}
+
+bool RoomRunner::onFrame(Connection& connection, protocol::ByteView frame) {
+    if (room_) room_->receive(connection.id(), frame, steadyNow());
+    return true;
+}
+
+void RoomRunner::onDrained(Connection& connection) {
+    if (room_) room_->drained(connection.id(), steadyNow());
+    if (!unflushed_.empty()) afterEvent();
+}
+
+void RoomRunner::onEnded(Connection& connection, const std::string& malformed) {
+    if (!room_) return;
+    room_->disconnected(connection.id(), steadyNow(), malformed);
+    connections_.erase(connection.id());
+    publishInfo();
+    afterEvent();
+}
+
+void RoomRunner::wake() {
+    timerSetFor_.reset();
+    if (!room_) return;
+    const Tick before = room_->world().tick();
+    const Time started = steadyNow();
+    room_->wake(started, lastTickTime_ > heavyTickTime ? 1 : maxBurstTicks);
+    if (const Tick ticks = room_->world().tick() - before; ticks > 0) {
+        lastTickTime_ = (steadyNow() - started) / ticks;
+        meters_.tookTicks(ticks, lastTickTime_);
+        slowTicks_ = lastTickTime_ > maxTickTime_ ? slowTicks_ + 1 : 0;
+    }
+    if (slowTicks_ >= maxSlowTicks) {
+        slowTicks_ = 0;
+        room_->setPaused(true, "its ticks take longer than the server allows", steadyNow());
+    }
+    publishInfo();
+    afterEvent();
+}
+
+void RoomRunner::afterEvent() {
+    for (const std::shared_ptr<Connection>& connection : unflushed_) connection->flush();
+    unflushed_.clear();
+    if (!room_) return;
+    if (room_->finished()) {
+        publishInfo();
+        timer_.cancel();
+        room_.reset();
+        ended_.set_value();
+        return;
+    }
+    // A timer that is set too early only wakes the room for nothing, so it is left alone.
+    const Optional<Time> next = room_->nextWake();
+    if (next && (!timerSetFor_ || *next < *timerSetFor_)) {
+        timerSetFor_ = next;
+        timer_.set(std::max(*next, Time{}), [self = shared_from_this()] { self->wake(); });
+    }
+}
+
+}  // namespace pawl::server

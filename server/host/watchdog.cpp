@@ -1,0 +1,60 @@
+#include "host/watchdog.hpp"
+
+namespace pawl::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The longest that a sound room may take between ticks. Nothing if it need take none.
+Optional<Time> tickInterval(const RoomInfo& room) {
+    const wire::Pacing pacing = room.settings.pacing;
+    if (room.state != wire::RoomState::running || pacing == wire::Pacing::stepped)
+        return std::nullopt;
+    const std::chrono::milliseconds forInput(
+        pacing == wire::Pacing::lockstep ? room.settings.inputTimeoutMillis : 0);
+    return Time(1s) / room.tickRate + forInput;
+}
+
+}  // namespace
+
+Watchdog::Watchdog(const ServerOptions& options, const Rooms& rooms, const Log& log)
+    : patience_(std::chrono::milliseconds(options.stallMillis)),
+      rooms_(rooms),
+      log_(log),
+      periodic_(500ms, log, [this] { look(); }) {}
+
+void Watchdog::look() {
+    decltype(watches_) kept;
+    std::uint32_t stalled = 0;
+    // A room that stops takes no more ticks, and recovery may take any time.
+    if (rooms_.phase() == Rooms::Phase::serving) {
+        const Time now = steadyNow();
+        for (const std::shared_ptr<RoomRunner>& runner : rooms_.runners()) {
+            const auto found = watches_.find(runner);
+            Watch watch = found == watches_.end() ? Watch{.progressed = now} : found->second;
+            follow(*runner, watch, now);
+            stalled += watch.stalled ? 1 : 0;
+            kept.emplace(runner, std::move(watch));
+        }
+    }
+    watches_ = std::move(kept);
+    stalled_ = stalled;
+}
+
+void Watchdog::follow(RoomRunner& runner, Watch& watch, Time now) const {
+    const RoomInfo room = runner.info();
+    const Optional<Time> interval = tickInterval(room);
+    if (std::exchange(watch.tick, room.tick) != room.tick) watch.progressed = now;
+    if (!interval && watch.answered->exchange(false)) {
+        watch.progressed = now;
+        runner.visit(
+            [answered = watch.answered](Room& /*room*/, Time /*now*/) { *answered = true; });
+    }
+    const bool stalled = now - watch.progressed > patience_ + interval.value_or(Time{});
+    if (std::exchange(watch.stalled, stalled) == stalled) return;
+    log_.write(stalled ? LogLevel::error : LogLevel::info, {room.name, room.tick},
+               stalled ? "stalled: its tick or its disk is stuck, so /healthz fails"
+                       : "no longer stalled");
+}
+
+}  // namespace pawl::server

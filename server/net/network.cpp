@@ -1,0 +1,260 @@
+#include "net/network.hpp"
+
+#include <asio/bind_executor.hpp>
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/post.hpp>
+#include <asio/ssl.hpp>
+#include <asio/steady_timer.hpp>
+#include <asio/strand.hpp>
+#include <asio/write.hpp>
+#include <thread>
+
+#include "net/processors.hpp"
+#include "net/scheduling.hpp"
+#include "pawl/protocol/json.hpp"
+
+namespace pawl::server {
+
+using asio::ip::tcp;
+using Executor = asio::strand<asio::io_context::executor_type>;
+
+struct Strand::Impl {
+    Executor executor;
+};
+
+struct Timer::Impl {
+    Executor executor;
+    asio::steady_timer timer{executor.get_inner_executor()};
+};
+
+namespace {
+
+constexpr auto forever = std::chrono::steady_clock::time_point::max();
+
+using TlsSocket = asio::ssl::stream<tcp::socket>;
+
+auto completion(const Strand& strand, Stream::Done done) {
+    return asio::bind_executor(
+        strand.impl().executor,
+        [done = std::move(done)](const asio::error_code& error, std::size_t bytes = 0) {
+            done(error ? std::nullopt : Optional<std::size_t>(bytes));
+        });
+}
+
+template <class Socket>
+class SocketStream final : public Stream {
+public:
+    template <class... Arguments>
+    explicit SocketStream(Arguments&&... arguments)
+        : socket_(std::forward<Arguments>(arguments)...) {}
+
+    void open(const Strand& strand, Done done) override {
+        if constexpr (std::is_same_v<Socket, TlsSocket>) {
+            socket_.async_handshake(TlsSocket::server, completion(strand, std::move(done)));
+        } else {
+            done(0);
+        }
+    }
+    void readSome(std::span<std::uint8_t> into, const Strand& strand, Done done) override {
+        socket_.async_read_some(asio::buffer(into.data(), into.size()),
+                                completion(strand, std::move(done)));
+    }
+    void writeAll(std::span<const std::uint8_t> bytes, const Strand& strand, Done done) override {
+        asio::async_write(socket_, asio::buffer(bytes.data(), bytes.size()),
+                          completion(strand, std::move(done)));
+    }
+    std::size_t writeNow(std::span<const std::uint8_t> bytes) override {
+        if constexpr (std::is_same_v<Socket, TlsSocket>) {
+            return 0;
+        } else {
+            if (!socket_.non_blocking() && socket_.non_blocking(true, ignored_)) return 0;
+            return socket_.write_some(asio::buffer(bytes.data(), bytes.size()), ignored_);
+        }
+    }
+    // Goodbye marks the end of a conversation, so TLS needs no closing alert.
+    void endWriting() override {
+        ignored_ = socket_.lowest_layer().shutdown(tcp::socket::shutdown_send, ignored_);
+    }
+    void close() override { ignored_ = socket_.lowest_layer().close(ignored_); }
+
+private:
+    Socket socket_;
+    asio::error_code ignored_;
+};
+
+void tune(tcp::socket& socket) {
+    const auto set = [&](int option, int value) {
+        ::setsockopt(socket.native_handle(), IPPROTO_TCP, option, &value, sizeof value);
+    };
+    set(TCP_NODELAY, 1);
+#ifdef TCP_NOTSENT_LOWAT
+    // Keeps a slow client's backlog with us, where it is counted and stale poses can be skipped.
+    set(TCP_NOTSENT_LOWAT, 64 << 10);
+#endif
+}
+
+tcp::endpoint resolve(const std::string& host, std::uint16_t port) {
+    asio::io_context context;
+    asio::error_code error;
+    const auto found = tcp::resolver(context).resolve(host, std::to_string(port),
+                                                      tcp::resolver::numeric_service, error);
+    if (error || found.empty()) {
+        throw Error(ErrorCode::invalid,
+                    "cannot resolve the host " + protocol::quote(host) + ": " + error.message());
+    }
+    return found.begin()->endpoint();
+}
+
+asio::ssl::context loadTls(const ListenAddress& address) {
+    asio::ssl::context tls(asio::ssl::context::tls_server);
+    SSL_CTX_set_min_proto_version(tls.native_handle(), TLS1_2_VERSION);
+    try {
+        tls.use_certificate_chain_file(address.tlsCertificate);
+        tls.use_private_key_file(address.tlsKey, asio::ssl::context::pem);
+    } catch (const std::system_error& error) {
+        throw Error(ErrorCode::invalid,
+                    "cannot load the TLS certificate " + address.tlsCertificate + " with the key " +
+                        address.tlsKey + "; both must be PEM files (" + error.what() + ")");
+    }
+    return tls;
+}
+
+}  // namespace
+
+Time steadyNow() {
+    return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+bool isLoopback(const std::string& host) {
+    return resolve(host, 0).address().is_loopback();
+}
+
+std::string numericHost(const std::string& host) {
+    return resolve(host, 0).address().to_string();
+}
+
+void Strand::post(Task task) const {
+    asio::post(impl_->executor, std::move(task));
+}
+
+Timer::Timer(const Strand& strand) : impl_(std::make_shared<Impl>(Impl{strand.impl().executor})) {}
+
+void Timer::set(Time when, Task task) {
+    impl_->timer.expires_at(std::chrono::steady_clock::time_point(when));
+    impl_->timer.async_wait(asio::bind_executor(
+        impl_->executor, [task = std::move(task)](const asio::error_code& error) {
+            SpareThreads::noteProgress();
+            if (!error) task();
+        }));
+}
+
+void Timer::cancel() {
+    impl_->timer.cancel();
+}
+
+struct EventLoop::Impl {
+    Optional<asio::ssl::context> tls;
+    asio::io_context context;
+    asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
+    tcp::acceptor acceptor{context};
+    asio::steady_timer pause{context};
+    std::function<void(std::unique_ptr<Stream>)> onAccept;
+    std::function<void(const std::string&)> onError;
+    std::vector<std::thread> threads;
+    Optional<SpareThreads> spares;
+
+    void run(std::chrono::steady_clock::time_point end) {
+        while (!context.stopped() && std::chrono::steady_clock::now() < end) {
+            try {
+                end == forever ? context.run() : context.run_until(end);
+            } catch (const std::exception& error) {
+                onError(error.what());
+            }
+        }
+    }
+
+    void accept() {
+        acceptor.async_accept([this](const asio::error_code& error, tcp::socket socket) {
+            if (error) {
+                // Most likely no descriptor is free, and trying again at once would spin.
+                onError("cannot accept a connection: " + error.message());
+                pause.expires_after(std::chrono::milliseconds(250));
+                pause.async_wait([this](const asio::error_code& /*error*/) { accept(); });
+                return;
+            }
+            accept();
+            tune(socket);
+            if (tls) {
+                onAccept(std::make_unique<SocketStream<TlsSocket>>(std::move(socket), *tls));
+            } else {
+                onAccept(std::make_unique<SocketStream<tcp::socket>>(std::move(socket)));
+            }
+        });
+    }
+};
+
+EventLoop::EventLoop(unsigned threads, std::function<void(const std::string&)> onError,
+                     LoopKind kind)
+    : impl_(std::make_unique<Impl>()) {
+    Impl* impl = impl_.get();
+    impl->onError = std::move(onError);
+    const unsigned steady =
+        kind == LoopKind::events ? std::min(threads, usableProcessors()) : threads;
+    if (steady < threads) {
+        impl->spares.emplace(
+            threads - steady, [impl](Task task) { asio::post(impl->context, std::move(task)); },
+            [impl](std::chrono::steady_clock::time_point end) { impl->run(end); });
+    }
+    for (unsigned index = 0; index < steady; ++index) {
+        impl->threads.emplace_back([impl, kind] {
+            if (kind == LoopKind::background) yieldToOtherThreads();
+            if (impl->spares) impl->spares->watchThisThread();
+            impl->run(forever);
+        });
+    }
+}
+
+EventLoop::~EventLoop() {
+    stop();
+}
+
+void EventLoop::post(Task task) {
+    asio::post(impl_->context, std::move(task));
+}
+
+Strand EventLoop::makeStrand() {
+    return Strand(std::make_shared<Strand::Impl>(Strand::Impl{asio::make_strand(impl_->context)}));
+}
+
+std::uint16_t EventLoop::listen(const ListenAddress& address,
+                                std::function<void(std::unique_ptr<Stream>)> onAccept) {
+    if (!address.tlsCertificate.empty()) impl_->tls = loadTls(address);
+    const tcp::endpoint endpoint = resolve(address.host, address.port);
+    tcp::acceptor& acceptor = impl_->acceptor;
+    try {
+        acceptor.open(endpoint.protocol());
+        acceptor.set_option(tcp::acceptor::reuse_address(true));
+        acceptor.bind(endpoint);
+        acceptor.listen();
+    } catch (const std::system_error& error) {
+        throw Error(ErrorCode::io, "cannot listen on " + address.host + ":" +
+                                       std::to_string(address.port) + ": " +
+                                       error.code().message() + "; pick another with --port");
+    }
+    const std::uint16_t port = acceptor.local_endpoint().port();
+    impl_->onAccept = std::move(onAccept);
+    impl_->accept();
+    return port;
+}
+
+void EventLoop::stop() {
+    impl_->context.stop();
+    for (std::thread& thread : impl_->threads) thread.join();
+    impl_->threads.clear();
+    impl_->spares.reset();
+    asio::error_code ignored;
+    ignored = impl_->acceptor.close(ignored);
+}
+
+}  // namespace pawl::server

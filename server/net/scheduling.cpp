@@ -1,0 +1,91 @@
+#include "net/scheduling.hpp"
+
+#ifdef __linux__
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
+
+#include <algorithm>
+#include <cstdint>
+
+namespace pawl::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A loop is stuck once two of these pass with no progress.
+constexpr auto lookInterval = 4ms;
+constexpr auto shiftLength = 2s;
+
+thread_local std::atomic<bool>* progressOfThisLoop = nullptr;
+
+}  // namespace
+
+void yieldToOtherThreads() {
+#ifdef __linux__
+    // On Linux a priority belongs to the thread.
+    ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + 5);
+    // Since Linux 6.12 a thread that wakes takes over at once from one with a longer time slice.
+    // The layout is that of sched_setattr(2), which glibc does not declare.
+    struct {
+        std::uint32_t size = 48;
+        std::uint32_t policy = SCHED_OTHER;
+        std::uint64_t flags = 0;
+        std::int32_t nice = ::getpriority(PRIO_PROCESS, 0);
+        std::uint32_t priority = 0;
+        std::uint64_t sliceNanos = 10'000'000;
+        std::uint64_t deadline = 0;
+        std::uint64_t period = 0;
+    } attributes;
+    ::syscall(SYS_sched_setattr, 0, &attributes, 0);
+#endif
+}
+
+SpareThreads::SpareThreads(unsigned count, Post post, RunUntil runUntil)
+    : post_(std::move(post)), runUntil_(std::move(runUntil)) {
+    for (unsigned index = 0; index < count; ++index) threads_.emplace_back([this] { standBy(); });
+}
+
+SpareThreads::~SpareThreads() {
+    {
+        const std::scoped_lock lock(mutex_);
+        stopping_ = true;
+    }
+    stopped_.notify_all();
+    for (std::thread& thread : threads_) thread.join();
+}
+
+void SpareThreads::watchThisThread() {
+    progressOfThisLoop = &progressed_;
+}
+
+void SpareThreads::noteProgress() {
+    // Reading first keeps the cache line shared.
+    if (progressOfThisLoop && !*progressOfThisLoop) *progressOfThisLoop = true;
+}
+
+void SpareThreads::standBy() {
+    watchThisThread();
+    while (waitUntilStuck()) runUntil_(Clock::now() + shiftLength);
+}
+
+bool SpareThreads::waitUntilStuck() {
+    const std::scoped_lock turn(turn_);
+    std::unique_lock lock(mutex_);
+    bool probed = false;
+    while (!stopped_.wait_for(lock, lookInterval, [this] { return stopping_; })) {
+        if (progressed_.exchange(false)) {
+            probed = false;
+        } else if (probed) {
+            return true;
+        } else {
+            post_(noteProgress);
+            probed = true;
+        }
+    }
+    return false;
+}
+
+}  // namespace pawl::server
