@@ -19,14 +19,11 @@ struct IdMaker {
     std::uint32_t lastCounter = 0;
     std::vector<Id> ids{};
 
-    void operator()(PlaceBlueprint& place) {
-        const Blueprint& items = place.blueprint;
-        lastCounter += static_cast<std::uint32_t>(items.bodies.size() + items.joints.size() +
-                                                  items.parts.size() + items.links.size());
-    }
-    template <class T>
-    void operator()(T& operation) {
-        if constexpr (requires { operation.id; }) {
+    template <class Op>
+    void operator()(Op& operation) {
+        if constexpr (Op::traits.creates == Creates::entities) {
+            lastCounter += static_cast<std::uint32_t>(operation.additions().entities());
+        } else if constexpr (Op::traits.creates == Creates::entity) {
             if (!operation.id) ++lastCounter;
             if (!player) return;
             if (!operation.id) operation.id = {*player, lastCounter};

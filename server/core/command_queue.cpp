@@ -11,34 +11,14 @@ constexpr std::size_t maxAnsweredBytes = 256 << 10;
 /// Even the smallest takes memory while it waits.
 constexpr std::size_t minOperationBytes = 128;
 
-void addShapes(Cost& cost, std::span<const ShapeDef> shapes) {
-    for (const ShapeDef& shape : shapes) {
-        cost.shapes += shape.type == ShapeType::chain ? shape.vertices.size() : 1;
-    }
-}
-
-void addBody(Cost& cost, const BodyDef& body) {
-    ++cost.bodies;
-    addShapes(cost, body.shapes);
-}
-
 void addOperation(Cost& cost, const Operation& operation) {
-    ++cost.operations;
-    if (const auto* body = std::get_if<BodyDef>(&operation)) {
-        addBody(cost, *body);
-    } else if (std::holds_alternative<JointDef>(operation)) {
-        ++cost.joints;
-    } else if (const auto* add = std::get_if<AddShape>(&operation)) {
-        addShapes(cost, {&add->shape, 1});
-    } else if (const auto* set = std::get_if<SetBody>(&operation); set && set->shapes) {
-        addShapes(cost, *set->shapes);
-    } else if (const auto* place = std::get_if<PlaceBlueprint>(&operation)) {
-        const Blueprint& plan = place->blueprint;
-        for (const BodyDef& each : plan.bodies) addBody(cost, each);
-        cost.joints += plan.joints.size();
-        cost.operations +=
-            plan.bodies.size() + plan.joints.size() + plan.parts.size() + plan.links.size();
-    }
+    const Additions added = std::visit([](const auto& op) { return additionsOf(op); }, operation);
+    cost.bodies += added.bodies;
+    cost.joints += added.joints;
+    cost.shapes += added.shapes;
+    // A blueprint is as much work as the operations that would build it.
+    const bool createsMany = traitsOf(operation).creates == Creates::entities;
+    cost.operations += 1 + (createsMany ? added.entities() : 0);
 }
 
 std::size_t sizeOf(const wire::Reply& reply) {

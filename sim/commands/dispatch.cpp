@@ -29,19 +29,9 @@ private:
     std::size_t events_, messages_, changes_;
 };
 
-template <class Op>
-constexpr bool isPush =
-    std::is_same_v<Op, ApplyImpulse> || std::is_same_v<Op, ApplyAngularImpulse> ||
-    std::is_same_v<Op, ApplyForce> || std::is_same_v<Op, ApplyTorque>;
-
-/// Input has no bearing on whether other input is accepted, and cannot fail once it is checked.
 bool isInput(const Operation& operation) {
-    return std::visit(
-        []<class Op>(const Op&) {
-            return isPush<Op> || std::is_same_v<Op, SetControl> ||
-                   std::is_same_v<Op, PostGameMessage>;
-        },
-        operation);
+    const OperationKind kind = traitsOf(operation).kind;
+    return kind == OperationKind::input || kind == OperationKind::push;
 }
 
 void check(const Request& request, const Operation& operation) {
@@ -53,7 +43,9 @@ void checkInput(const Request& request, const Operation& operation) {
     check(request, operation);
     std::visit(
         [&]<class Op>(const Op& op) {
-            if constexpr (isPush<Op>) slotOf(request.sim, EntityType::body, op.body);
+            if constexpr (Op::traits.kind == OperationKind::push) {
+                slotOf(request.sim, EntityType::body, op.body);
+            }
         },
         operation);
 }
@@ -87,7 +79,7 @@ void applyCommand(Simulation& sim, const Command& command, Outcome& outcome) {
             runEach(request, operations, applyChecked);
             return;
         }
-        if (operations.size() > 1 || std::holds_alternative<PlaceBlueprint>(operations.front())) {
+        if (operations.size() > 1 || traitsOf(operations.front()).kind == OperationKind::compound) {
             savepoint.emplace(sim);
         }
         runEach(request, operations, applyOperation);

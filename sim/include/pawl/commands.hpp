@@ -1,6 +1,8 @@
-// Every way to change a world. `op` is an operation's name in JSON.
+// Every way to change a world. `op` is an operation's name in JSON, and operation_traits.hpp
+// explains `traits`.
 #pragma once
 
+#include <array>
 #include <variant>
 
 #include "pawl/definitions.hpp"
@@ -9,6 +11,7 @@ namespace pawl {
 
 struct DestroyBody {
     static constexpr std::string_view op = "destroy_body";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref body{};
     static constexpr auto fields() { return fieldList(field(0, "body", &DestroyBody::body)); }
 };
@@ -16,11 +19,15 @@ struct DestroyBody {
 /// Setting `position` or `angle` teleports the body.
 struct SetBody {
     static constexpr std::string_view op = "set_body";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::shapes};
     Ref body{};
     BodySettings settings{};
     Optional<std::string> name{};
     /// Replaces all of its shapes.
     Optional<std::vector<ShapeDef>> shapes{};
+    [[nodiscard]] Additions additions() const {
+        return {.shapes = shapes ? countShapes(*shapes) : 0};
+    }
     static constexpr auto fields() {
         using S = SetBody;
         return fieldList(field(0, "body", &S::body), field(1, "settings", &S::settings, Flatten{}),
@@ -31,8 +38,10 @@ struct SetBody {
 
 struct AddShape {
     static constexpr std::string_view op = "add_shape";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::shapes};
     Ref body{};
     ShapeDef shape{};
+    [[nodiscard]] Additions additions() const { return {.shapes = countShapes({&shape, 1})}; }
     static constexpr auto fields() {
         return fieldList(field(0, "body", &AddShape::body), field(1, "shape", &AddShape::shape));
     }
@@ -41,6 +50,7 @@ struct AddShape {
 /// The body's other shapes keep their numbers.
 struct RemoveShape {
     static constexpr std::string_view op = "remove_shape";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref body{};
     std::uint32_t shape = 0;
     static constexpr auto fields() {
@@ -51,6 +61,7 @@ struct RemoveShape {
 
 struct ApplyImpulse {
     static constexpr std::string_view op = "apply_impulse";
+    static constexpr OperationTraits traits{OperationKind::push, Creates::nothing};
     Ref body{};
     Vec2 impulse{};
     /// [the centre of mass] In the world.
@@ -64,6 +75,7 @@ struct ApplyImpulse {
 
 struct ApplyAngularImpulse {
     static constexpr std::string_view op = "apply_angular_impulse";
+    static constexpr OperationTraits traits{OperationKind::push, Creates::nothing};
     Ref body{};
     float impulse = 0;
     static constexpr auto fields() {
@@ -76,6 +88,7 @@ struct ApplyAngularImpulse {
 /// Acts through the coming step.
 struct ApplyForce {
     static constexpr std::string_view op = "apply_force";
+    static constexpr OperationTraits traits{OperationKind::push, Creates::nothing};
     Ref body{};
     Vec2 force{};
     /// [the centre of mass] In the world.
@@ -90,6 +103,7 @@ struct ApplyForce {
 /// Acts through the coming step.
 struct ApplyTorque {
     static constexpr std::string_view op = "apply_torque";
+    static constexpr OperationTraits traits{OperationKind::push, Creates::nothing};
     Ref body{};
     float torque = 0;
     static constexpr auto fields() {
@@ -102,6 +116,7 @@ struct ApplyTorque {
 /// nothing over a further `falloff`, and a negative one pulls.
 struct Explode {
     static constexpr std::string_view op = "explode";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Point center{};
     float radius = 0;
     float falloff = 0;
@@ -119,12 +134,14 @@ struct Explode {
 
 struct DestroyJoint {
     static constexpr std::string_view op = "destroy_joint";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref joint{};
     static constexpr auto fields() { return fieldList(field(0, "joint", &DestroyJoint::joint)); }
 };
 
 struct SetJoint {
     static constexpr std::string_view op = "set_joint";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref joint{};
     JointSettings settings{};
     static constexpr auto fields() {
@@ -136,12 +153,14 @@ struct SetJoint {
 
 struct DestroyPart {
     static constexpr std::string_view op = "destroy_part";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref part{};
     static constexpr auto fields() { return fieldList(field(0, "part", &DestroyPart::part)); }
 };
 
 struct PressSwitch {
     static constexpr std::string_view op = "press_switch";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref part{};
     bool pressed = true;
     static constexpr auto fields() {
@@ -152,12 +171,14 @@ struct PressSwitch {
 
 struct DestroyLink {
     static constexpr std::string_view op = "destroy_link";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref link{};
     static constexpr auto fields() { return fieldList(field(0, "link", &DestroyLink::link)); }
 };
 
 struct SetWorld {
     static constexpr std::string_view op = "set_world";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     WorldSettings settings{};
     static constexpr auto fields() {
         return fieldList(field(0, "settings", &SetWorld::settings, Flatten{}));
@@ -172,6 +193,7 @@ constexpr auto namesOf(Role /*tag*/) {
 /// From the host: a player enters, or returns. A new player's id is above all earlier ones.
 struct Join {
     static constexpr std::string_view op = "join";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     PlayerId player = 0;
     std::string name{};
     std::uint32_t team = 0;
@@ -187,6 +209,7 @@ struct Join {
 /// From the host. The player's controls go neutral and what they own stays.
 struct Leave {
     static constexpr std::string_view op = "leave";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     PlayerId player = 0;
     /// For good: what they own passes to the host, and their record is dropped.
     bool forget = false;
@@ -198,6 +221,7 @@ struct Leave {
 /// Holds one of the sender's controls at a value.
 struct SetControl {
     static constexpr std::string_view op = "set_control";
+    static constexpr OperationTraits traits{OperationKind::input, Creates::nothing};
     std::uint32_t channel = 0;
     float value = 0;
     static constexpr auto fields() {
@@ -210,6 +234,7 @@ struct SetControl {
 /// Runs a joint's motor at `scale` times a control of the joint's owner. A scale of 0 unbinds it.
 struct BindControl {
     static constexpr std::string_view op = "bind_control";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref joint{};
     std::uint32_t channel = 0;
     float scale = 0;
@@ -224,6 +249,7 @@ struct BindControl {
 /// An opaque game message, ordered and journaled with the physics.
 struct PostGameMessage {
     static constexpr std::string_view op = "post_message";
+    static constexpr OperationTraits traits{OperationKind::input, Creates::nothing};
     std::uint32_t channel = 0;
     Bytes data{};
     static constexpr auto fields() {
@@ -236,6 +262,7 @@ struct PostGameMessage {
 /// Writes the game state, which is hashed and saved with the world. An empty value erases the key.
 struct SetValue {
     static constexpr std::string_view op = "set_value";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     std::string key{};
     Bytes value{};
     static constexpr auto fields() {
@@ -264,6 +291,7 @@ struct Blueprint {
 
 struct PlaceBlueprint {
     static constexpr std::string_view op = "place_blueprint";
+    static constexpr OperationTraits traits{OperationKind::compound, Creates::entities};
     Blueprint blueprint{};
     Point position{};
     double angle = 0;
@@ -271,6 +299,12 @@ struct PlaceBlueprint {
     std::string namePrefix{};
     /// [the creator]
     Optional<PlayerId> owner{};
+    [[nodiscard]] Additions additions() const {
+        Additions all{blueprint.bodies.size(), blueprint.joints.size(), blueprint.parts.size(),
+                      blueprint.links.size()};
+        for (const BodyDef& body : blueprint.bodies) all.shapes += countShapes(body.shapes);
+        return all;
+    }
     static constexpr auto fields() {
         using S = PlaceBlueprint;
         return fieldList(field(0, "blueprint", &S::blueprint),
@@ -284,6 +318,7 @@ struct PlaceBlueprint {
 /// An assembly is a body with all the moving bodies that joints and links tie to it.
 struct TransferAssembly {
     static constexpr std::string_view op = "transfer_assembly";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref body{};
     PlayerId owner = hostPlayer;
     static constexpr auto fields() {
@@ -294,6 +329,7 @@ struct TransferAssembly {
 
 struct DestroyAssembly {
     static constexpr std::string_view op = "destroy_assembly";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref body{};
     static constexpr auto fields() { return fieldList(field(0, "body", &DestroyAssembly::body)); }
 };
@@ -305,6 +341,30 @@ using Operation =
                  SetJoint, PartDef, DestroyPart, PressSwitch, LinkDef, DestroyLink, SetWorld, Join,
                  Leave, SetControl, BindControl, PostGameMessage, SetValue, PlaceBlueprint,
                  TransferAssembly, DestroyAssembly>;
+
+/// An operation's traits must be there, and must agree with its members.
+template <class Op>
+concept HasOperationTraits =
+    std::is_same_v<decltype(Op::traits), const OperationTraits> &&
+    (Op::traits.creates != Creates::nothing) == requires(const Op& op) { op.additions(); } &&
+    (Op::traits.creates == Creates::entity) == requires(const Op& op) { op.id; };
+
+template <HasOperationTraits... Ops>
+constexpr OperationTraits traitsOf(const std::variant<Ops...>& operation) {
+    return std::array{Ops::traits...}[operation.index()];
+}
+static_assert(
+    requires(const Operation& operation) { traitsOf(operation); },
+    "every operation needs traits that agree with its members");
+
+template <HasOperationTraits Op>
+Additions additionsOf(const Op& op) {
+    if constexpr (Op::traits.creates == Creates::nothing) {
+        return {};
+    } else {
+        return op.additions();
+    }
+}
 
 /// Operations that apply whole or not at all. With none, it only shows that its player is there.
 struct Command {

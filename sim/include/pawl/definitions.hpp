@@ -3,8 +3,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "pawl/fields.hpp"
+#include "pawl/operation_traits.hpp"
 
 namespace pawl {
 
@@ -189,8 +191,18 @@ struct BodySettings {
     }
 };
 
+/// As `Additions` counts them.
+inline std::size_t countShapes(std::span<const ShapeDef> shapes) {
+    std::size_t count = 0;
+    for (const ShapeDef& shape : shapes) {
+        count += shape.type == ShapeType::chain ? shape.vertices.size() : 1;
+    }
+    return count;
+}
+
 struct BodyDef {
     static constexpr std::string_view op = "create_body";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::entity};
     /// [the creator's next]
     Id id{};
     /// Optional, and unique among bodies.
@@ -201,6 +213,9 @@ struct BodyDef {
     /// Numbered from 0, in the order in which they were added.
     std::vector<ShapeDef> shapes{};
 
+    [[nodiscard]] Additions additions() const {
+        return {.bodies = 1, .shapes = countShapes(shapes)};
+    }
     bool operator==(const BodyDef&) const = default;
     static constexpr auto fields() {
         using S = BodyDef;
@@ -324,6 +339,7 @@ using JointSettings = BasicJointSettings<std::optional>;
 
 struct JointDef {
     static constexpr std::string_view op = "create_joint";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::entity};
     Id id{};
     std::string name{};
     Optional<PlayerId> owner{};
@@ -335,6 +351,7 @@ struct JointDef {
     Optional<Point> anchor{};
     JointSettings settings{};
 
+    [[nodiscard]] static Additions additions() { return {.joints = 1}; }
     bool operator==(const JointDef&) const = default;
     static constexpr auto fields() {
         using S = JointDef;
@@ -354,6 +371,7 @@ constexpr auto namesOf(PartType /*tag*/) {
 /// Something on a body that links can join. It belongs to the body's owner.
 struct PartDef {
     static constexpr std::string_view op = "create_part";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::entity};
     Id id{};
     std::string name{};
     PartType type = PartType::pulley;
@@ -364,6 +382,7 @@ struct PartDef {
     /// Switch: held down by command, whatever touches its body.
     bool pressed = false;
 
+    [[nodiscard]] static Additions additions() { return {.parts = 1}; }
     bool operator==(const PartDef&) const = default;
     static constexpr auto fields() {
         using S = PartDef;
@@ -381,6 +400,7 @@ constexpr auto namesOf(LinkType /*tag*/) {
 
 struct LinkDef {
     static constexpr std::string_view op = "create_link";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::entity};
     Id id{};
     std::string name{};
     LinkType type = LinkType::belt;
@@ -394,6 +414,7 @@ struct LinkDef {
     /// The belt breaks once two neighbouring pulleys have shifted by more than this.
     float maxDrift = 0.5F;
 
+    [[nodiscard]] static Additions additions() { return {.links = 1}; }
     bool operator==(const LinkDef&) const = default;
     static constexpr auto fields() {
         using S = LinkDef;

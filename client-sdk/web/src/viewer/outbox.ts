@@ -10,6 +10,7 @@ import * as tables from "../wire/tables.gen.js";
 import type { Operation, Outcome, Reply, Submit, Welcome } from "../wire/types.gen.js";
 import { makeId, parseId } from "../wire/values.js";
 import type { Id, Init } from "../wire/values.js";
+import { unnamedIds } from "./unnamed_ids.js";
 
 const maxOperations = 4096;
 const maxQueuedBytes = 8 << 20;
@@ -168,10 +169,9 @@ export class Outbox {
 
   /** Keeps `newId` clear of the ids that this operation uses. */
   #countIds(operation: Operation): void {
-    if (operation.op === "place_blueprint") {
-      const { bodies, joints, parts, links } = operation.blueprint;
-      this.#lastCounter += bodies.length + joints.length + parts.length + links.length;
-    } else if ("id" in operation) {
+    if (!("id" in operation)) {
+      this.#lastCounter += unnamedIds(operation);
+    } else {
       if (!operation.id) ++this.#lastCounter;
       if (!this.#welcome) return;
       operation.id ||= makeId(this.#welcome.player, this.#lastCounter);
