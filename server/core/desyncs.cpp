@@ -82,38 +82,44 @@ struct Desyncs::Case {
     }
 };
 
-Desyncs::Desyncs(RoomContext& room, ReplicaFeed& replicas, StoreBundle store)
-    : room_(room), replicas_(replicas), store_(std::move(store)) {}
+Desyncs::Desyncs(Timeline& timeline, ClientTable& clients, RoomJobs& jobs, RoomReport& report,
+                 ReplicaFeed& replicas, StoreBundle store)
+    : timeline_(timeline),
+      clients_(clients),
+      jobs_(jobs),
+      report_(report),
+      replicas_(replicas),
+      store_(std::move(store)) {}
 
 void Desyncs::check(Client& client, const wire::HashReport& report, Time now) {
     const ReplicaStream& stream = client.replica;
     // A report from outside the current run of ticks was under way when a resync began.
     const bool current = !stream.suspended && !stream.snapshot && report.tick >= stream.start &&
                          report.tick <= stream.sent;
-    const Optional<std::uint64_t> expected = room_.history.hashAt(report.tick);
+    const Optional<std::uint64_t> expected = timeline_.history().hashAt(report.tick);
     if (!current || !expected) return;
     client.active = true;
     noteHashReport(client.replica.status, report.tick, *expected == report.hash);
     if (*expected == report.hash) return;
 
-    ++room_.counters.desyncs;
-    room_.log(LogLevel::warning, "desync: " + client.label + " has hash " +
-                                     protocol::hashText(report.hash) + " at tick " +
-                                     std::to_string(report.tick) + ", where the server has " +
-                                     protocol::hashText(*expected));
+    report_.countDesync();
+    report_.log(LogLevel::warning, "desync: " + client.label + " has hash " +
+                                       protocol::hashText(report.hash) + " at tick " +
+                                       std::to_string(report.tick) + ", where the server has " +
+                                       protocol::hashText(*expected));
     open(client, {report.tick, *expected, report.hash}, now);
 }
 
 void Desyncs::open(Client& client, const wire::Desync& desync, Time now) {
-    const History::Keyframe* keyframe = room_.history.keyframeBefore(desync.tick);
+    const History::Keyframe* keyframe = timeline_.history().keyframeBefore(desync.tick);
     if (!keyframe || !store_ || !bundles_.take(now)) {
-        room_.log(LogLevel::info, keyframe ? "no bundle for this desync: there have been too many"
-                                           : "no bundle for this desync: it is too long ago");
+        report_.log(LogLevel::info, keyframe ? "no bundle for this desync: there have been too many"
+                                             : "no bundle for this desync: it is too long ago");
         resolve(client.connection, desync, now);
         return;
     }
     auto opened = std::make_shared<Case>(Case{desync});
-    opened->bundle = {.room = room_.name,
+    opened->bundle = {.room = report_.roomName(),
                       .tick = desync.tick,
                       .server = {.name = "server",
                                  .build = protocol::buildDescription(),
@@ -126,15 +132,15 @@ void Desyncs::open(Client& client, const wire::Desync& desync, Time now) {
                                   .hash = desync.replicaHash,
                                   .stateTick = desync.tick}};
     opened->keyframe = keyframe->snapshot;
-    opened->maxUploadBytes = uploadLimitBytes(*keyframe->snapshot, room_.world);
+    opened->maxUploadBytes = uploadLimitBytes(*keyframe->snapshot, timeline_.world());
     for (Tick tick = keyframe->tick + 1; tick <= desync.tick; ++tick) {
-        opened->updates.push_back(room_.history.update(tick));
+        opened->updates.push_back(timeline_.history().update(tick));
     }
     opened->deadline = now + uploadTimeout;
     cases_[client.connection] = std::move(opened);
     client.replica.suspended = true;
     client.active = false;
-    room_.send(client, wire::StateRequest{desync.tick});
+    clients_.send(client, wire::StateRequest{desync.tick});
 }
 
 void Desyncs::receive(const Client& client, const wire::SnapshotChunk& chunk) {
@@ -170,22 +176,22 @@ void Desyncs::expire(Time now) {
 
 void Desyncs::conclude(ConnectionId connection) {
     const std::shared_ptr<Case> closed = std::move(cases_.extract(connection).mapped());
-    room_.offload(
+    jobs_.offload(
         JobKind::compute, [closed, store = store_] { closed->analyse(store); },
         [this, closed, connection](Time now, const std::string& error) {
-            room_.log(LogLevel::warning, "desync of " + closed->bundle.replica.name + " at tick " +
-                                             std::to_string(closed->desync.tick) + ": " +
-                                             closed->finding +
-                                             (error.empty() ? "" : "; no bundle: " + error));
+            report_.log(LogLevel::warning, "desync of " + closed->bundle.replica.name +
+                                               " at tick " + std::to_string(closed->desync.tick) +
+                                               ": " + closed->finding +
+                                               (error.empty() ? "" : "; no bundle: " + error));
             resolve(connection, closed->desync, now);
         });
 }
 
 void Desyncs::resolve(ConnectionId connection, const wire::Desync& desync, Time now) {
-    const auto found = room_.clients.find(connection);
-    if (found == room_.clients.end() || found->second.dismissal) return;
-    room_.send(found->second, desync);
-    replicas_.resync(found->second, wire::SnapshotCause::desync, now);
+    Client* client = clients_.find(connection);
+    if (!client || client->dismissal) return;
+    clients_.send(*client, desync);
+    replicas_.resync(*client, wire::SnapshotCause::desync, now);
 }
 
 }  // namespace pawl::server

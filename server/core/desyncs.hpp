@@ -11,7 +11,8 @@ using StoreBundle = std::function<std::string(Tick tick, const Bytes& bundle)>;
 
 class Desyncs {
 public:
-    Desyncs(RoomContext& room, ReplicaFeed& replicas, StoreBundle store);
+    Desyncs(Timeline& timeline, ClientTable& clients, RoomJobs& jobs, RoomReport& report,
+            ReplicaFeed& replicas, StoreBundle store);
 
     void check(Client& client, const wire::HashReport& report, Time now);
     /// Throws Error if the piece is out of turn.
@@ -28,7 +29,10 @@ private:
     void conclude(ConnectionId connection);
     void resolve(ConnectionId connection, const wire::Desync& desync, Time now);
 
-    RoomContext& room_;
+    Timeline& timeline_;
+    ClientTable& clients_;
+    RoomJobs& jobs_;
+    RoomReport& report_;
     ReplicaFeed& replicas_;
     StoreBundle store_;
     /// Those that wait for a replica's state.

@@ -1,6 +1,5 @@
 #include "core/handshake.hpp"
 
-#include "core/context.hpp"
 #include "pawl/protocol/json.hpp"
 
 namespace pawl::server {

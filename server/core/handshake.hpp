@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "core/goodbye.hpp"
 #include "pawl/protocol/reflect.hpp"
 #include "pawl/server/room_types.hpp"
 

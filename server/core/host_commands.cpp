@@ -2,21 +2,24 @@
 
 namespace pawl::server {
 
-HostCommands::HostCommands(RoomContext& room, std::vector<protocol::ScriptedCommand> script,
+HostCommands::HostCommands(const RoomLimits& limits, const Timeline& timeline, RoomReport& report,
+                           std::vector<protocol::ScriptedCommand> script,
                            std::vector<Command> issued)
-    : room_(room),
+    : limits_(limits),
+      timeline_(timeline),
+      report_(report),
       script_(std::make_move_iterator(script.begin()), std::make_move_iterator(script.end())),
       issued_(std::move(issued)) {}
 
 void HostCommands::submit(Command command, Tick tick, OnReply onReply) {
-    const Tick openTick = room_.history.last();
-    Pending pending = makePending(std::move(command), tick, openTick, room_.limits);
-    if (pending.refusal.ok() && (waiting_.size() >= room_.limits.pendingCommands ||
-                                 waitingBytes_ + pending.cost.bytes > room_.limits.pendingBytes)) {
+    const Tick openTick = timeline_.last();
+    Pending pending = makePending(std::move(command), tick, openTick, limits_);
+    if (pending.refusal.ok() && (waiting_.size() >= limits_.pendingCommands ||
+                                 waitingBytes_ + pending.cost.bytes > limits_.pendingBytes)) {
         pending.refuse(ErrorCode::limit, "too many of the host's commands are waiting for a tick");
     }
     if (!pending.refusal.ok()) {
-        room_.countAnswer(pending.refusal);
+        report_.countAnswer(pending.refusal);
         onReply({.tick = openTick, .outcome = pending.refusal});
         return;
     }
@@ -40,7 +43,7 @@ void HostCommands::issue(std::vector<Command> commands) {
 }
 
 void HostCommands::addCommands(std::vector<Command>& commands, TickBudget& budget) {
-    const Tick openTick = room_.history.last();
+    const Tick openTick = timeline_.last();
     for (; !script_.empty() && script_.front().tick <= openTick; script_.pop_front()) {
         scripted_.emplace_back(commands.size(), script_.front().line);
         commands.push_back(std::move(script_.front().command));
@@ -63,8 +66,8 @@ void HostCommands::addCommands(std::vector<Command>& commands, TickBudget& budge
 void HostCommands::afterTick(const TickResult& result) {
     for (const auto& [index, line] : scripted_) {
         if (result.outcomes[index].ok()) continue;
-        room_.log(LogLevel::warning, "the script's command on line " + std::to_string(line) +
-                                         " was refused: " + result.outcomes[index].message);
+        report_.log(LogLevel::warning, "the script's command on line " + std::to_string(line) +
+                                           " was refused: " + result.outcomes[index].message);
     }
     scripted_.clear();
     for (Answer& answer : answers_) {
@@ -74,10 +77,10 @@ void HostCommands::afterTick(const TickResult& result) {
 }
 
 void HostCommands::deliverReplies() {
-    for (; !answers_.empty() && answers_.front().reply.tick < room_.published;
+    for (; !answers_.empty() && answers_.front().reply.tick < timeline_.published();
          answers_.pop_front()) {
         const Answer& answer = answers_.front();
-        room_.countAnswer(answer.reply.outcome);
+        report_.countAnswer(answer.reply.outcome);
         answer.onReply(answer.reply);
     }
 }

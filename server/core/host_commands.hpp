@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/command_queue.hpp"
-#include "core/context.hpp"
+#include "core/room_report.hpp"
+#include "core/timeline.hpp"
 #include "pawl/protocol/ticks.hpp"
 
 namespace pawl::server {
@@ -11,8 +12,8 @@ using OnReply = std::function<void(const wire::Reply&)>;
 
 class HostCommands {
 public:
-    HostCommands(RoomContext& room, std::vector<protocol::ScriptedCommand> script,
-                 std::vector<Command> issued);
+    HostCommands(const RoomLimits& limits, const Timeline& timeline, RoomReport& report,
+                 std::vector<protocol::ScriptedCommand> script, std::vector<Command> issued);
 
     /// `onReply` is called once the tick is in the journal, or at once for a refusal.
     void submit(Command command, Tick tick, OnReply onReply);
@@ -44,7 +45,9 @@ private:
         Optional<std::size_t> index{};
     };
 
-    RoomContext& room_;
+    const RoomLimits& limits_;
+    const Timeline& timeline_;
+    RoomReport& report_;
     std::deque<protocol::ScriptedCommand> script_;
     /// The place in the open tick, and the line, of each of the script's commands in it.
     std::vector<std::pair<std::size_t, std::uint32_t>> scripted_;

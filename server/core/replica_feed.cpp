@@ -11,28 +11,28 @@ bool ReplicaFeed::start(Client& client, const Optional<wire::Checkpoint>& resume
         beginSnapshot(client, SnapshotCause::join);
         return false;
     }
-    if (room_.history.hashAt(resume->tick) == resume->hash) {
+    if (timeline_.history().hashAt(resume->tick) == resume->hash) {
         client.replica.start = client.replica.sent = resume->tick;
         return true;
     }
-    ++room_.counters.resyncs;
-    const bool behind = resume->tick < room_.history.first();
+    report_.countResync();
+    const bool behind = resume->tick < timeline_.history().first();
     beginSnapshot(client, behind ? SnapshotCause::behind : SnapshotCause::ahead);
     return false;
 }
 
 void ReplicaFeed::resync(Client& client, SnapshotCause cause, Time now) {
     if (client.replica.resyncs.take(now)) {
-        ++room_.counters.resyncs;
-        room_.log(LogLevel::info,
-                  "resyncing " + client.label + " (" + std::string(nameOf(cause)) + ")");
+        report_.countResync();
+        report_.log(LogLevel::info,
+                    "resyncing " + client.label + " (" + std::string(nameOf(cause)) + ")");
         beginSnapshot(client, cause);
     } else if (cause == SnapshotCause::desync) {
-        room_.dismiss(client, wire::CloseReason::desync,
-                      "this replica keeps desyncing; see the room's desync bundles");
+        clients_.dismiss(client, wire::CloseReason::desync,
+                         "this replica keeps desyncing; see the room's desync bundles");
     } else {
-        room_.dismiss(client, wire::CloseReason::tooSlow,
-                      "this replica keeps falling behind the room; read faster, or be a viewer");
+        clients_.dismiss(client, wire::CloseReason::tooSlow,
+                         "this replica keeps falling behind the room; read faster, or be a viewer");
     }
 }
 
@@ -48,14 +48,15 @@ void ReplicaFeed::beginSnapshot(Client& client, SnapshotCause cause) {
 }
 
 std::shared_ptr<const Snapshot> ReplicaFeed::takeSnapshot() {
-    const Tick tick = room_.history.last();
-    if (auto shared = latest_.lock(); shared && shared->at.tick >= room_.history.first() &&
+    const Tick tick = timeline_.last();
+    if (auto shared = latest_.lock(); shared && shared->at.tick >= timeline_.history().first() &&
                                       (shared->bytes.empty() || shared->at.tick == tick)) {
         return shared;
     }
-    auto snapshot = std::make_shared<Snapshot>(Snapshot{{tick, room_.world.hash()}});
+    auto snapshot = std::make_shared<Snapshot>(Snapshot{{tick, timeline_.world().hash()}});
     auto bytes = std::make_shared<Bytes>();
-    room_.offloadWithWorld(
+    jobs_.offloadWithCopy(
+        timeline_.world(),
         [bytes](const World& world) { *bytes = protocol::encodeSnapshot(world.image()); },
         [snapshot, bytes](Time /*now*/, const std::string& error) {
             if (!error.empty()) throw Error(ErrorCode::io, "cannot make a snapshot: " + error);
@@ -68,15 +69,15 @@ std::shared_ptr<const Snapshot> ReplicaFeed::takeSnapshot() {
 void ReplicaFeed::flush(Client& client, Time now) {
     ReplicaStream& stream = client.replica;
     if (stream.suspended) return;
-    if (stream.sent < room_.history.first()) resync(client, SnapshotCause::behind, now);
+    if (stream.sent < timeline_.history().first()) resync(client, SnapshotCause::behind, now);
     if (client.dismissal) return;
 
     while (stream.snapshot) {
-        const bool ready = !stream.snapshot->bytes.empty() && stream.start <= room_.published;
-        if (!ready || !room_.hasRoomFor(client)) return;
+        const bool ready = !stream.snapshot->bytes.empty() && stream.start <= timeline_.published();
+        if (!ready || !clients_.hasRoomFor(client)) return;
         sendChunk(client);
     }
-    while (stream.sent < room_.published && room_.hasRoomFor(client)) {
+    while (stream.sent < timeline_.published() && clients_.hasRoomFor(client)) {
         sendTick(client);
     }
 }
@@ -84,16 +85,16 @@ void ReplicaFeed::flush(Client& client, Time now) {
 void ReplicaFeed::finish(Client& client) {
     ReplicaStream& stream = client.replica;
     if (client.dismissal || stream.suspended || stream.snapshot) return;
-    while (stream.sent >= room_.history.first() && stream.sent < room_.published) {
+    while (stream.sent >= timeline_.history().first() && stream.sent < timeline_.published()) {
         sendTick(client);
     }
 }
 
 void ReplicaFeed::sendTick(Client& client) {
     const Tick tick = ++client.replica.sent;
-    History& history = room_.history;
-    room_.host.send(client.connection, client.replica.compresses ? history.smallestUpdate(tick)
-                                                                 : history.update(tick));
+    History& history = timeline_.history();
+    clients_.sendFrame(
+        client, client.replica.compresses ? history.smallestUpdate(tick) : history.update(tick));
 }
 
 void ReplicaFeed::sendChunk(Client& client) {
@@ -101,12 +102,12 @@ void ReplicaFeed::sendChunk(Client& client) {
     const Snapshot& snapshot = *stream.snapshot;
     const auto rest = std::span(snapshot.bytes).subspan(stream.snapshotSent);
     const auto piece = rest.first(std::min(rest.size(), wire::snapshotChunkBytes));
-    room_.send(client, wire::SnapshotChunk{.tick = snapshot.at.tick,
-                                           .hash = snapshot.at.hash,
-                                           .totalBytes = snapshot.bytes.size(),
-                                           .offset = stream.snapshotSent,
-                                           .data = Bytes(piece.begin(), piece.end()),
-                                           .cause = stream.cause});
+    clients_.send(client, wire::SnapshotChunk{.tick = snapshot.at.tick,
+                                              .hash = snapshot.at.hash,
+                                              .totalBytes = snapshot.bytes.size(),
+                                              .offset = stream.snapshotSent,
+                                              .data = Bytes(piece.begin(), piece.end()),
+                                              .cause = stream.cause});
     stream.snapshotSent += piece.size();
     if (piece.size() == rest.size()) stream.snapshot.reset();
 }

@@ -1,13 +1,17 @@
 // Sends each replica a snapshot and then the ticks, as fast as its connection takes them.
 #pragma once
 
-#include "core/context.hpp"
+#include "core/client_table.hpp"
+#include "core/room_jobs.hpp"
+#include "core/room_report.hpp"
+#include "core/timeline.hpp"
 
 namespace pawl::server {
 
 class ReplicaFeed {
 public:
-    explicit ReplicaFeed(RoomContext& room) : room_(room) {}
+    ReplicaFeed(Timeline& timeline, ClientTable& clients, RoomJobs& jobs, RoomReport& report)
+        : timeline_(timeline), clients_(clients), jobs_(jobs), report_(report) {}
 
     /// True if it can go on from `resume`, with no snapshot.
     bool start(Client& client, const Optional<wire::Checkpoint>& resume);
@@ -23,7 +27,10 @@ private:
     void sendTick(Client& client);
     void sendChunk(Client& client);
 
-    RoomContext& room_;
+    Timeline& timeline_;
+    ClientTable& clients_;
+    RoomJobs& jobs_;
+    RoomReport& report_;
     /// All who join while one is being made share it, which bounds the cost of a crowd.
     std::weak_ptr<const Snapshot> latest_;
 };

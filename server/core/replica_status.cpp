@@ -8,8 +8,8 @@ void noteHashReport(wire::ReplicaStatus& status, Tick tick, bool right) {
     status.desyncs += right ? 0 : 1;
 }
 
-Frame listReplicas(wire::Status status, const RoomContext& room) {
-    for (const auto& [connection, client] : room.clients) {
+Frame listReplicas(wire::Status status, const ClientTable& clients) {
+    for (const auto& [connection, client] : clients) {
         if (client.feed != wire::Feed::replica || client.dismissal) continue;
         wire::ReplicaStatus& replica = status.replicas.emplace_back(client.replica.status);
         replica.connection = connection;

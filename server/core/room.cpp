@@ -1,36 +1,36 @@
 #include "core/room.hpp"
 
 #include "core/room_metadata.hpp"
-#include "pawl/protocol/bundle.hpp"
-#include "pawl/protocol/codec.hpp"
+#include "pawl/protocol/snapshot.hpp"
 
 namespace pawl::server {
 
-Optional<RoomStart> recoverRoom(protocol::Storage& journal,
-                                const std::function<void(const std::string&)>& warn) {
-    // First, since recovery trims, and a journal that is refused must be left as it is.
-    RoomMetadata metadata = readMetadata(journal);
-    auto recovered = protocol::recoverJournal(journal, warn);
-    if (!recovered) return std::nullopt;
-    return RoomStart{std::move(recovered->world), metadata.settings, std::move(recovered->script),
-                     std::move(metadata.issued)};
+Bytes encodeExport(RoomExport exported) {
+    exported.keyframe.snapshot = protocol::encodeSnapshot(exported.world.open().image());
+    return protocol::encodeRecord(exported.keyframe);
 }
 
 Room::Room(RoomHost& host, RoomSetup setup, RoomStart start, Time now)
-    : settings_(checked(start.settings)),
-      context_(std::move(setup.name), host, setup.limits, std::move(start.world),
-               settings_.keyframeTicks,
-               [this](Time at, const std::function<void()>& body) { enter(at, body); }),
-      rules_(std::move(setup.rules)),
-      clock_(context_.world.settings().tickRate.value_or(60), now, setup.stagger),
-      keyframeLead_(static_cast<Tick>(setup.stagger.value_or(0) * settings_.keyframeTicks)),
-      journal_(context_, std::move(setup.journal), settings_),
-      roster_(context_, now),
-      hostCommands_(context_, std::move(start.script), std::move(start.issued)),
-      replicas_(context_),
-      viewers_(context_),
-      desyncs_(context_, replicas_, std::move(setup.storeBundle)) {
-    journal_.open(keyframeHeader(), now);
+    : limits_(setup.limits),
+      timeline_(std::move(start.world), checked(start.settings).keyframeTicks, limits_),
+      report_(std::move(setup.name), host, timeline_),
+      jobs_(host, [this](Time at, const std::function<void()>& body) { enter(at, body); }),
+      clients_(host),
+      journal_(timeline_, jobs_, report_, std::move(setup.journal), start.settings),
+      run_(start.settings, timeline_, journal_),
+      roster_(limits_, timeline_, clients_, report_, now),
+      hostCommands_(limits_, timeline_, report_, std::move(start.script), std::move(start.issued)),
+      replicas_(timeline_, clients_, jobs_, report_),
+      viewers_(limits_, timeline_, clients_, jobs_),
+      desyncs_(timeline_, clients_, jobs_, report_, replicas_, std::move(setup.storeBundle)),
+      ticker_(
+          {limits_, run_, clients_, timeline_, report_, journal_, roster_, hostCommands_, viewers_},
+          std::move(setup.rules),
+          static_cast<Tick>(setup.stagger.value_or(0) * start.settings.keyframeTicks)),
+      pacer_(ticker_, run_, timeline_, report_, now, setup.stagger),
+      conversations_({limits_, run_, timeline_, pacer_, journal_, clients_, report_, roster_,
+                      replicas_, viewers_, desyncs_}) {
+    journal_.open(ticker_.keyframeHeader(), now);
     announced_ = state();
 }
 
@@ -42,7 +42,7 @@ void Room::guard(Time now, const std::function<void()>& body) {
     } catch (...) {
         fail("an exception of an unknown type");
     }
-    closeDismissed(now);
+    conversations_.closeDismissed(now);
 }
 
 void Room::enter(Time now, const std::function<void()>& body) {
@@ -51,169 +51,162 @@ void Room::enter(Time now, const std::function<void()>& body) {
 }
 
 void Room::settle(Time now) {
-    if (closing_ || failure_) journal_.hurry();
-    journal_.pump(now, dozing());
-    if (failure_) return;
+    if (run_.ending()) journal_.hurry();
+    journal_.pump(now, ticker_.dozing());
+    if (run_.failure()) return;
 
-    context_.published = std::max(context_.published, journal_.safe());
+    timeline_.publishThrough(journal_.safe());
     if (announced_ != state()) {
         // Time spent waiting for the disk or an admin is not made up for.
-        clock_.resume(now);
+        pacer_.resume(now);
         announced_ = state();
-        nextHeartbeat_ = now;
+        conversations_.announceStatus(now);
     }
-    for (auto& [connection, client] : context_.clients) flush(client, now);
-    if (now >= nextHeartbeat_) heartbeat(now);
+    conversations_.flushAll(now);
 
     hostCommands_.deliverReplies();
-    while (!waiters_.empty() && waiters_.begin()->first <= context_.published &&
+    while (!waiters_.empty() && waiters_.begin()->first <= timeline_.published() &&
            journal_.hasWritten(waiters_.begin()->second.keyframes)) {
         waiters_.extract(waiters_.begin()).mapped().done();
     }
-    if (closing_) finishShutDown();
-}
-
-void Room::fail(const std::string& message) {
-    if (failure_) return;
-    failure_ = message;
-    context_.log(LogLevel::error, "the room has failed, and is stopped: " + message);
-    waiters_.clear();
-    hostCommands_.abandon();
-    for (auto& [connection, client] : context_.clients) {
-        context_.dismiss(client, wire::CloseReason::roomFailed,
-                         "the room has failed; the server's log has the cause");
+    const Optional<RunState::Closing>& closing = run_.closing();
+    if (closing && (journal_.durable() == timeline_.last() || !journal_.error().empty())) {
+        conversations_.dismissForClosing(*closing);
     }
 }
 
+void Room::fail(const std::string& message) {
+    if (run_.failure()) return;
+    run_.fail(message);
+    report_.log(LogLevel::error, "the room has failed, and is stopped: " + message);
+    waiters_.clear();
+    hostCommands_.abandon();
+    conversations_.dismissForFailure();
+}
+
+void Room::admit(ConnectionId connection, const wire::Hello& hello, const Identity& identity,
+                 Time now) {
+    if (ticker_.dozing()) wake(now);
+    guard(now, [&] { conversations_.admit(connection, hello, identity, now); });
+}
+
+void Room::receive(ConnectionId connection, protocol::ByteView frame, Time now) {
+    if (!run_.closing()) guard(now, [&] { conversations_.receive(connection, frame, now); });
+}
+
+void Room::drained(ConnectionId connection, Time now) {
+    guard(now, [&] { conversations_.drained(connection, now); });
+}
+
+void Room::disconnected(ConnectionId connection, Time now, const std::string& malformed) {
+    guard(now, [&] { conversations_.disconnected(connection, now, malformed); });
+}
+
 void Room::wake(Time now, unsigned maxTicks) {
-    enter(now, [&] { runDueTicks(now, maxTicks); });
+    enter(now, [&] { pacer_.runDueTicks(now, maxTicks); });
 }
 
 Optional<Time> Room::nextWake() const {
-    Optional<Time> next = nextTick();
+    Optional<Time> next = pacer_.nextTick();
     const auto consider = [&](Optional<Time> time) {
         if (time && (!next || *time < *next)) next = time;
     };
     if (!finished()) consider(journal_.nextPump());
-    if (!context_.clients.empty()) consider(nextHeartbeat_);
+    consider(conversations_.nextHeartbeat());
     return next;
+}
+
+void Room::catchUpIfDozing(Time now) {
+    if (ticker_.dozing()) pacer_.runDueTicks(now, maxBurstTicks);
+}
+
+void Room::refuseIfHeld() const {
+    if (run_.held()) throw Error(ErrorCode::misuse, "the room is being moved to another server");
+}
+
+void Room::refuseIfFailed() const {
+    if (run_.failure()) throw Error(ErrorCode::io, "the room has failed: " + run_.cause());
 }
 
 void Room::submit(Command command, Tick tick, OnReply onReply, Time now) {
     refuseIfHeld();
     enter(now, [&] {
-        if (dozing()) runDueTicks(now);
+        catchUpIfDozing(now);
         hostCommands_.submit(std::move(command), tick, std::move(onReply));
     });
 }
 
 void Room::setPaused(bool paused, std::string reason, Time now) {
     refuseIfHeld();
-    if (paused == settings_.paused || failure_ || closing_) return;
+    if (paused == run_.settings().paused || run_.ending()) return;
     enter(now, [&] {
-        if (dozing()) runDueTicks(now);
-        settings_.paused = paused;
-        pauseReason_ = std::move(reason);
-        if (runsByClock()) stepTarget_ = 0;
-        context_.log(LogLevel::info, paused ? "paused: " + pauseReason_ : "resumed");
-        journal_.addKeyframe(keyframeHeader());
+        catchUpIfDozing(now);
+        report_.log(LogLevel::info, paused ? "paused: " + reason : "resumed");
+        run_.setPaused(paused, std::move(reason));
+        if (run_.runsByClock()) pacer_.cancelSteps();
+        journal_.addKeyframe(ticker_.keyframeHeader());
     });
 }
 
 void Room::step(std::uint32_t ticks, std::function<void()> done, Time now) {
     refuseIfHeld();
-    if (runsByClock()) {
+    if (run_.runsByClock()) {
         throw Error(ErrorCode::misuse, "the clock runs this room; pause it before stepping it");
     }
-    stepTarget_ = std::max(stepTarget_, context_.history.last()) + ticks;
-    waiters_.emplace(stepTarget_, Waiter{0, std::move(done)});
+    waiters_.emplace(pacer_.requestSteps(ticks), Waiter{0, std::move(done)});
     wake(now, 1);
 }
 
 void Room::whenPublished(std::function<void()> done, Time now) {
-    waiters_.emplace(context_.history.last(), Waiter{journal_.keyframes(), std::move(done)});
+    waiters_.emplace(timeline_.last(), Waiter{journal_.keyframes(), std::move(done)});
     enter(now, [] {});
 }
 
-void Room::shutDown(wire::CloseReason reason, Time now, std::string movedTo) {
-    if (closing_) return;
-    closing_ = reason;
-    movedTo_ = std::move(movedTo);
+void Room::setHeld(bool held, Time now) {
+    if (held == run_.held() || run_.ending()) return;
     enter(now, [&] {
-        if (!failure_ && journal_.lastKeyframe() != context_.history.last()) {
-            journal_.addKeyframe(keyframeHeader());
+        catchUpIfDozing(now);
+        run_.setHeld(held);
+        report_.log(LogLevel::info,
+                    held ? "held for a move" : "its move is off, and it goes on here");
+    });
+}
+
+RoomExport Room::exported() const {
+    protocol::Keyframe keyframe = ticker_.keyframeHeader();
+    // Clients send their own waiting commands again, but nobody would send the host's.
+    hostCommands_.addWaitingTo(keyframe.script);
+    return {std::move(keyframe), WorldCopy(world())};
+}
+
+void Room::shutDown(wire::CloseReason reason, Time now, std::string movedTo) {
+    if (run_.closing()) return;
+    run_.close({reason, std::move(movedTo)});
+    enter(now, [&] {
+        if (!run_.failure() && journal_.lastKeyframe() != timeline_.last()) {
+            journal_.addKeyframe(ticker_.keyframeHeader());
         }
     });
 }
 
-void Room::finishShutDown() {
-    const bool written = journal_.durable() == context_.history.last();
-    if (!written && journal_.error().empty()) return;
-    const wire::CloseReason reason = closing_.value_or(wire::CloseReason::unavailable);
-    const std::string message = reason == wire::CloseReason::roomClosed ? "the room has been closed"
-                                : reason == wire::CloseReason::moved
-                                    ? "the room has moved to " + movedTo_
-                                    : "the server is stopping";
-    for (auto& [connection, client] : context_.clients) {
-        if (client.feed == wire::Feed::replica) replicas_.finish(client);
-        context_.dismiss(client, reason, message);
-    }
-}
-
 bool Room::finished() const {
-    return closing_ && context_.clients.empty() && !context_.hasJobs();
-}
-
-wire::RoomState Room::state() const {
-    if (failure_) return wire::RoomState::failed;
-    if (!journal_.error().empty()) return wire::RoomState::diskFailed;
-    return settings_.paused || held_ ? wire::RoomState::paused : wire::RoomState::running;
-}
-
-wire::Status Room::status() const {
-    wire::Status status{context_.published, journal_.durable(), state()};
-    // Clients are not told the cause, which has the server's paths in it.
-    if (status.state == wire::RoomState::diskFailed)
-        status.message = "the server's disk has failed";
-    if (status.state == wire::RoomState::paused) {
-        status.message = held_ ? "it is moving to another server" : pauseReason_;
-    }
-    return status;
+    return run_.closing() && clients_.empty() && jobs_.idle();
 }
 
 RoomInfo Room::info() const {
-    const wire::Status now = status();
-    return {.name = context_.name,
-            .state = now.state,
-            .message = failure_.value_or(journal_.error().empty() ? now.message : journal_.error()),
-            .settings = settings_,
-            .tick = now.tick,
-            .hash = context_.history.hashAt(now.tick).value_or(0),
-            .durableTick = now.durableTick,
-            .tickRate = clock_.tickRate(),
-            .clients = static_cast<std::uint32_t>(context_.clients.size()),
+    return {.name = report_.roomName(),
+            .state = state(),
+            .message = run_.cause(),
+            .settings = run_.settings(),
+            .tick = timeline_.published(),
+            .hash = timeline_.history().hashAt(timeline_.published()).value_or(0),
+            .durableTick = journal_.durable(),
+            .tickRate = pacer_.clock().tickRate(),
+            .clients = static_cast<std::uint32_t>(clients_.size()),
             // A fault may have come in the middle of a step.
-            .counts = failure_ ? Counts{} : context_.world.counts(),
-            .counters = context_.counters,
-            .backlog = context_.clients.empty() ? RoomBacklog{} : backlog_};
-}
-
-Bytes Room::metadata() const {
-    return protocol::encode(RoomMetadata{settings_, hostCommands_.issued()});
-}
-
-protocol::Keyframe Room::keyframeHeader() const {
-    const std::uint64_t hash = context_.world.freshHash();
-    if (hash != context_.history.hashAt(context_.history.last())) {
-        throw Error(ErrorCode::corrupt,
-                    "the world's state was damaged in memory; restart to resume from the journal");
-    }
-    return {.tick = context_.history.last(),
-            .hash = hash,
-            .revision = simulationRevision,
-            .build = protocol::buildDescription(),
-            .metadata = metadata(),
-            .script = hostCommands_.remainingScript()};
+            .counts = run_.failure() ? Counts{} : world().counts(),
+            .counters = report_.counters(),
+            .backlog = conversations_.backlog()};
 }
 
 }  // namespace pawl::server

@@ -2,39 +2,24 @@
 // host tells it what happened and when, one call at a time, and it acts through RoomHost and
 // Storage. An exception inside it fails this room and goes no further.
 //
-// A tick goes: gather the commands in canonical order, step, hash, journal, and only then publish.
+// This class takes each event, passes it to the part whose job it is, and then settles what follows
+// from it: writing, publishing and answering.
 #pragma once
 
-#include "core/desyncs.hpp"
-#include "core/host_commands.hpp"
-#include "core/room_journal.hpp"
-#include "core/roster.hpp"
-#include "core/tick_clock.hpp"
-#include "core/viewer_feed.hpp"
+#include "core/conversations.hpp"
+#include "core/room_start.hpp"
 
 namespace pawl::server {
 
-/// What a room starts from.
-struct RoomStart {
-    World world;
-    RoomSettings settings{};
-    std::vector<protocol::ScriptedCommand> script{};
-    /// What the rules issued in the last tick before a restart.
-    std::vector<Command> issued{};
-};
-
-/// The room that a journal holds, or nothing if there is no journal. Throws Error on damage.
-Optional<RoomStart> recoverRoom(protocol::Storage& journal,
-                                const std::function<void(const std::string&)>& warn);
-
-/// The same for a journal in one file, such as an export. Throws Error.
-RoomStart importRoom(Bytes file);
-
-/// A journal of one keyframe, once the world has been made its snapshot.
+/// A room as another server can go on from it.
 struct RoomExport {
+    /// All but the snapshot, which is made from `world` off the room's thread.
     protocol::Keyframe keyframe;
     WorldCopy world;
 };
+
+/// As a journal of one keyframe, for `importRoom`.
+Bytes encodeExport(RoomExport exported);
 
 struct RoomSetup {
     std::string name = "main";
@@ -90,78 +75,49 @@ public:
     /// After `shutDown`: nothing is left to write or to send.
     [[nodiscard]] bool finished() const;
 
-    [[nodiscard]] wire::RoomState state() const;
+    [[nodiscard]] wire::RoomState state() const { return run_.state(); }
+    /// Throws Error, with the cause.
+    void refuseIfFailed() const;
     [[nodiscard]] RoomInfo info() const;
     /// It may be a few ticks ahead of the journal.
-    [[nodiscard]] const World& world() const { return context_.world; }
+    [[nodiscard]] const World& world() const { return timeline_.world(); }
 
 private:
-    // room.cpp: events, and what follows each.
+    struct Waiter {
+        /// How many keyframes must have been written, besides the tick that it waits for.
+        std::uint64_t keyframes = 0;
+        std::function<void()> done;
+    };
+
+    /// Runs `body` under `guard`, and then settles.
     void enter(Time now, const std::function<void()>& body);
+    /// Fails the room if `body` throws, and closes the clients that were dismissed.
     void guard(Time now, const std::function<void()>& body);
     void settle(Time now);
     void fail(const std::string& message);
-    void finishShutDown();
-    [[nodiscard]] wire::Status status() const;
-    [[nodiscard]] protocol::Keyframe keyframeHeader() const;
-    [[nodiscard]] Bytes metadata() const;
-
-    // room_export.cpp, room_backlog.cpp
+    /// Takes the ticks that a dozing room has put off, so that what comes next follows them.
+    void catchUpIfDozing(Time now);
     void refuseIfHeld() const;
-    void measureBacklog();
 
-    // room_ticks.cpp
-    [[nodiscard]] bool runsByClock() const;
-    [[nodiscard]] bool dozing() const;
-    [[nodiscard]] Optional<Time> nextTick() const;
-    void runDueTicks(Time now, unsigned maxTicks = maxBurstTicks);
-    void advanceClock(Time now, bool dozed);
-    void runTick(Time now);
-    void keyframeIfDue();
-
-    // room_clients.cpp
-    void welcome(Client& client, const wire::Hello& hello);
-    void handle(Client& client, protocol::ByteView frame, Time now);
-    void submitFrom(Client& client, wire::Submit submit, const Outcome& refusal, Time now);
-    void answerPing(const Client& client, const wire::Ping& ping, Time now);
-    void flush(Client& client, Time now);
-    void heartbeat(Time now);
-    void closeDismissed(Time now);
-    void forget(const Client& client, bool forGood, Time now);
-    Client* find(ConnectionId connection);
-
-    RoomSettings settings_;
-    RoomContext context_;
-    std::shared_ptr<Rules> rules_;
-    TickClock clock_;
-    /// Keyframes come this many ticks before the multiples of their interval.
-    Tick keyframeLead_;
+    // Each part refers only to those above it.
+    const RoomLimits limits_;
+    Timeline timeline_;
+    RoomReport report_;
+    RoomJobs jobs_;
+    ClientTable clients_;
     RoomJournal journal_;
+    RunState run_;
     Roster roster_;
     HostCommands hostCommands_;
     ReplicaFeed replicas_;
     ViewerFeed viewers_;
     Desyncs desyncs_;
+    Ticker ticker_;
+    Pacer pacer_;
+    Conversations conversations_;
 
-    /// Steps on request go on until the world is here.
-    Tick stepTarget_ = 0;
-    struct Waiter {
-        std::uint64_t keyframes = 0;
-        std::function<void()> done;
-    };
     std::multimap<Tick, Waiter> waiters_;
-    /// Nothing moved in the last tick, and no command ran.
-    bool quiet_ = false;
-    Time nextHeartbeat_{};
-    TokenBucket overrunLogs_{1.0 / 5, 1};
-
-    RoomBacklog backlog_;
-
-    bool held_ = false;
-    std::string movedTo_;
-    std::string pauseReason_;
-    Optional<std::string> failure_;
-    Optional<wire::CloseReason> closing_;
+    /// The state that clients were last told.
     wire::RoomState announced_ = wire::RoomState::running;
 };
 

@@ -23,13 +23,15 @@ void RoomJournal::KeyframeJob::pack() {
     world.reset();
 }
 
-RoomJournal::RoomJournal(RoomContext& room, std::shared_ptr<protocol::Storage> storage,
-                         const RoomSettings& settings)
-    : room_(room),
+RoomJournal::RoomJournal(Timeline& timeline, RoomJobs& jobs, RoomReport& report,
+                         std::shared_ptr<protocol::Storage> storage, const RoomSettings& settings)
+    : timeline_(timeline),
+      jobs_(jobs),
+      report_(report),
       disk_(std::make_shared<Disk>(
           std::move(storage), protocol::Retention{settings.retainTicks, settings.retainBytes})),
       strict_(settings.durability == Durability::strict),
-      written_(room.world.tick()) {}
+      written_(timeline.world().tick()) {}
 
 void RoomJournal::open(protocol::Keyframe header, Time now) {
     addKeyframe(std::move(header));
@@ -62,7 +64,7 @@ void RoomJournal::addKeyframe(protocol::Keyframe header) {
     const bool lastIsRunning = phase_ != KeyframePhase::none && queue_.size() == 1;
     if (!queue_.empty() && queue_.back().records.empty() && !lastIsRunning) queue_.pop_back();
     auto job =
-        std::make_shared<KeyframeJob>(KeyframeJob{std::move(header), WorldCopy(room_.world)});
+        std::make_shared<KeyframeJob>(KeyframeJob{std::move(header), WorldCopy(timeline_.world())});
     queue_.push_back({.keyframe = std::move(job), .keyframeNumber = ++keyframesAdded_});
 }
 
@@ -105,7 +107,7 @@ Optional<Time> RoomJournal::nextPump() const {
 
 bool RoomJournal::congested() const {
     constexpr std::size_t maxQueuedKeyframes = 3;  // Each holds a copy of the world.
-    return !error_.empty() || room_.history.last() - safe() >= maxUnsafeTicks ||
+    return !error_.empty() || timeline_.last() - safe() >= maxUnsafeTicks ||
            queuedBytes_ >= maxQueuedBytes || queue_.size() >= maxQueuedKeyframes;
 }
 
@@ -138,7 +140,7 @@ void RoomJournal::noteWritten(Tick tick, Time now) {
 
 void RoomJournal::startPacking() {
     phase_ = KeyframePhase::packing;
-    room_.offload(
+    jobs_.offload(
         JobKind::compute, [job = queue_.front().keyframe] { job->pack(); },
         [this](Time now, const std::string& error) {
             phase_ = KeyframePhase::none;
@@ -148,7 +150,7 @@ void RoomJournal::startPacking() {
 
 void RoomJournal::startKeyframe() {
     phase_ = KeyframePhase::writing;
-    room_.offload(
+    jobs_.offload(
         JobKind::sync,
         [job = queue_.front().keyframe, disk = disk_, spent = spentFiles_] {
             disk->writer.sync();
@@ -168,7 +170,7 @@ void RoomJournal::finishKeyframe(Time now, const std::string& error) {
     protocol::Keyframe& keyframe = item.keyframe->keyframe;
     durable_ = std::max(durable_, keyframe.tick);
     keyframesDone_ = item.keyframeNumber;
-    room_.history.addKeyframe(
+    timeline_.history().addKeyframe(
         {keyframe.tick, std::make_shared<const Bytes>(std::move(keyframe.snapshot))});
     item.keyframe.reset();
     if (item.records.empty()) queue_.pop_front();
@@ -196,7 +198,7 @@ void RoomJournal::startSync(Time started) {
     syncRunning_ = true;
     dirtySince_.reset();
     syncDelay_ = Time::max();
-    room_.offload(
+    jobs_.offload(
         JobKind::sync,
         [disk = disk_, files, spent = spentFiles_] {
             for (const auto& [file, open] : files) disk->storage->sync(open.file);
@@ -219,14 +221,14 @@ void RoomJournal::startSync(Time started) {
 
 void RoomJournal::fail(Time now, const std::string& error) {
     if (error_.empty()) {
-        room_.log(LogLevel::error, "paused, since the journal cannot be written: " + error);
+        report_.log(LogLevel::error, "paused, since the journal cannot be written: " + error);
     }
     error_ = error;
     retryAt_ = now + retryDelay;
 }
 
 void RoomJournal::recover() {
-    if (!error_.empty()) room_.log(LogLevel::info, "the journal can be written again");
+    if (!error_.empty()) report_.log(LogLevel::info, "the journal can be written again");
     error_.clear();
 }
 

@@ -3,15 +3,17 @@
 // ticks after it go to a pending file, so they need not wait. What fails is kept and tried again.
 #pragma once
 
-#include "core/context.hpp"
+#include "core/room_jobs.hpp"
+#include "core/room_report.hpp"
+#include "core/timeline.hpp"
 #include "pawl/protocol/journal.hpp"
 
 namespace pawl::server {
 
 class RoomJournal {
 public:
-    RoomJournal(RoomContext& room, std::shared_ptr<protocol::Storage> storage,
-                const RoomSettings& settings);
+    RoomJournal(Timeline& timeline, RoomJobs& jobs, RoomReport& report,
+                std::shared_ptr<protocol::Storage> storage, const RoomSettings& settings);
 
     /// Writes the first keyframe on the calling thread. If that fails, `error` says so.
     void open(protocol::Keyframe header, Time now);
@@ -79,7 +81,9 @@ private:
     void fail(Time now, const std::string& error);
     void recover();
 
-    RoomContext& room_;
+    Timeline& timeline_;
+    RoomJobs& jobs_;
+    RoomReport& report_;
     std::shared_ptr<Disk> disk_;
     bool strict_;
     std::deque<Item> queue_;

@@ -26,20 +26,22 @@ Time graceOf(const RoomLimits& limits) {
 
 }  // namespace
 
-Roster::Roster(RoomContext& room, Time now) : room_(room) {
-    for (const PlayerState& state : room.world.players()) {
+Roster::Roster(const RoomLimits& limits, const Timeline& timeline, ClientTable& clients,
+               RoomReport& report, Time now)
+    : limits_(limits), timeline_(timeline), clients_(clients), report_(report) {
+    for (const PlayerState& state : timeline.world().players()) {
         if (state.id != hostPlayer && (state.present || state.name.starts_with(guestMark))) {
-            add(state).expires = now + graceOf(room.limits);
+            add(state).expires = now + graceOf(limits);
         }
     }
 }
 
 Roster::Player& Roster::add(const PlayerState& state) {
-    const double rate = room_.limits.commandsPerSecond;
+    const double rate = limits_.commandsPerSecond;
     Player player{.profile = {state.id, state.name, state.team, state.role},
                   .queue = CommandQueue(state.lastSequence),
                   .rate = TokenBucket(rate, rate * burstSeconds),
-                  .recorded = room_.world.player(state.id).has_value(),
+                  .recorded = timeline_.world().player(state.id).has_value(),
                   .present = state.present};
     return players_.emplace(state.id, std::move(player)).first->second;
 }
@@ -50,7 +52,7 @@ Roster::Player& Roster::findOrAdd(const std::string& name) {
         if (player.profile.name == name) return player;
         count += player.recorded ? 0 : 1;
     }
-    for (const PlayerState& state : room_.world.players()) {
+    for (const PlayerState& state : timeline_.world().players()) {
         if (state.id != hostPlayer && state.name == name) return add(state);
         ++count;
     }
@@ -59,7 +61,7 @@ Roster::Player& Roster::findOrAdd(const std::string& name) {
                     "the room has had its limit of " + std::to_string(limits::players) +
                         " players; the admin API or the rules can forget some with `leave`");
     }
-    lastId_ = std::max(lastId_, room_.world.lastPlayerId()) + 1;
+    lastId_ = std::max(lastId_, timeline_.world().lastPlayerId()) + 1;
     return add({.id = lastId_, .name = name});
 }
 
@@ -73,14 +75,14 @@ void Roster::connect(Client& client, wire::Welcome& welcome) {
         name = guestMark + client.session.substr(0, limits::nameBytes.value - 1);
     } else if (name.empty()) {
         // With no session it cannot return, and only needs a name that nobody has had.
-        name = "~#" + std::to_string(std::max(lastId_, room_.world.lastPlayerId()) + 1);
+        name = "~#" + std::to_string(std::max(lastId_, timeline_.world().lastPlayerId()) + 1);
     }
     validate(Join{.player = 1, .name = name});
 
     Player& player = findOrAdd(name);
     if (player.client) {
-        room_.dismiss(*player.client, wire::CloseReason::replaced,
-                      "the same player has connected again");
+        clients_.dismiss(*player.client, wire::CloseReason::replaced,
+                         "the same player has connected again");
     }
     player.client = &client;
     player.inputThrough.reset();
@@ -91,7 +93,8 @@ void Roster::connect(Client& client, wire::Welcome& welcome) {
 
     client.player = welcome.player = player.profile.player;
     welcome.lastSequence = player.queue.lastSequence();
-    welcome.lastCounter = room_.world.player(client.player).value_or(PlayerState{}).lastCounter;
+    welcome.lastCounter =
+        timeline_.world().player(client.player).value_or(PlayerState{}).lastCounter;
 }
 
 void Roster::disconnect(const Client& client, bool forGood, Time now) {
@@ -100,29 +103,29 @@ void Roster::disconnect(const Client& client, bool forGood, Time now) {
     Player& player = found->second;
     player.client = nullptr;
     const bool canReturn = !isGuest(player.profile) || !client.session.empty();
-    player.expires = forGood || !canReturn ? now : now + graceOf(room_.limits);
+    player.expires = forGood || !canReturn ? now : now + graceOf(limits_);
     // The world takes new ids only in ascending order, so one that it never saw cannot be kept.
     if (!player.recorded && player.queue.empty()) players_.erase(found);
 }
 
 void Roster::submit(Client& client, wire::Submit submit, const Outcome& refusal, Time now) {
     Player& player = players_.at(client.player);
-    const Tick openTick = room_.history.last();
+    const Tick openTick = timeline_.last();
     if (submit.sequence != 0 && submit.sequence <= player.queue.lastSequence()) {
         if (!client.messages.take(now)) {
-            room_.dismiss(client, wire::CloseReason::tooFast, "too many retries");
+            clients_.dismiss(client, wire::CloseReason::tooFast, "too many retries");
         } else if (auto reply = player.queue.answerRetry(submit.sequence)) {
             client.replies.push_back({openTick, std::move(*reply)});
         }
         return;
     }
-    if (player.queue.size() >= room_.limits.pendingCommands * refusalAllowance) {
-        room_.dismiss(client, wire::CloseReason::tooFast,
-                      "too many commands are unanswered; keep within max_pending_commands");
+    if (player.queue.size() >= limits_.pendingCommands * refusalAllowance) {
+        clients_.dismiss(client, wire::CloseReason::tooFast,
+                         "too many commands are unanswered; keep within max_pending_commands");
         return;
     }
     Pending pending = makePending({std::move(submit.operations), client.player, submit.sequence},
-                                  submit.tick, openTick, room_.limits);
+                                  submit.tick, openTick, limits_);
     if (!refusal.ok()) pending.refuse(refusal.code, refusal.message);
     if (pending.refusal.ok()) applyLimits(player, pending, now);
     // Commands come in order, so one for a later tick closes the ticks before it.
@@ -132,7 +135,7 @@ void Roster::submit(Client& client, wire::Submit submit, const Outcome& refusal,
 }
 
 void Roster::applyLimits(Player& player, Pending& pending, Time now) const {
-    const RoomLimits& limits = room_.limits;
+    const RoomLimits& limits = limits_;
     const std::size_t bytes = pending.cost.bytes;
     if (player.queue.size() >= limits.pendingCommands ||
         player.queue.bytes() + bytes > limits.pendingBytes) {
@@ -162,12 +165,12 @@ bool Roster::hasAllInput() const {
         const Player& player = entry.second;
         const bool awaited =
             player.client && player.client->active && player.profile.role == Role::player;
-        return !awaited || player.inputThrough >= room_.history.last();
+        return !awaited || player.inputThrough >= timeline_.last();
     });
 }
 
 void Roster::addJoins(std::vector<Command>& commands) {
-    if (std::exchange(playersChanged_, false)) dropTransientJoints(room_.world, commands);
+    if (std::exchange(playersChanged_, false)) dropTransientJoints(timeline_.world(), commands);
     for (auto& [id, player] : players_) {
         const bool here = player.client || !player.queue.empty();
         if (!here || (player.present && !player.profileChanged)) continue;
@@ -178,7 +181,7 @@ void Roster::addJoins(std::vector<Command>& commands) {
 }
 
 void Roster::takeDue(TickBudget& budget, Rules* rules) {
-    const Tick openTick = room_.history.last();
+    const Tick openTick = timeline_.last();
     std::vector<Player*> turns;
     for (auto& [id, player] : players_) {
         // A veto must be able to look the sender up, so its Join has to run first.
@@ -195,7 +198,7 @@ void Roster::takeDue(TickBudget& budget, Rules* rules) {
             Pending& pending = player->taken.emplace_back(player->queue.pop());
             pendingBytes_ -= pending.cost.bytes;
             if (rules && pending.refusal.ok()) {
-                if (auto reason = rules->veto(room_.world, pending.command)) {
+                if (auto reason = rules->veto(timeline_.world(), pending.command)) {
                     pending.refuse(ErrorCode::vetoed, std::move(*reason));
                 }
             }
@@ -211,7 +214,7 @@ void Roster::addCommands(std::vector<Command>& commands, TickBudget& budget, Rul
         for (Pending& pending : player.taken) {
             Awaited& awaited =
                 awaited_.emplace_back(Awaited{id,
-                                              {pending.command.sequence, room_.history.last(),
+                                              {pending.command.sequence, timeline_.last(),
                                                std::move(pending.refusal), pending.marginTicks}});
             if (!awaited.reply.outcome.ok()) continue;
             awaited.index = commands.size();
@@ -238,10 +241,10 @@ void Roster::addLeaves(std::vector<Command>& commands, Time now) {
 void Roster::afterTick(std::span<const Command> commands, const TickResult& result) {
     for (Awaited& awaited : awaited_) {
         if (awaited.index) awaited.reply.outcome = result.outcomes[*awaited.index];
-        room_.countAnswer(awaited.reply.outcome);
+        report_.countAnswer(awaited.reply.outcome);
         const auto found = players_.find(awaited.player);
         if (found == players_.end()) continue;
-        found->second.queue.remember(awaited.reply, room_.limits.pendingCommands);
+        found->second.queue.remember(awaited.reply, limits_.pendingCommands);
         if (Client* client = found->second.client) {
             client->replies.push_back({result.tick, std::move(awaited.reply)});
         }
@@ -255,15 +258,15 @@ void Roster::reconcile() {
     playersChanged_ = true;
     for (auto at = players_.begin(); at != players_.end();) {
         Player& player = at->second;
-        if (const Optional<PlayerState> state = room_.world.player(at->first)) {
+        if (const Optional<PlayerState> state = timeline_.world().player(at->first)) {
             player.recorded = true;
             player.present = state->present;
             ++at;
             continue;
         }
         if (player.client) {
-            room_.dismiss(*player.client, wire::CloseReason::unauthorized,
-                          "this player has been removed from the room");
+            clients_.dismiss(*player.client, wire::CloseReason::unauthorized,
+                             "this player has been removed from the room");
         }
         pendingBytes_ -= player.queue.bytes();
         at = players_.erase(at);

@@ -2,15 +2,18 @@
 // learns of it only through the Join and Leave commands that the roster puts into each tick.
 #pragma once
 
+#include "core/client_table.hpp"
 #include "core/command_queue.hpp"
-#include "core/context.hpp"
+#include "core/room_report.hpp"
+#include "core/timeline.hpp"
 
 namespace pawl::server {
 
 class Roster {
 public:
     /// Whoever the world still has as present leaves on the first tick, unless they are back.
-    Roster(RoomContext& room, Time now);
+    Roster(const RoomLimits& limits, const Timeline& timeline, ClientTable& clients,
+           RoomReport& report, Time now);
 
     /// Finds or makes the client's player, and fills in that part of `welcome`. Throws Error.
     void connect(Client& client, wire::Welcome& welcome);
@@ -63,7 +66,10 @@ private:
     void takeDue(TickBudget& budget, Rules* rules);
     void reconcile();
 
-    RoomContext& room_;
+    const RoomLimits& limits_;
+    const Timeline& timeline_;
+    ClientTable& clients_;
+    RoomReport& report_;
     std::map<PlayerId, Player> players_;
     PlayerId lastId_ = 0;
     std::size_t pendingBytes_ = 0;

@@ -57,7 +57,7 @@ void ViewerFeed::setView(Client& client, const wire::View& view) {
 
 void ViewerFeed::loadNewViewers() {
     if (loading_) return;
-    for (auto& [connection, client] : room_.clients) {
+    for (auto& [connection, client] : clients_) {
         if (!isViewer(client, Phase::waiting)) continue;
         client.viewer.phase = Phase::loading;
         loading_ = true;
@@ -65,11 +65,11 @@ void ViewerFeed::loadNewViewers() {
     if (!loading_) return;
 
     auto frames = std::make_shared<std::vector<Frame>>();
-    room_.offloadWithWorld(
-        [frames](const World& world) { *frames = describeWorld(world); },
-        [this, frames, tick = room_.history.last()](Time /*now*/, const std::string& error) {
+    jobs_.offloadWithCopy(
+        timeline_.world(), [frames](const World& world) { *frames = describeWorld(world); },
+        [this, frames, tick = timeline_.last()](Time /*now*/, const std::string& error) {
             if (!error.empty()) throw Error(ErrorCode::io, "cannot describe the world: " + error);
-            for (auto& [connection, client] : room_.clients) {
+            for (auto& [connection, client] : clients_) {
                 if (!isViewer(client, Phase::loading)) continue;
                 client.viewer.phase = Phase::live;
                 for (const Frame& frame : *frames) client.viewer.firstSet.push_back({tick, frame});
@@ -88,16 +88,16 @@ void ViewerFeed::afterTick(std::span<const Command> commands, const TickResult& 
 
     Optional<TickChanges> changes;
     std::map<std::uint32_t, Frame> eventsByMask;
-    for (auto& [connection, client] : room_.clients) {
+    for (auto& [connection, client] : clients_) {
         if (!isViewer(client, Phase::loading) && !isViewer(client, Phase::live)) continue;
         ViewerStream& stream = client.viewer;
-        if (stream.queuedBytes > room_.limits.queueBytes) {
-            room_.dismiss(client, wire::CloseReason::tooSlow,
-                          "this viewer is too far behind on events; read faster, or narrow the "
-                          "view's event_mask");
+        if (stream.queuedBytes > limits_.queueBytes) {
+            clients_.dismiss(client, wire::CloseReason::tooSlow,
+                             "this viewer is too far behind on events; read faster, or narrow the "
+                             "view's event_mask");
             continue;
         }
-        if (!changes) changes = describeChanges(room_.world, commands, result);
+        if (!changes) changes = describeChanges(timeline_.world(), commands, result);
         const auto [events, isNew] = eventsByMask.try_emplace(stream.view.eventMask);
         if (isNew) events->second = eventsFrame(result, stream.view.eventMask);
 
@@ -110,17 +110,17 @@ void ViewerFeed::afterTick(std::span<const Command> commands, const TickResult& 
 
 void ViewerFeed::push(Client& client, const Frame& frame) {
     if (!frame) return;
-    client.viewer.queue.push_back({room_.world.tick(), frame});
+    client.viewer.queue.push_back({timeline_.world().tick(), frame});
     client.viewer.queuedBytes += frame->size();
 }
 
 void ViewerFeed::flush(Client& client) {
     ViewerStream& stream = client.viewer;
     if (stream.phase != Phase::live) return;
-    const bool wasClear = room_.host.backlogBytes(client.connection) < clearBacklogBytes;
+    const bool wasClear = clients_.backlogBytes(client) < clearBacklogBytes;
     sendQueued(client);
     if (stream.posesDue && stream.view.rateHertz > 0 && wasClear && !stream.unsentPoses &&
-        stream.firstSet.empty() && room_.hasRoomFor(client)) {
+        stream.firstSet.empty() && clients_.hasRoomFor(client)) {
         const Frame poses = makePoses(stream);
         stream.posesDue = false;
         stream.viewChanged = false;
@@ -132,15 +132,15 @@ void ViewerFeed::flush(Client& client) {
 
 void ViewerFeed::sendQueued(Client& client) {
     ViewerStream& stream = client.viewer;
-    while (room_.hasRoomFor(client)) {
+    while (clients_.hasRoomFor(client)) {
         auto& source = stream.firstSet.empty() ? stream.queue : stream.firstSet;
-        if (source.empty() || source.front().tick > room_.published) return;
+        if (source.empty() || source.front().tick > timeline_.published()) return;
         Frame frame = std::move(source.front().item);
         source.pop_front();
         if (&source == &stream.queue) stream.queuedBytes -= frame->size();
         if (frame.get() == stream.unsentPoses) stream.unsentPoses = nullptr;
         stream.largestFrameBytes = std::max(stream.largestFrameBytes, frame->size());
-        room_.host.send(client.connection, std::move(frame));
+        clients_.sendFrame(client, std::move(frame));
     }
 }
 
@@ -151,16 +151,16 @@ Frame ViewerFeed::makePoses(ViewerStream& stream) {
             if (givesSamePoses(other, view)) return frame;
         }
     }
-    wire::Poses poses{room_.history.last(), room_.world.hash()};
+    wire::Poses poses{timeline_.last(), timeline_.world().hash()};
     if (view.jointLoads) {
-        if (!jointLoads_) jointLoads_ = readJointLoads(room_.world);
+        if (!jointLoads_) jointLoads_ = readJointLoads(timeline_.world());
         poses.joints = *jointLoads_;
     }
     if (view.belts) {
-        if (!belts_) belts_ = readBelts(room_.world);
+        if (!belts_) belts_ = readBelts(timeline_.world());
         poses.belts = *belts_;
     }
-    addReadings(poses, room_.world, view.inspect);
+    addReadings(poses, timeline_.world(), view.inspect);
     if (view.packed) {
         poses.packed = stream.encoder.encode(poses.tick, bodies());
         return makeFrame(std::move(poses));
@@ -178,7 +178,7 @@ Frame ViewerFeed::makePoses(ViewerStream& stream) {
 }
 
 const std::vector<BodyState>& ViewerFeed::bodies() {
-    if (!bodies_) bodies_ = room_.world.bodies();
+    if (!bodies_) bodies_ = timeline_.world().bodies();
     return *bodies_;
 }
 

@@ -2,13 +2,17 @@
 // are made only when the connection is clear, so a slow viewer gets fewer of them, not older ones.
 #pragma once
 
-#include "core/context.hpp"
+#include "core/client_table.hpp"
+#include "core/room_jobs.hpp"
+#include "core/timeline.hpp"
 
 namespace pawl::server {
 
 class ViewerFeed {
 public:
-    explicit ViewerFeed(RoomContext& room) : room_(room) {}
+    ViewerFeed(const RoomLimits& limits, const Timeline& timeline, ClientTable& clients,
+               RoomJobs& jobs)
+        : limits_(limits), timeline_(timeline), clients_(clients), jobs_(jobs) {}
 
     /// Throws Error if the view is out of range.
     static void setView(Client& client, const wire::View& view);
@@ -25,7 +29,10 @@ private:
     Frame makePoses(ViewerStream& stream);
     const std::vector<BodyState>& bodies();
 
-    RoomContext& room_;
+    const RoomLimits& limits_;
+    const Timeline& timeline_;
+    ClientTable& clients_;
+    RoomJobs& jobs_;
     bool loading_ = false;
 
     // Shared by all viewers until the next tick.

@@ -1,0 +1,38 @@
+// What a room tells its operator: log lines, counters and its host's metrics.
+#pragma once
+
+#include "core/timeline.hpp"
+
+namespace pawl::server {
+
+class RoomReport {
+public:
+    RoomReport(std::string roomName, RoomHost& host, const Timeline& timeline)
+        : roomName_(std::move(roomName)), host_(host), timeline_(timeline) {}
+
+    [[nodiscard]] const std::string& roomName() const { return roomName_; }
+    [[nodiscard]] const RoomCounters& counters() const { return counters_; }
+
+    void log(LogLevel level, std::string_view message) const;
+
+    void countTick(const TickResult& result);
+    void countLateness(Time lateness);
+    void countOverrun() { ++counters_.overruns; }
+    void countJoin() { ++counters_.joins; }
+    void countAnswer(const Outcome& outcome);
+    void countDesync() { ++counters_.desyncs; }
+    void countResync() { ++counters_.resyncs; }
+    void countRefusedClient(wire::CloseReason reason) { host_.noteRefusedClient(reason); }
+    void countDroppedClient(wire::CloseReason reason);
+    void noteLag(Time behind) { host_.noteLag(behind); }
+
+private:
+    const std::string roomName_;
+    RoomHost& host_;
+    const Timeline& timeline_;
+    RoomCounters counters_;
+};
+
+void addCounters(RoomCounters& total, const RoomCounters& more);
+
+}  // namespace pawl::server

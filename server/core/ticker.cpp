@@ -1,0 +1,82 @@
+#include "core/ticker.hpp"
+
+#include "core/room_metadata.hpp"
+#include "pawl/protocol/bundle.hpp"
+#include "pawl/protocol/codec.hpp"
+
+namespace pawl::server {
+namespace {
+
+/// A dozing room's keyframes are this many intervals apart.
+constexpr Tick dozingKeyframeStretch = 4;
+constexpr std::size_t maxSegmentBytes = 16 << 20;
+
+}  // namespace
+
+bool Ticker::dozing() const {
+    return quiet_ && room_.run.runsByClock() && room_.clients.empty() && room_.hostCommands.idle();
+}
+
+std::vector<Command> Ticker::gatherCommands(Time now) {
+    std::vector<Command> commands;
+    commands.reserve(room_.clients.size());
+    TickBudget budget(room_.timeline.world(), room_.limits);
+    room_.roster.addJoins(commands);
+    room_.hostCommands.addCommands(commands, budget);
+    room_.roster.addCommands(commands, budget, rules_.get());
+    room_.roster.addLeaves(commands, now);
+    return commands;
+}
+
+void Ticker::takeTick(Time now, std::uint32_t tickRate) {
+    const World& world = room_.timeline.world();
+    const bool hadIssued = !room_.hostCommands.issued().empty();
+    std::vector<Command> commands = gatherCommands(now);
+
+    const TickResult& result = room_.timeline.advance(commands);
+    if (rules_) room_.hostCommands.issue(rules_->afterTick(world, commands, result));
+    quiet_ = commands.empty() && world.counts().awakeBodies == 0;
+
+    protocol::TickRecord record = protocol::makeTickRecord(
+        world, {result.tick, std::move(commands), world.hash()}, result.events);
+    if (hadIssued || !room_.hostCommands.issued().empty()) record.metadata = metadata();
+    room_.journal.add(record);
+
+    room_.report.countTick(result);
+    room_.hostCommands.afterTick(result);
+    room_.roster.afterTick(record.sealed.commands, result);
+    room_.viewers.afterTick(record.sealed.commands, result, tickRate);
+    room_.timeline.history().add(record.sealed.hash, std::move(record.sealed.commands));
+    keyframeIfDue();
+}
+
+void Ticker::keyframeIfDue() {
+    const Tick tick = room_.timeline.last();
+    const bool canWait = dozing() && tick - room_.journal.lastKeyframe() <
+                                         dozingKeyframeStretch * room_.run.settings().keyframeTicks;
+    if ((room_.timeline.history().isKeyframeTick(tick + keyframeLead_) && !canWait) ||
+        room_.journal.bytesSinceKeyframe() > maxSegmentBytes) {
+        room_.journal.addKeyframe(keyframeHeader());
+    }
+}
+
+Bytes Ticker::metadata() const {
+    return protocol::encode(RoomMetadata{room_.run.settings(), room_.hostCommands.issued()});
+}
+
+protocol::Keyframe Ticker::keyframeHeader() const {
+    const Timeline& timeline = room_.timeline;
+    const std::uint64_t hash = timeline.world().freshHash();
+    if (hash != timeline.history().hashAt(timeline.last())) {
+        throw Error(ErrorCode::corrupt,
+                    "the world's state was damaged in memory; restart to resume from the journal");
+    }
+    return {.tick = timeline.last(),
+            .hash = hash,
+            .revision = simulationRevision,
+            .build = protocol::buildDescription(),
+            .metadata = metadata(),
+            .script = room_.hostCommands.remainingScript()};
+}
+
+}  // namespace pawl::server

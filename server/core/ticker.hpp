@@ -1,0 +1,56 @@
+// What goes into a tick: gather the commands in their canonical order, step, hash and journal.
+// Clients hear of the tick later, once the journal has it.
+#pragma once
+
+#include "core/host_commands.hpp"
+#include "core/roster.hpp"
+#include "core/run_state.hpp"
+#include "core/viewer_feed.hpp"
+
+namespace pawl::server {
+
+class Ticker {
+public:
+    struct Parts {
+        const RoomLimits& limits;
+        const RunState& run;
+        const ClientTable& clients;
+        Timeline& timeline;
+        RoomReport& report;
+        RoomJournal& journal;
+        Roster& roster;
+        HostCommands& hostCommands;
+        ViewerFeed& viewers;
+    };
+
+    /// `rules` may be null. Keyframes come `keyframeLead` ticks before the multiples of their
+    /// interval.
+    Ticker(const Parts& parts, std::shared_ptr<Rules> rules, Tick keyframeLead)
+        : room_(parts), rules_(std::move(rules)), keyframeLead_(keyframeLead) {}
+
+    /// `tickRate` is 0 when ticks come on request.
+    void takeTick(Time now, std::uint32_t tickRate);
+    /// All of a keyframe of the present tick but its snapshot. Throws Error if the world no longer
+    /// has its hash.
+    [[nodiscard]] protocol::Keyframe keyframeHeader() const;
+
+    /// Nothing moved in the last tick, and no command ran.
+    [[nodiscard]] bool wasQuiet() const { return quiet_; }
+    /// The room is quiet and has no clients, so its ticks and their writing can be put off.
+    [[nodiscard]] bool dozing() const;
+    [[nodiscard]] bool waitsForDisk() const { return room_.journal.congested(); }
+    /// For lockstep.
+    [[nodiscard]] bool hasAllInput() const { return room_.roster.hasAllInput(); }
+
+private:
+    std::vector<Command> gatherCommands(Time now);
+    void keyframeIfDue();
+    [[nodiscard]] Bytes metadata() const;
+
+    Parts room_;
+    std::shared_ptr<Rules> rules_;
+    Tick keyframeLead_;
+    bool quiet_ = false;
+};
+
+}  // namespace pawl::server
