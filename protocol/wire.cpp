@@ -9,6 +9,20 @@ namespace {
 /// A full frame of the smallest operations decodes to less than this.
 constexpr std::size_t maxDecodedBytes = 16 << 20;
 
+/// A tick may hold a command that was refused for its size.
+constexpr protocol::DecodeLimits serverLimits{.maxMemoryBytes = protocol::maxEncodedBytes,
+                                              .checkMaxSize = false};
+
+Optional<ServerMessage> decodeIfKnown(protocol::ByteView frame,
+                                      const protocol::DecodeLimits& limits) {
+    try {
+        return protocol::decode<ServerMessage>(frame, limits);
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::version) throw;
+        return std::nullopt;
+    }
+}
+
 /// A message of which only the first field is read.
 template <class Number>
 struct Head {
@@ -45,9 +59,17 @@ ClientMessage decodeClientMessage(protocol::ByteView frame) {
 }
 
 ServerMessage decodeServerMessage(protocol::ByteView frame) {
-    // A tick may hold a command that was refused for its size.
-    return protocol::decode<ServerMessage>(
-        frame, {.maxMemoryBytes = protocol::maxEncodedBytes, .checkMaxSize = false});
+    return protocol::decode<ServerMessage>(frame, serverLimits);
+}
+
+Optional<ServerMessage> decodeFromLaterServer(protocol::ByteView frame) {
+    if (auto message = decodeIfKnown(frame, serverLimits)) return message;
+    protocol::DecodeLimits limits = serverLimits;
+    limits.checkEnums = false;
+    auto message = decodeIfKnown(frame, limits);
+    // The engine must never be given an enum value that it lacks.
+    if (message && std::holds_alternative<TickUpdate>(*message)) return std::nullopt;
+    return message;
 }
 
 Optional<std::uint32_t> helloProtocol(protocol::ByteView frame) {

@@ -50,7 +50,7 @@ target_include_directories(server_tests PRIVATE ${PROJECT_SOURCE_DIR}/server)
 pawl_add_test(serve_tests integration/server pawl::server pawl::files pawl::process)
 target_include_directories(serve_tests PRIVATE ${PROJECT_SOURCE_DIR}/server)
 
-pawl_add_test(client_tests unit/client pawl::client)
+pawl_add_test(client_tests unit/client pawl::client pawl::schema_check)
 add_subdirectory(simnet)
 pawl_add_test(replica_tests integration/client pawl::client pawl::process)
 add_dependencies(replica_tests coin_rush_server coin_rush_bot)

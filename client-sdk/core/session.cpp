@@ -8,6 +8,8 @@ namespace {
 constexpr std::uint32_t hashReportsPerSecond = 4;
 /// The default for how long controls outlast silence, which only a replica can look up.
 constexpr std::uint32_t usualControlTimeoutTicks = 30;
+/// No room reaches it. It is the largest integer that the web client's numbers hold safely.
+constexpr Tick endOfTime = (Tick{1} << 53U) - 1;
 
 }  // namespace
 
@@ -130,15 +132,16 @@ void Core::Session::speak(const Pace& pace) {
 }
 
 void Core::Session::endInput(const Pace& pace) {
-    if (options_.finishInputOnPoll && !isReplica()) {
-        // With no ticks to pace itself by, it must not hold the room up.
-        inputOpen_ = ~Tick{0} >> 1U;
+    // With no ticks to pace itself by, it must not hold the room up.
+    const bool neverWaitedFor = options_.finishInputOnPoll && !isReplica();
+    if (neverWaitedFor) {
+        inputOpen_ = endOfTime;
     } else if (options_.finishInputOnPoll && phase() == Phase::live) {
         inputOpen_ = std::max(inputOpen_, pace.input);
     }
-    const Tick open = isReplica()
-                          ? std::min(inputOpen_, outbox_.firstUnsentTick().value_or(inputOpen_))
-                          : inputOpen_;
+    // A tick's input is not finished while a command for it has yet to be sent.
+    const Optional<Tick> unsent = neverWaitedFor ? std::nullopt : outbox_.firstUnsentTick();
+    const Tick open = std::min(inputOpen_, unsent.value_or(inputOpen_));
     if (open <= inputOpenSent_) return;
     inputOpenSent_ = open;
     send(out_, wire::InputDone{open - 1});

@@ -21,22 +21,14 @@ ErrorCode codeFor(wire::CloseReason reason) {
     }
 }
 
-/// Nothing for a kind of message that is newer than this build.
-Optional<wire::ServerMessage> decodeMessage(protocol::ByteView frame) {
-    try {
-        return wire::decodeServerMessage(frame);
-    } catch (const Error& error) {
-        if (error.code() != ErrorCode::version) throw;
-        return {};
-    }
-}
-
 }  // namespace
 
 template <class Message>
 void Core::Session::passOn(Message& message) {
     if constexpr (requires { viewer_.receive(std::move(message)); }) {
-        if (options_.feed == wire::Feed::viewer) viewer_.receive(std::move(message));
+        if (options_.feed != wire::Feed::viewer) return;
+        viewer_.receive(std::move(message));
+        status_.roomTick = std::max(status_.roomTick, viewer_.tick());
     } else if (isReplica()) {
         replica_.receive(message);
         caughtUp_ = caughtUp_ && !replica_.loading();
@@ -58,7 +50,7 @@ bool Core::Session::readMessage() {
         const auto frame = frames_.next();
         if (!frame) return false;
         dialer_.heard(now_);
-        auto message = decodeMessage(*frame);
+        auto message = wire::decodeFromLaterServer(*frame);
         if (!message) return true;
         const bool welcome = std::holds_alternative<wire::Welcome>(*message);
         if (welcome == connected() && !std::holds_alternative<wire::Goodbye>(*message)) {

@@ -99,7 +99,7 @@ private:
 
     void plain(const TypeInfo& type, void* value, std::uint64_t position) const {
         const std::uint8_t* source = at(position, type.size);
-        if (type.kind == Kind::enumeration && *source >= type.names.size()) {
+        if (limits_.checkEnums && type.kind == Kind::enumeration && *source >= type.names.size()) {
             fail(ErrorCode::version, "unknown enum value " + std::to_string(*source));
         }
         if (type.kind == Kind::boolean) {

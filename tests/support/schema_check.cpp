@@ -6,6 +6,7 @@
 
 #include <cstring>
 
+#include "pawl/protocol/codec.hpp"
 #include "support/paths.hpp"
 
 namespace pawl::protocol {
@@ -231,6 +232,21 @@ Bytes buildWithFlatBuffers(const std::string& file, const std::string& table,
     }
     const auto built = parser->builder_.GetBufferSpan();
     return {built.data(), built.data() + built.size()};
+}
+
+std::string printWithFlatBuffers(const std::string& file, const std::string& table,
+                                 ByteView bytes) {
+    const auto parser = parseSchema(file, table);
+    parser->opts.strict_json = true;
+    parser->opts.output_default_scalars_in_json = true;
+    // A table is aligned together with its size prefix.
+    Bytes frame(framePrefixBytes);
+    frame.insert(frame.end(), bytes.begin(), bytes.end());
+    std::string json;
+    if (!fb::GenerateText(*parser, &frame[framePrefixBytes], &json)) {
+        throw std::runtime_error("cannot print a " + table);
+    }
+    return json;
 }
 
 }  // namespace pawl::protocol

@@ -20,5 +20,7 @@ bool verifiesAs(const std::string& file, const std::string& table, const Bytes& 
 /// The table that this JSON describes, as FlatBuffers' own parser builds it.
 Bytes buildWithFlatBuffers(const std::string& file, const std::string& table,
                            const std::string& json);
+/// The reverse. Numbers that the table leaves out are given their defaults.
+std::string printWithFlatBuffers(const std::string& file, const std::string& table, ByteView bytes);
 
 }  // namespace pawl::protocol

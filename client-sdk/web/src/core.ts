@@ -51,6 +51,7 @@ export interface CoreOptions extends Options {
 }
 
 export const maxQueuedCommands = 4096;
+export const controlChannels = 16;
 
 export function firstStatus(): Status {
   return {

@@ -1,12 +1,11 @@
 // Checks what a game gives, so that a mistake is thrown at its caller and never ends a connection.
+import { controlChannels } from "./core.js";
 import type { CoreOptions } from "./core.js";
 import { PawlError } from "./error.js";
 import type { Options } from "./types.js";
 import { encodeClientMessage } from "./wire/frames.js";
 import type { View } from "./wire/types.gen.js";
 import type { Init } from "./wire/values.js";
-
-const controlChannels = 16;
 
 function demand(holds: boolean, complaint: string): void {
   if (!holds) throw new PawlError("out_of_range", complaint);

@@ -1,27 +1,15 @@
 // The codec against FlatBuffers' own compiler, in both directions. Run it from the repository's root.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, test } from "node:test";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
 import { PawlError } from "../../../client-sdk/web/src/error.js";
 import { decode } from "../../../client-sdk/web/src/wire/decode.js";
 import { encodeFrame } from "../../../client-sdk/web/src/wire/encode.js";
 import { FrameReader, decodeServerMessage, encodeClientMessage } from "../../../client-sdk/web/src/wire/frames.js";
 import type { Type } from "../../../client-sdk/web/src/wire/layout.js";
 import * as tables from "../../../client-sdk/web/src/wire/tables.gen.js";
+import { buildWithFlatc, printWithFlatc, snake } from "./flatc.js";
 
-const folder = mkdtempSync(join(tmpdir(), "pawl-codec-"));
-after(() => {
-  rmSync(folder, { recursive: true });
-});
-
-function flatc(root: string, ...words: string[]): void {
-  execFileSync("flatc", ["--size-prefixed", "--strict-json", "--root-type", `pawl.fb.${root}`, "-o", folder, ...words]);
-}
-
-const snake = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const tableName = (type: Type): string => Object.entries(tables).find(([, each]) => each === type)?.[0] ?? "";
 
 /** A value with a different number in every field: as the SDK spells it, and as flatc does. */
@@ -67,13 +55,8 @@ for (const root of ["ClientMessage", "ServerMessage"] as const) {
   test(`flatc and the codec agree on every field of every ${root}`, () => {
     let count = 100;
     for (const [own, theirs] of everyKind(tables[root], () => ++count)) {
-      writeFileSync(join(folder, "ours.bin"), encodeFrame(tables[root], own));
-      flatc(root, "--json", "--raw-binary", "protocol/schema/wire.fbs", "--", join(folder, "ours.bin"));
-      assert.deepEqual(JSON.parse(readFileSync(join(folder, "ours.json"), "utf8")), theirs);
-
-      writeFileSync(join(folder, "theirs.json"), JSON.stringify(theirs));
-      flatc(root, "--binary", "protocol/schema/wire.fbs", join(folder, "theirs.json"));
-      assert.deepEqual(decode(tables[root], readFileSync(join(folder, "theirs.bin")).subarray(4)), own);
+      assert.deepEqual(printWithFlatc(root, encodeFrame(tables[root], own)), theirs);
+      assert.deepEqual(decode(tables[root], buildWithFlatc(root, theirs).subarray(4)), own);
     }
   });
 }

@@ -53,6 +53,7 @@ export class Dialer {
   redirected(): boolean {
     this.state = ++this.#hops <= maxHops ? "waiting" : "closed";
     this.#nextDial = -Infinity;
+    this.#pause = firstPauseMillis;
     return this.state === "waiting";
   }
 

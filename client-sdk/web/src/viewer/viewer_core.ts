@@ -1,5 +1,5 @@
 // One client's dealings with one room, over as many connections as it takes, for the feeds that
-// need no engine.
+// need no engine. It must behave as pawl::client::Core does, which tests/conversations checks.
 import { firstStatus } from "../core.js";
 import type { Core, CoreOptions, Input, Output } from "../core.js";
 import { PawlError } from "../error.js";
@@ -19,17 +19,24 @@ import type { Id, Init } from "../wire/values.js";
 import { Dialer } from "./dialer.js";
 import { HeldControls } from "./held_controls.js";
 import { Outbox } from "./outbox.js";
+import { Pinger } from "./pinger.js";
 import { Playback } from "./playback.js";
 import { SceneryBuilder } from "./scenery.js";
 
-const pingMillis = 250;
-const pingWindow = 16;
 const codes: Partial<Record<CloseReason, ErrorCode>> = {
   version: "version",
   malformed: "invalid",
   unauthorized: "forbidden",
   no_such_room: "not_found",
+  desync: "corrupt",
 };
+
+const viewerKinds = ["definitions", "events", "removed", "poses"] as const;
+type ViewerMessage = Extract<ServerMessage, { kind: (typeof viewerKinds)[number] }>;
+
+function isOfViewerFeed(message: ServerMessage): message is ViewerMessage {
+  return viewerKinds.some((kind) => kind === message.kind);
+}
 
 function noOutput(): Output {
   return { send: [], close: false, address: "", open: false, busy: false, notices: [] };
@@ -41,6 +48,7 @@ export class ViewerCore implements Core {
   readonly #dialer: Dialer;
   readonly #outbox = new Outbox();
   readonly #controls = new HeldControls();
+  readonly #pinger = new Pinger();
   readonly #builder = new SceneryBuilder();
   #playback = new Playback();
   #frames = new FrameReader();
@@ -48,8 +56,6 @@ export class ViewerCore implements Core {
   #now = 0;
   #leaving = false;
   #viewChanged = false;
-  #lastPing = -Infinity;
-  #roundTrips: number[] = [];
   /** Each is the first tick whose input is still open: by the game's word, and as last sent. */
   #inputOpen: number;
   #inputOpenSent = 0;
@@ -155,7 +161,8 @@ export class ViewerCore implements Core {
   }
 
   #handle(message: ServerMessage): void {
-    if (message.kind !== "goodbye" && (message.kind === "welcome") === this.#connected) {
+    const mayComeFirst = ["goodbye", "unknown"].includes(message.kind);
+    if (!mayComeFirst && (message.kind === "welcome") === this.#connected) {
       throw new PawlError("corrupt", "its welcome is not the first message, or the only");
     }
     const status = this.status;
@@ -166,23 +173,28 @@ export class ViewerCore implements Core {
     } else if (message.kind === "replies") {
       for (const reply of message.replies) this.#outbox.reply(reply, this.#out);
     } else if (message.kind === "status") {
-      if (message.state !== status.roomState) this.#playback.restartClock();
+      if (message.state !== status.roomState) {
+        this.#playback.restartClock();
+        this.#pinger.restart();
+      }
       status.roomState = message.state;
       status.roomMessage = message.message;
       status.durableTick = message.durableTick;
+      status.roomTick = Math.max(status.roomTick, message.tick);
     } else if (message.kind === "pong") {
-      this.#roundTrips = [...this.#roundTrips, this.#now - message.sentMicros / 1000].slice(-pingWindow);
-      status.roundTripMillis = [...this.#roundTrips].sort((a, b) => a - b)[this.#roundTrips.length >> 1] ?? 0;
-    } else {
+      this.#pinger.pong(message.sentMicros, this.#now);
+      status.roundTripMillis = this.#pinger.roundTripMillis;
+      status.roomTick = Math.max(status.roomTick, message.tick);
+    } else if (this.#options.feed === "viewer" && isOfViewerFeed(message)) {
       this.#watch(message);
     }
-    if (this.#connected && "tick" in message) status.roomTick = Math.max(status.roomTick, message.tick);
     this.#out.notices.push({ kind: "received", message });
   }
 
-  #watch(message: ServerMessage): void {
+  #watch(message: ViewerMessage): void {
+    this.status.tick = message.tick;
+    this.status.roomTick = Math.max(this.status.roomTick, message.tick);
     for (const notice of this.#builder.receive(message)) {
-      if ("tick" in notice) this.status.tick = notice.tick;
       if (notice.kind === "loaded") this.#playback = new Playback();
       if (notice.kind === "tick") {
         // A room that has no clock shows each frame as it comes.
@@ -206,6 +218,7 @@ export class ViewerCore implements Core {
     this.#dialer.welcomed(welcome.timeoutMillis, this.#now);
     this.#out.notices.push({ kind: "connected", player, resumed: false });
     this.#outbox.welcome(welcome, this.#out);
+    this.#pinger.restart();
     this.#inputOpenSent = 0;
     Object.assign(this.status, { player, role, tickRate, pacing, roomState: "running", roomTick: welcome.tick });
   }
@@ -229,7 +242,7 @@ export class ViewerCore implements Core {
   }
 
   #disconnect(why: Omit<Disconnected, "address">, address = ""): void {
-    const retrying = address ? this.#dialer.redirected() : this.#dialer.lost(why.retrying, this.#now);
+    const retrying = address ? this.#dialer.redirected() : this.#dialer.lost(why.retrying && !this.#leaving, this.#now);
     this.#out.close = true;
     this.#out.address = address;
     this.#frames = new FrameReader();
@@ -238,10 +251,8 @@ export class ViewerCore implements Core {
   }
 
   #speak(): void {
-    if (this.#now - this.#lastPing >= pingMillis) {
-      this.#lastPing = this.#now;
-      this.#send({ kind: "ping", sentMicros: Math.floor(this.#now * 1000) });
-    }
+    const sentMicros = this.#pinger.ping(this.#now);
+    if (sentMicros !== undefined) this.#send({ kind: "ping", sentMicros });
     if (this.#viewChanged) this.#send({ kind: "view", ...this.#options.view });
     this.#viewChanged = false;
     const plays = this.status.role !== "spectator";

@@ -17,6 +17,8 @@ struct DecodeLimits {
     std::size_t maxMemoryBytes = std::size_t{64} << 20;
     /// Off for what a trusted writer stored, which may hold a command that was refused for size.
     bool checkMaxSize = true;
+    /// Off to keep an enum value from a later version, which its reader must then expect.
+    bool checkEnums = true;
 };
 
 Bytes encodeValue(const TypeInfo& type, const void* value, bool sizePrefixed);

@@ -594,6 +594,9 @@ Bytes encodeServerFrame(const ServerMessage& message);
 /// Both throw Error.
 ClientMessage decodeClientMessage(std::span<const std::uint8_t> frame);
 ServerMessage decodeServerMessage(std::span<const std::uint8_t> frame);
+/// For a client, whose server may be newer. An enum value that this build lacks is kept, and its
+/// name is "unknown". Nothing for an unknown message, or for a tick with an unknown command.
+Optional<ServerMessage> decodeFromLaterServer(std::span<const std::uint8_t> frame);
 /// Hello::protocol and Submit::sequence alone, for when the rest may not decode. Nothing if the
 /// frame is something else.
 Optional<std::uint32_t> helloProtocol(std::span<const std::uint8_t> frame);
