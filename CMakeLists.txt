@@ -31,6 +31,8 @@ endif()
 
 add_subdirectory(sim)
 add_subdirectory(protocol)
+add_subdirectory(scene)
+add_subdirectory(replay)
 if(PAWL_BUILD_SERVER)
   add_subdirectory(server)
 endif()

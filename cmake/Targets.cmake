@@ -40,9 +40,9 @@ function(pawl_add_library name)
   target_compile_options(pawl_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 endfunction()
 
-# Gives pawl::<name> the folder of its public headers, the only ones that are installed.
+# Gives pawl::<name> a folder of public headers. No other headers are installed.
 function(pawl_public_headers name folder)
   cmake_path(ABSOLUTE_PATH folder)
   target_include_directories(pawl_${name} PUBLIC $<BUILD_INTERFACE:${folder}>)
-  set_target_properties(pawl_${name} PROPERTIES PAWL_PUBLIC_HEADERS ${folder})
+  set_property(TARGET pawl_${name} APPEND PROPERTY PAWL_PUBLIC_HEADERS ${folder})
 endfunction()

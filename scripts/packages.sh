@@ -6,7 +6,7 @@ build_packages=(
   g++ cmake ninja-build ccache esbuild
   libasio-dev libssl-dev libflatbuffers-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
   libxxhash-dev libzstd-dev libcpp-httplib-dev libcpp-jwt-dev libwslay-dev pkg-config
-  prometheus-cpp-dev libutfcpp-dev
+  prometheus-cpp-dev libutfcpp-dev tao-pegtl-dev
 )
 packaging_packages=(dpkg-dev file)
 test_packages=(libgtest-dev flatbuffers-compiler python3 python3-flatbuffers python3-jwt python3-jsonschema openssl)

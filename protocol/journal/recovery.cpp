@@ -5,8 +5,9 @@
 #include "journal/segments.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/journal.hpp"
-#include "pawl/protocol/json.hpp"
+#include "pawl/protocol/json_writer.hpp"
 #include "pawl/protocol/snapshot.hpp"
+#include "pawl/replay/replayer.hpp"
 
 namespace pawl::protocol {
 namespace {
@@ -18,13 +19,23 @@ std::vector<ScriptedCommand> stillToRun(std::span<const ScriptedCommand> script,
     return left;
 }
 
-void requireHash(const World& world, std::uint64_t recorded, const std::string& file) {
-    if (world.hash() != recorded) {
-        throw Error(ErrorCode::corrupt, file + ": tick " + std::to_string(world.tick()) +
-                                            " was recorded with hash " + hashText(recorded) +
-                                            ", but this build gets " + hashText(world.hash()) +
-                                            "; resume it with the build that wrote it");
+void requireHash(const replay::Replayer& replayer, const std::string& file) {
+    if (replayer.isCheckable() && !replayer.matches()) {
+        const World& world = replayer.world();
+        throw Error(ErrorCode::corrupt,
+                    file + ": tick " + std::to_string(world.tick()) + " was recorded with hash " +
+                        hashText(replayer.recordedHash()) + ", but this build gets " +
+                        hashText(world.hash()) + "; resume it with the build that wrote it");
     }
+}
+
+/// Recovery wants the latest state, so every keyframe replaces the world.
+std::optional<JournalEntry> nextToRecover(JournalReader& reader) {
+    std::optional<JournalEntry> entry = reader.next();
+    if (auto* keyframe = entry ? std::get_if<Keyframe>(&*entry) : nullptr) {
+        keyframe->restart = true;
+    }
+    return entry;
 }
 
 void trim(Storage& storage, const JournalFault& torn) {
@@ -86,25 +97,15 @@ std::optional<RecoveredRoom> recoverJournal(Storage& storage,
     const std::string file = storage.pathOf(segments.back().file);
     JournalReader reader(storage);
     reader.seek(~Tick{0});
+    replay::Replayer replayer([&reader] { return nextToRecover(reader); }, execution);
     std::optional<RecoveredRoom> room;
-    std::uint32_t revision = simulationRevision;
-    while (std::optional<JournalEntry> entry = reader.next()) {
-        std::uint64_t hash = 0;
-        if (auto* keyframe = std::get_if<Keyframe>(&*entry)) {
-            room = {World(decodeSnapshot(keyframe->snapshot), execution),
-                    std::move(keyframe->metadata), std::move(keyframe->script)};
-            revision = keyframe->revision;
-            hash = keyframe->hash;
-        } else if (room) {
-            auto& record = std::get<TickRecord>(*entry);
-            room->world.advance(record.sealed.commands);
-            if (record.metadata) {
-                room->metadata = std::move(*record.metadata);
-            }
-            hash = record.sealed.hash;
-        }
-        if (room && revision == simulationRevision) {
-            requireHash(room->world, hash, file);
+    while (replayer.next()) {
+        requireHash(replayer, file);
+        if (const Keyframe* keyframe = replayer.keyframe()) {
+            room = {World(), keyframe->metadata, keyframe->script};
+        } else if (const Optional<Bytes>& metadata = replayer.record()->metadata;
+                   metadata && room) {
+            room->metadata = *metadata;
         }
     }
     if (const std::optional<JournalFault>& torn = reader.tornTail()) {
@@ -112,7 +113,9 @@ std::optional<RecoveredRoom> recoverJournal(Storage& storage,
         warn(torn->message + "; trimmed");
     }
     syncEnd(storage);
+    const std::uint32_t revision = replayer.revision();
     if (room) {
+        room->world = std::move(replayer).takeWorld();
         room->script = stillToRun(room->script, room->world.tick());
     }
     if (revision != simulationRevision) {

@@ -4,35 +4,16 @@
 #include <nlohmann/json.hpp>
 
 #include "codec/bytes.hpp"
+#include "json/syntax_error.hpp"
 #include "json/text.hpp"
-#include "pawl/protocol/json.hpp"
+#include "pawl/protocol/json_writer.hpp"
 
 namespace pawl::protocol {
 namespace {
 
 constexpr std::size_t maxValues = 40'000'000;
 
-/// Why no value or key can start as `rest` does.
-std::string_view adviceOn(std::string_view rest) {
-    if (rest.starts_with('.') || rest.starts_with('+')) {
-        return "a number starts with a digit or a minus sign, as in 0.5";
-    }
-    if (rest.starts_with(';')) {
-        return "put commas between items, and a point in any decimal (0.5)";
-    }
-    if (rest.starts_with("\xE2\x88\x92") || rest.starts_with("\xE2\x80\x93")) {
-        return "this is a typographic dash; write a plain minus sign (-)";
-    }
-    if (rest.starts_with("\xC2\xA0")) {
-        return "this is a no-break space; write a plain one";
-    }
-    if (!rest.empty() && isControl(rest.substr(0, 1))) {
-        return "this is not UTF-8 or UTF-16 text; save the file as UTF-8";
-    }
-    return "keys and text go in straight double quotes, and true, false and null in lower case";
-}
-
-/// There are at least as many values as this, and it takes no memory to count.
+/// A lower bound on the number of values, which takes no memory to find.
 std::size_t commasBetweenValues(std::string_view json) {
     std::size_t commas = 0;
     bool inText = false;
@@ -97,6 +78,8 @@ public:
     }
     bool key(const std::string& name) {
         key_ = keep(name);
+        afterKey_ = true;
+        accepted_ = at_;
         return true;
     }
     static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
@@ -104,9 +87,17 @@ public:
     bool start_array(std::size_t /*size*/) { return open(Node::Type::array); }
     bool end_object() { return close(); }
     bool end_array() { return close(); }
-    bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+    bool parse_error(std::size_t position, const std::string& /*token*/,
                      const nlohmann::json::exception& error) {
-        fail(ErrorCode::invalid, explain(error.what()));
+        constexpr int numberOverflow = 406;
+        fail(ErrorCode::invalid,
+             explain(SyntaxError{
+                 .json = json_,
+                 .acceptedBytes = static_cast<std::size_t>(accepted_ - json_.data()),
+                 .readBytes = position,
+                 .expected = expected(),
+                 .openBracketLine = open_.empty() ? 0 : document_->nodes[open_.back()].line,
+                 .overflowed = error.id == numberOverflow}));
     }
     // NOLINTEND(readability-identifier-naming)
 
@@ -139,6 +130,9 @@ private:
         }
         nodes.push_back({type, false, line(), 1, key_, bits});
         key_ = {};
+        afterKey_ = false;
+        // The parser finds the end of a number by reading one character past it.
+        accepted_ = nodes.back().isNumber() ? at_ - 1 : at_;
         return true;
     }
 
@@ -156,69 +150,33 @@ private:
         document_->nodes[open_.back()].extent =
             static_cast<std::uint32_t>(document_->nodes.size() - open_.back());
         open_.pop_back();
+        accepted_ = at_;
         return true;
     }
 
-    [[nodiscard]] std::string explain(std::string_view what) const {
-        const auto says = [what](std::string_view words) {
-            return what.find(words) != std::string_view::npos;
-        };
-        if (says("unexpected end of input")) {
-            return open_.empty()
-                       ? "there is no JSON here"
-                       : "the text ends, but the bracket on line " +
-                             std::to_string(document_->nodes[open_.back()].line) + " is still open";
+    [[nodiscard]] Expected expected() const {
+        if (open_.empty()) {
+            return document_->nodes.empty() ? Expected::value : Expected::end;
         }
-        if (says("ill-formed UTF-8")) {
-            return "this is not UTF-8 or UTF-16 text; save the file as UTF-8";
+        const Node& container = document_->nodes[open_.back()];
+        if (container.type == Node::Type::array) {
+            return container.size() == 0 ? Expected::value : Expected::commaAndValue;
         }
-        std::string cause = "invalid JSON near " + quote(surroundings()) + ": ";
-        if (says("number overflow")) {
-            return cause + "the number is too large";
+        if (afterKey_) {
+            return Expected::colonAndValue;
         }
-        if (says("object key - unexpected number")) {
-            return cause + "a number stands where a key should; write decimals with a point (0.5)";
-        }
-        if (says("expected end of input")) {
-            return cause + "more follows the end of the object";
-        }
-        if (says("invalid literal")) {
-            return cause + std::string(adviceOn(json_.substr(lastRead())));
-        }
-        if (says("array - unexpected number") && followsALoneZero()) {
-            return cause + "a number starts with 0; write decimals with a point (1.05)";
-        }
-        // The library's own words, without its place and its copy of the raw token.
-        what.remove_prefix(says(" - ") ? what.find(" - ") + 3 : 0);
-        cause += what.substr(0, what.find("; last read"));
-        const bool lacksComma = says("expected '}'") || says("expected ']'");
-        return cause + (lacksComma ? " or a comma" : "");
-    }
-
-    [[nodiscard]] std::size_t lastRead() const {
-        return std::max<std::size_t>(at_ - json_.data(), 1) - 1;
-    }
-
-    /// The parser takes the 05 of 1,05 for two numbers, and has read one character past them.
-    [[nodiscard]] bool followsALoneZero() const {
-        const std::size_t before = json_.find_last_not_of("0123456789", lastRead() - 1);
-        return json_[before + 1] == '0' && before + 2 < lastRead();
-    }
-
-    [[nodiscard]] std::string_view surroundings() const {
-        constexpr std::size_t reach = 20;
-        const std::size_t last = lastRead();
-        const std::size_t lineStart = last == 0 ? 0 : json_.rfind('\n', last - 1) + 1;
-        const std::size_t begin = std::max(lineStart, last - std::min(last, reach));
-        return json_.substr(begin, std::min(json_.find('\n', last), last + reach / 2) - begin);
+        return container.size() == 0 ? Expected::key : Expected::commaAndKey;
     }
 
     Document* document_;
     std::string_view json_;
     const char* at_;
+    /// Just past the last key, value or bracket that the parser handed over.
+    const char* accepted_ = at_;
     const char* counted_;
     std::uint32_t line_;
     Node::Slice key_{};
+    bool afterKey_ = false;
     std::vector<std::size_t> open_;
 };
 

@@ -1,7 +1,7 @@
 #include <cstdio>
 
 #include "json/document.hpp"
-#include "pawl/protocol/json.hpp"
+#include "pawl/protocol/json_writer.hpp"
 
 namespace pawl::protocol {
 namespace {

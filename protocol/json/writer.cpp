@@ -4,7 +4,7 @@
 
 #include "codec/bytes.hpp"
 #include "json/text.hpp"
-#include "pawl/protocol/json.hpp"
+#include "pawl/protocol/json_writer.hpp"
 
 namespace pawl::protocol {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "codec/bytes.hpp"
 #include "journal/record.hpp"
-#include "pawl/protocol/json.hpp"
+#include "pawl/protocol/json_writer.hpp"
 
 namespace pawl::protocol {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "codec/bytes.hpp"
-#include "pawl/protocol/json.hpp"
+#include "pawl/protocol/json_writer.hpp"
 #include "pawl/protocol/snapshot.hpp"
 
 namespace pawl::protocol {

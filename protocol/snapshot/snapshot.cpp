@@ -5,7 +5,7 @@
 #include "codec/bytes.hpp"
 #include "codec/compression.hpp"
 #include "journal/record.hpp"
-#include "pawl/protocol/json.hpp"
+#include "pawl/protocol/json_writer.hpp"
 #include "snapshot/packed_image.hpp"
 
 namespace pawl::protocol {

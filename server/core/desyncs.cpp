@@ -5,15 +5,16 @@
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/snapshot.hpp"
+#include "pawl/replay/replayer.hpp"
 
 namespace pawl::server {
 namespace {
 
 constexpr Time uploadTimeout = std::chrono::seconds(20);
-// A replica's state may differ from the server's, but not by much: these keep a lie cheap.
+// A replica's state is about the size of the server's. These bound what a false one can cost.
 constexpr std::size_t stateSlackBytes = 4 << 20;
 constexpr std::size_t maxStateBytes = 128 << 20;
-/// For what was built, or began to move, after the keyframe.
+/// An allowance for each body and joint, which may have been made or woken since the keyframe.
 constexpr std::size_t growthBytesPerItem = 256;
 
 std::size_t uploadLimitBytes(const Bytes& keyframe, const World& world) {
@@ -43,13 +44,19 @@ struct Desyncs::Case {
     Time deadline{};
     std::string finding = "it did not send its state";
 
-    void rebuildServerState(World& world) {
-        for (const Frame& frame : updates) {
-            auto update = std::get<wire::TickUpdate>(
-                wire::decodeServerMessage(std::span(*frame).subspan(protocol::framePrefixBytes)));
-            world.advance(update.commands);
-            bundle.server.ticks.push_back({update.tick, std::move(update.commands), update.hash});
-        }
+    /// Replays `updates` on the agreed snapshot, and copies them into the bundle.
+    StateImage rebuildServerState() {
+        std::vector<protocol::SealedTick>& ticks = bundle.server.ticks;
+        const auto nextUpdate = [&]() -> std::optional<protocol::JournalEntry> {
+            if (ticks.size() == updates.size()) return std::nullopt;
+            auto update = std::get<wire::TickUpdate>(wire::decodeServerMessage(
+                std::span(*updates[ticks.size()]).subspan(protocol::framePrefixBytes)));
+            ticks.push_back({update.tick, std::move(update.commands), update.hash});
+            return protocol::TickRecord{ticks.back()};
+        };
+        replay::Replayer replayer(World(protocol::decodeSnapshot(bundle.agreed)), nextUpdate);
+        replayer.runTo(replay::lastTick);
+        return replayer.world().labelledImage();
     }
 
     void compare(const StateImage& server) {
@@ -73,9 +80,7 @@ struct Desyncs::Case {
     /// Runs off the room's thread.
     void analyse(const StoreBundle& store) {
         bundle.agreed = *keyframe;
-        World world(protocol::decodeSnapshot(bundle.agreed));
-        rebuildServerState(world);
-        StateImage image = world.labelledImage();
+        StateImage image = rebuildServerState();
         if (!bundle.replica.state.empty()) compare(image);
         bundle.server.state = protocol::encodeSnapshot(std::move(image));
         finding += "; bundle: " + store(desync.tick, protocol::encodeBundle(bundle));

@@ -6,7 +6,7 @@
 
 namespace pawl::server {
 
-/// Keeps a bundle, and says where. It is called off the room's thread, and may throw.
+/// Stores a bundle and returns its path. It is called off the room's thread, and may throw.
 using StoreBundle = std::function<std::string(Tick tick, const Bytes& bundle)>;
 
 class Desyncs {
@@ -19,7 +19,7 @@ public:
     void receive(const Client& client, const wire::SnapshotChunk& chunk);
     /// Reports with what there is, for a replica that has gone.
     void abandon(ConnectionId connection);
-    /// Does the same for those who are taking too long.
+    /// Does the same for replicas whose upload is overdue.
     void expire(Time now);
 
 private:

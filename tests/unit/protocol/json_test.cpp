@@ -77,6 +77,19 @@ TEST(Scene, ReadsTheSameHoweverItWasSaved) {
     }
 }
 
+TEST(Scene, BrokenUtf16IsRefusedExceptInAComment) {
+    for (const char16_t half : {u'\xD83C', u'\xDFB2'}) {
+        const auto sceneWith = [half](const char16_t* before, const char16_t* after) {
+            return toUtf16(u"/* \U0001F3B2 */" + std::u16string(before) + half + after, false);
+        };
+        const Scene scene =
+            readScene(sceneWith(u"//", u"\n{\"bodies\": [{\"name\": \"\U0001F3B2\"}]}"), "s");
+        EXPECT_EQ(std::get<BodyDef>(scene.setup.at(0)).name, "\xF0\x9F\x8E\xB2");
+        EXPECT_TRUE(refuses([&] { readScene(sceneWith(u"\n{\"$schema\": \"", u"\"}"), "s"); },
+                            ErrorCode::invalid, "s:2: this is not UTF-8 or UTF-16"));
+    }
+}
+
 TEST(Scene, AnErrorNamesTheLineTheEntityAndTheCause) {
     struct Case {
         std::string from, to;
@@ -120,6 +133,15 @@ TEST(Scene, AnErrorNamesTheLineTheEntityAndTheCause) {
         {"[1, 0]}]}", "[1, 0]}", invalid, "the bracket on line 5 is still open"},
         {"[1, 0]}]}", "[1, 0]}]} /*", invalid, "s:6: a /* comment is never closed"},
         {"[0, 8]", "[,]", invalid, "s:4: invalid JSON"},
+        {": 30", ": }", invalid, "a value is missing"},
+        {": 30", " 30", invalid, "expected a colon after the key"},
+        {": 30", ": 30 \"lower\": 1", invalid, "expected '}' or a comma"},
+        {": 30", ": 30, [1]", invalid, "expected a key in double quotes"},
+        {": 30", ": 30.", invalid, "a number needs a digit after"},
+        {": 30", ": True", invalid, "true, false and null in lower case"},
+        {"rope", "ro\npe", invalid, "close text on the line where it starts"},
+        {"rope", "C:\\\u00E9", invalid, "write a backslash in text as"},
+        {"[1, 0]}]}", "[1, 0]}]} 7", invalid, "more follows the end of the object"},
         {"[0, 8]", std::string(100'000, '['), limit, "nested deeper than the limit of 32"},
         // The world's own refusals.
         {R"(b": "crate")", R"(b": "crat")", notFound,

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <numbers>
 
-#include "json/rube/entities.hpp"
-#include "json/text.hpp"
 #include "math/trig.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/protocol/text.hpp"
+#include "rube/entities.hpp"
 
 namespace pawl::protocol::rube {
 namespace {

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 
-#include "json/binder.hpp"
-#include "json/rube/rube.hpp"
-#include "json/text.hpp"
+#include "binder.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/protocol/text.hpp"
+#include "rube/rube.hpp"
 
 namespace pawl::protocol {
 namespace {

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "json/binder.hpp"
+#include "binder.hpp"
 #include "json/text.hpp"
 #include "pawl/protocol/json.hpp"
 

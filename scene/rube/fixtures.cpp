@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "json/rube/entities.hpp"
 #include "pawl/outline.hpp"
+#include "rube/entities.hpp"
 
 namespace pawl::protocol::rube {
 namespace {

@@ -1,11 +1,11 @@
-#include "json/rube/rube.hpp"
+#include "rube/rube.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "json/rube/entities.hpp"
-#include "json/rube/names.hpp"
-#include "json/text.hpp"
+#include "pawl/protocol/text.hpp"
+#include "rube/entities.hpp"
+#include "rube/names.hpp"
 
 namespace pawl::protocol::rube {
 namespace {

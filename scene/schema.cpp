@@ -2,7 +2,7 @@
 // the field lists. Defaults, and the settings of each kind of joint, come from asking a world.
 #include <algorithm>
 
-#include "json/binder.hpp"
+#include "binder.hpp"
 #include "pawl/protocol/json.hpp"
 
 namespace pawl::protocol {

@@ -1,11 +1,11 @@
-#include "json/binder.hpp"
+#include "binder.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "codec/bytes.hpp"
-#include "json/text.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/protocol/text.hpp"
 
 namespace pawl::protocol {
 namespace {

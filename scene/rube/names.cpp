@@ -1,10 +1,10 @@
-#include "json/rube/names.hpp"
+#include "rube/names.hpp"
 
 #include <map>
 #include <set>
 
-#include "json/text.hpp"
 #include "pawl/fields.hpp"
+#include "pawl/protocol/text.hpp"
 
 namespace pawl::protocol::rube {
 namespace {

@@ -1,4 +1,4 @@
-#include "json/rube/item.hpp"
+#include "rube/item.hpp"
 
 #include <algorithm>
 #include <charconv>

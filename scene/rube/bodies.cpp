@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "json/rube/entities.hpp"
+#include "rube/entities.hpp"
 
 namespace pawl::protocol::rube {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "json/rube/item.hpp"
 #include "pawl/definitions.hpp"
+#include "rube/item.hpp"
 
 namespace pawl::protocol::rube {
 

@@ -1,5 +1,4 @@
-// The JSON forms of scenes, commands and reports. docs/scenes.md describes them. Every reader
-// takes text as people save it, and throws Error with the file, line, entity and cause.
+// Writes values, commands, events and records as JSON.
 #pragma once
 
 #include <functional>
@@ -10,83 +9,12 @@
 
 namespace pawl::protocol {
 
+/// Limits on any JSON that Pawl reads.
 inline constexpr std::size_t maxJsonBytes = std::size_t{256} << 20;
 inline constexpr std::size_t maxJsonDepth = 32;
-inline constexpr std::size_t maxCommandLineBytes = std::size_t{16} << 20;
 
 inline std::string_view asText(ByteView bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-struct Scene {
-    /// The file's name, for messages.
-    std::string source{};
-    WorldSettings settings{};
-    std::vector<Operation> setup{};
-    /// The line of each of `setup`.
-    std::vector<std::uint32_t> setupLines{};
-    /// By tick, and then as written.
-    std::vector<ScriptedCommand> script{};
-    /// What an import left out or changed, a line for each kind of thing. Show them to the user.
-    std::vector<std::string> warnings{};
-};
-
-/// A Pawl scene, or the JSON export of the R.U.B.E. editor.
-Scene readScene(std::string_view text, std::string_view source);
-/// What `readScene` gave, as a Pawl scene that reads back to the same bits.
-std::string sceneJson(const Scene& scene);
-/// The JSON Schema of scenes.
-std::string sceneSchema();
-/// Throws Error with the place in the scene of whatever the world refuses.
-World makeWorld(const Scene& scene, Execution execution = {});
-
-/// A command as `pawl send` and the admin API take it.
-struct CommandRequest {
-    Command command{};
-    /// As in a script: it applies to the world at this tick.
-    Optional<Tick> tick{};
-};
-
-/// One JSON object, which starts on line `line` of `source`. Its operations are validated.
-CommandRequest readCommand(std::string_view text, std::string_view source, std::uint32_t line = 1);
-
-/// Reads a command a line from bytes as they arrive. It skips blank lines and comments.
-class CommandLineReader {
-public:
-    explicit CommandLineReader(std::string source) : source_(std::move(source)) {}
-
-    void feed(std::string_view bytes);
-    /// At the end of the input, whose last line may lack its newline.
-    void finish();
-    /// The next command, if its line has arrived. A bad line throws Error, and is then passed.
-    std::optional<CommandRequest> next();
-    /// Of the command that `next` last returned.
-    [[nodiscard]] std::uint32_t line() const { return line_; }
-
-private:
-    std::optional<std::string> takeLine();
-
-    std::string source_;
-    std::string buffer_;
-    std::size_t consumed_ = 0;
-    std::size_t searched_ = 0;
-    std::uint32_t line_ = 0;
-    std::optional<std::uint8_t> encoding_;
-    bool finished_ = false;
-    bool afterReturn_ = false;
-    bool skippingLine_ = false;
-    bool inComment_ = false;
-};
-
-void readJsonValue(const TypeInfo& type, void* value, std::string_view text,
-                   std::string_view source);
-
-/// Any struct with `fields()`, such as a config file, with its ranges and sizes checked. What the
-/// text leaves out stays as it is in `value`.
-template <class T>
-T readJson(std::string_view text, std::string_view source, T value = {}) {
-    readJsonValue(typeOf<T>(), &value, text, source);
-    return value;
 }
 
 /// Builds one line of JSON, and puts in the commas. A number parses back to the same bits, as a
@@ -150,7 +78,7 @@ std::string quote(std::string_view text);
 /// Sixteen hexadecimal digits.
 std::string hashText(std::uint64_t hash);
 
-/// As a script has it.
+/// In the form that a scene's script takes.
 std::string commandJson(Tick tick, const Command& command);
 
 /// Gives a name, or nothing for what has none; the id is shown then.

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "json/binder.hpp"
-#include "json/text.hpp"
+#include "binder.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/protocol/text.hpp"
 
 namespace pawl::protocol {
 namespace {
