@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <chrono>
 #include <fstream>
 
+#include "input/scenes.hpp"
+#include "options/execution.hpp"
 #include "pawl/protocol/snapshot.hpp"
-#include "stepping.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {

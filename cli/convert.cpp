@@ -1,7 +1,7 @@
 #include <filesystem>
 
+#include "input/scenes.hpp"
 #include "pawl/protocol/storage.hpp"
-#include "stepping.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
@@ -19,7 +19,7 @@ Exit convert(const ConvertOptions& options) {
         throw Error(ErrorCode::invalid, options.output + ": this is the input; name another file");
     }
     const protocol::Scene scene = loadScene(options.input);
-    // What would not run is not written.
+    // A scene that no world accepts fails here, before anything is written.
     const Counts counts = protocol::makeWorld(scene).counts();
     std::string text = protocol::sceneJson(scene);
     if (options.output.empty() || options.output == "-") {

@@ -1,7 +1,6 @@
-#include <filesystem>
-
+#include "input/recordings.hpp"
 #include "pawl/protocol/json.hpp"
-#include "recording.hpp"
+#include "pawl/replay/copy.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
@@ -18,32 +17,13 @@ struct CutOptions {
 };
 
 Exit cut(const CutOptions& options) {
-    const Tick to = options.to.value_or(lastTick);
+    const Tick to = options.to.value_or(replay::lastTick);
     requireRange(options.from, to);
-    if (std::error_code ignored; std::filesystem::exists(options.output, ignored)) {
-        throw Error(ErrorCode::taken,
-                    options.output + ": it exists; remove it or pick another path");
-    }
-    Recording recording(options.journal);
-    const Bytes file = cutJournal(recording.journal(), options.from, to);
-    recording.noteTornTail();
-    JournalReader reader(file, options.output);
-    reader.seek(lastTick);
-    std::optional<Tick> end;
-    while (const std::optional<JournalEntry> entry = reader.next()) {
-        end = tickOf(*entry);
-    }
-    if (!end || *end < options.from) {
-        throw Error(ErrorCode::invalid, options.journal +
-                                            ": none of its ticks is in that range; "
-                                            "`pawl inspect` shows what it has");
-    }
-    writeFile(options.output, file);
+    replay::Recording recording = openRecording(options.journal);
+    const replay::Cut made = replay::cut(recording, options.output, options.from, to);
     JsonWriter json;
-    json.beginObject()
-        .member("file", options.output)
-        .member("first_tick", reader.keyframeTicks()[0]);
-    json.member("last_tick", *end).member("bytes", file.size()).endObject();
+    json.beginObject().member("file", options.output).member("first_tick", made.ticks.first);
+    json.member("last_tick", made.ticks.last).member("bytes", made.bytes).endObject();
     printLine(options.json ? json.str() : plainText(json.str()));
     return Exit::success;
 }

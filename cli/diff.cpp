@@ -1,11 +1,14 @@
-#include "divergence.hpp"
+#include "input/recordings.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/replay/bundle.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
 namespace {
 
 using namespace protocol;
+using replay::Divergence;
+using replay::Verdict;
 
 constexpr std::size_t differencesForPeople = 10;
 constexpr auto sideKeys = nameList("a", "b");
@@ -111,12 +114,12 @@ void printReport(const Divergence& found) {
 }
 
 Divergence find(const DiffOptions& options) {
-    Recording a(options.a);
+    replay::Recording a = openRecording(options.a);
     if (options.b.empty()) {
-        return explainBundle(a.bundle());
+        return replay::explainBundle(a.bundle());
     }
-    Recording b(options.b);
-    return compareRecordings(a, b);
+    replay::Recording b = openRecording(options.b);
+    return replay::compareRecordings(a, b);
 }
 
 Exit diff(const DiffOptions& options) {

@@ -1,7 +1,7 @@
 // pawl health: a probe for containers that have no curl.
 #include <memory>
 
-#include "admin_client.hpp"
+#include "admin/client.hpp"
 #include "pawl/protocol/json.hpp"
 #include "subcommands.hpp"
 

@@ -1,14 +1,17 @@
 #include <algorithm>
 
+#include "input/recordings.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/snapshot.hpp"
-#include "recording.hpp"
+#include "pawl/replay/summary.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
 namespace {
 
 using namespace protocol;
+using replay::lastTick;
+using replay::Recording;
 
 struct InspectOptions {
     std::string path;
@@ -22,50 +25,19 @@ struct InspectOptions {
     bool json = false;
 };
 
-template <class T>
-void addOnce(std::vector<T>& list, const T& item) {
-    if (std::find(list.begin(), list.end(), item) == list.end()) {
-        list.push_back(item);
-    }
+void writeSummary(JsonWriter& json, const replay::JournalSummary& summary) {
+    json.member("type", "journal").member("first_tick", summary.firstTick);
+    json.member("last_tick", summary.lastTick).member("hash", hashText(summary.hash));
+    json.member("keyframes", summary.keyframes).member("commands", summary.commands);
+    json.member("events", summary.events).member("revisions", summary.revisions);
+    json.member("builds", summary.builds).member("torn_tail", summary.hasTornTail);
 }
 
-void summarizeJournal(Recording& recording, JsonWriter& json) {
-    std::vector<std::string> builds;
-    std::vector<std::uint32_t> revisions;
-    std::uint64_t keyframes = 0;
-    std::uint64_t commands = 0;
-    std::uint64_t events = 0;
-    std::uint64_t hash = 0;
-    Tick last = 0;
-    while (const std::optional<JournalEntry> entry = recording.journal().next()) {
-        if (const auto* keyframe = std::get_if<Keyframe>(&*entry)) {
-            addOnce(builds, keyframe->build);
-            addOnce(revisions, keyframe->revision);
-            hash = keyframe->hash;
-            ++keyframes;
-        } else {
-            const auto& record = std::get<TickRecord>(*entry);
-            commands += record.sealed.commands.size();
-            events += record.events.size();
-            hash = record.sealed.hash;
-        }
-        last = tickOf(*entry);
-    }
-    recording.noteTornTail();
-    if (keyframes == 0) {
-        throw Error(ErrorCode::corrupt, recording.path() + ": the journal has no whole keyframe");
-    }
-    json.member("type", "journal").member("first_tick", recording.journal().keyframeTicks()[0]);
-    json.member("last_tick", last).member("hash", hashText(hash)).member("keyframes", keyframes);
-    json.member("commands", commands).member("events", events).member("revisions", revisions);
-    json.member("builds", builds).member("torn_tail", recording.journal().tornTail().has_value());
-}
-
-void summarize(Recording& recording, bool asJson) {
+void printSummary(Recording& recording, bool asJson) {
     JsonWriter json;
     json.beginObject();
     if (recording.type() == FileType::journal) {
-        summarizeJournal(recording, json);
+        writeSummary(json, replay::summarize(recording));
     } else if (recording.type() == FileType::snapshot) {
         const StateImage image = recording.snapshot();
         const World world(image);
@@ -118,7 +90,7 @@ void list(Recording& recording, const InspectOptions& options) {
             printEvents(*record);
         }
     }
-    recording.noteTornTail();
+    recording.warnOfTornTail();
 }
 
 void showState(const World& world, const InspectOptions& options) {
@@ -162,12 +134,12 @@ Exit showState(Recording& recording, const InspectOptions& options) {
         showState(world, options);
         return Exit::success;
     }
-    Replayer replayer(recording, options.at.value_or(lastTick));
+    replay::Replayer replayer = recording.replay(options.at.value_or(lastTick));
     replayer.runTo(options.at.value_or(lastTick));
-    recording.noteTornTail();
+    recording.warnOfTornTail();
     requireTick(replayer.world());
     showState(replayer.world(), options);
-    if (replayer.revision() != simulationRevision) {
+    if (!replayer.isCheckable()) {
         printNotice("warning: simulation revision " + std::to_string(replayer.revision()) +
                     " recorded this, so the state is exact only at a keyframe");
     } else if (!replayer.matches()) {
@@ -186,13 +158,13 @@ Exit inspect(const InspectOptions& options) {
                     "--commands and --events take --from and --to, or --at; --state and "
                     "--snapshot take only --at");
     }
-    Recording recording(options.path);
+    Recording recording = openRecording(options.path);
     if (listing) {
         list(recording, options);
     } else if (ofState || options.at) {
         return showState(recording, options);
     } else {
-        summarize(recording, options.json);
+        printSummary(recording, options.json);
     }
     return Exit::success;
 }

@@ -1,57 +1,33 @@
 #include <charconv>
-#include <csignal>
-#include <random>
-#include <thread>
 
-#include "admin_client.hpp"
-#include "file_limit.hpp"
-#include "load_report.hpp"
+#include "load/generator.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/storage.hpp"
-#include "pawl/server/ticket.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
 namespace {
 
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-
 constexpr std::uint64_t maxClients = 20'000;
 constexpr double maxCommandsPerSecond = 1e6;
 constexpr std::size_t maxSceneBytes = 64 << 20;
 constexpr std::size_t maxInputBytes = 4 << 20;
-constexpr Seconds joinPatience = 60s;
-constexpr Seconds replyPatience = 20s;
 
 struct LoadOptions {
     std::string address;
     std::string scene;
     std::optional<std::uint16_t> httpPort;
-    std::uint32_t rooms = 1;
-    std::uint32_t clients = 4;
-    double rate = 60;
-    wire::Feed feed = wire::Feed::replica;
     std::string input;
-    double warmUpSeconds = 1;
-    double seconds = 10;
+    LoadSpec spec;
     SecretOption secret;
     SecretOption adminToken;
     LocalServerOption local;
     bool json = false;
 };
 
-struct Target {
-    std::string address;
-    std::uint16_t port = wire::defaultPort;
-    AdminClient admin{};
-    /// Empty for an open server.
-    std::string secret{};
-};
-
-Target resolve(const LoadOptions& options) {
+LoadTarget resolve(const LoadOptions& options) {
     std::string host = options.address;
-    Target target;
+    LoadTarget target;
     if (const std::size_t colon = host.rfind(':');
         colon != std::string::npos && !host.ends_with(']')) {
         const char* end = host.data() + host.size();
@@ -77,10 +53,9 @@ Target resolve(const LoadOptions& options) {
     return target;
 }
 
-void checkSize(const LoadOptions& options) {
-    const std::uint64_t clients = std::uint64_t{options.rooms} * options.clients;
-    if (clients > maxClients ||
-        static_cast<double>(clients) * options.rate > maxCommandsPerSecond) {
+void checkSize(const LoadSpec& spec) {
+    const std::uint64_t clients = std::uint64_t{spec.rooms} * spec.clients;
+    if (clients > maxClients || static_cast<double>(clients) * spec.rate > maxCommandsPerSecond) {
         throw Error(ErrorCode::limit,
                     "a run may have 20,000 clients and 1,000,000 commands a second in all; lower "
                     "--rooms, --clients or --rate");
@@ -103,123 +78,17 @@ std::vector<std::vector<Operation>> readInput(const std::string& path) {
     return commands;
 }
 
-std::vector<wire::Hello> makeHellos(const LoadOptions& options, const std::string& secret,
-                                    const std::vector<std::string>& rooms) {
-    // Only an admin may touch what the scene made.
-    const Role role = options.input.empty() ? Role::player : Role::admin;
-    std::vector<wire::Hello> hellos;
-    for (const std::string& room : rooms) {
-        for (std::uint32_t index = 1; index <= options.clients; ++index) {
-            wire::Hello& hello = hellos.emplace_back(wire::Hello{
-                wire::protocolVersion, simulationRevision, options.feed, room, {}, role});
-            hello.player = "load-" + std::to_string(index);
-            hello.view.packed = true;
-            hello.compressedTicks = true;
-            if (secret.empty()) continue;
-            const auto expires = std::chrono::system_clock::now() + 1h;
-            hello.ticket = server::signTicket({room, {hello.player, 0, role}, expires}, secret);
-        }
-    }
-    return hellos;
-}
-
-/// Leaves SIGINT and SIGTERM pending for `stopIfInterrupted`, so that the rooms are still removed.
-/// Call it before any thread starts.
-void deferInterrupts() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-}
-
-void stopIfInterrupted() {
-    sigset_t pending;
-    sigpending(&pending);
-    if (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1) {
-        throw Error(ErrorCode::io, "interrupted");
-    }
-}
-
-/// False if the time ran out before `done` held.
-bool waitUpTo(Seconds limit, const std::function<bool()>& done = {}) {
-    const auto end = Clock::now() + limit;
-    for (; !done || !done(); stopIfInterrupted()) {
-        const Seconds left = end - Clock::now();
-        if (left <= 0s) return false;
-        std::this_thread::sleep_for(std::min<Seconds>(left, 20ms));
-    }
-    return true;
-}
-
-/// The rooms of one run, which are deleted with it.
-class LoadRooms {
-public:
-    explicit LoadRooms(AdminClient admin) : admin_(std::move(admin)) {}
-    LoadRooms(const LoadRooms&) = delete;
-    LoadRooms(LoadRooms&&) = delete;
-    LoadRooms& operator=(const LoadRooms&) = delete;
-    LoadRooms& operator=(LoadRooms&&) = delete;
-    ~LoadRooms() {
-        try {
-            for (; !names_.empty(); names_.pop_back()) {
-                std::ignore =
-                    admin_.call({"DELETE", "/rooms/" + names_.back(), {{"purge", "true"}}});
-            }
-        } catch (const std::exception& error) {
-            printNotice("rooms named " + prefix_ + "* are left on the server: " + error.what());
-        }
-    }
-
-    void add(const std::string& scene) {
-        const std::string name = prefix_ + std::to_string(names_.size() + 1);
-        std::ignore = admin_.call({"PUT", "/rooms/" + name, {{"pacing", "real_time"}}, scene});
-        names_.push_back(name);
-    }
-    [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-
-private:
-    AdminClient admin_;
-    std::string prefix_ = "load-" + std::to_string(std::random_device()()) + "-";
-    std::vector<std::string> names_;
-};
-
-LoadReport measure(const LoadOptions& options, const Target& target, LoadPlan plan) {
-    const auto sample = [&] { return LoadSample(target.admin.call({"GET", "/metrics"})); };
-    LoadClients clients(std::move(plan));
-    if (!waitUpTo(joinPatience, [&] { return clients.joined(); })) {
-        throw Error(ErrorCode::io, "not every client had joined after a minute");
-    }
-    printNotice("measuring");
-    waitUpTo(Seconds(options.warmUpSeconds));
-    LoadSample before = sample();
-    clients.startMeasuring();
-    const auto started = Clock::now();
-    waitUpTo(Seconds(options.seconds));
-    clients.stopMeasuring();
-    const Seconds measured = Clock::now() - started;
-    LoadSample after = sample();
-    waitUpTo(replyPatience, [&] { return clients.allAnswered(); });
-    return {options.rooms,     options.clients,  measured,
-            std::move(before), std::move(after), clients.figures()};
-}
-
 Exit load(const LoadOptions& options) {
-    const Target target = resolve(options);
-    checkSize(options);
-    LoadPlan plan{target.address, target.port, {}, readInput(options.input), options.rate};
-    const Bytes scene =
-        options.scene.empty() ? Bytes() : protocol::readFile(options.scene, maxSceneBytes);
-    raiseFileLimit();
-    deferInterrupts();
-
-    LoadRooms rooms(target.admin);
-    while (rooms.names().size() < options.rooms) {
-        rooms.add(std::string(protocol::asText(scene)));
-        stopIfInterrupted();
+    const LoadTarget target = resolve(options);
+    LoadSpec spec = options.spec;
+    checkSize(spec);
+    spec.commands = readInput(options.input);
+    // Only an admin may touch what the scene made.
+    spec.role = options.input.empty() ? Role::player : Role::admin;
+    if (!options.scene.empty()) {
+        spec.scene = protocol::asText(protocol::readFile(options.scene, maxSceneBytes));
     }
-    plan.hellos = makeHellos(options, target.secret, rooms.names());
-    const LoadReport report = measure(options, target, std::move(plan));
+    const LoadReport report = generateLoad(target, spec);
     printLine(options.json ? report.json() : report.text(), true);
     return report.hasFaults() ? Exit::refuted : Exit::success;
 }
@@ -235,15 +104,16 @@ void addLoad(Subcommand& pawl) {
         .required();
     command.option("scene", options->scene, "A scene or a snapshot for each room [an empty world]");
     command.option("--http-port", options->httpPort, "The server's admin API [the port + 1]", 1);
-    command.option("--rooms", options->rooms, "Rooms to make, and to remove afterwards", 1, 10'000);
-    command.option("--clients", options->clients, "Clients in each room", 0, 4096);
-    command.option("--rate", options->rate, "Commands a second from each client", 0, 100'000);
-    command.option("--feed", options->feed, "What the clients receive");
+    command.option("--rooms", options->spec.rooms, "Rooms to make, and to remove afterwards", 1,
+                   10'000);
+    command.option("--clients", options->spec.clients, "Clients in each room", 0, 4096);
+    command.option("--rate", options->spec.rate, "Commands a second from each client", 0, 100'000);
+    command.option("--feed", options->spec.feed, "What the clients receive");
     command.option("--input", options->input, "Commands to send in turn, as admins [set_control]")
         .valueName("FILE");
-    command.option("--warm-up", options->warmUpSeconds, "Load it this long first", 0, 3600)
+    command.option("--warm-up", options->spec.warmUpSeconds, "Load it this long first", 0, 3600)
         .valueName("SECONDS");
-    command.option("--seconds", options->seconds, "How long to measure", 0.1, 3600);
+    command.option("--seconds", options->spec.seconds, "How long to measure", 0.1, 3600);
     options->secret.addTo(command, "secret", "PAWL_SECRET", "The server's, to sign tickets with");
     options->adminToken.addTo(command, "admin-token", "PAWL_ADMIN_TOKEN", "[the secret]");
     options->local.addTo(command);

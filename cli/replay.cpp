@@ -1,11 +1,18 @@
-#include "recording.hpp"
-#include "stepping.hpp"
+#include <utility>
+
+#include "input/recordings.hpp"
+#include "options/execution.hpp"
+#include "output/progress.hpp"
+#include "output/records.hpp"
+#include "pawl/replay/summary.hpp"
+#include "pawl/replay/verify.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
 namespace {
 
-using namespace protocol;
+using protocol::hashText;
+using replay::Replayer;
 
 struct ReplayOptions {
     std::string journal;
@@ -15,23 +22,9 @@ struct ReplayOptions {
     ExecutionOptions execution;
 };
 
-/// For progress only, so damage is left for the replay to report when it gets there.
-Tick findEnd(JournalReader& reader) {
-    Tick end = reader.keyframeTicks().back();
-    reader.seek(lastTick);
-    try {
-        while (const std::optional<JournalEntry> entry = reader.next()) {
-            end = tickOf(*entry);
-        }
-    } catch (const Error&) {
-        return end;
-    }
-    return end;
-}
-
 void noteAnchor(const Replayer& replayer, bool first) {
     const std::string tick = "tick " + std::to_string(replayer.world().tick());
-    if (replayer.revision() != simulationRevision) {
+    if (!replayer.isCheckable()) {
         printNotice(tick + ": re-anchored at a keyframe of simulation revision " +
                     std::to_string(replayer.revision()) + "; this build has revision " +
                     std::to_string(simulationRevision) + ", so it cannot check those hashes");
@@ -47,40 +40,35 @@ void noteMismatch(const Replayer& replayer) {
                 hashText(replayer.world().hash()));
 }
 
-Exit replay(ReplayOptions& options) {
-    const Tick to = options.to.value_or(lastTick);
+Exit replayJournal(ReplayOptions& options) {
+    const Tick to = options.to.value_or(replay::lastTick);
     requireRange(options.from.value_or(0), to);
-    Recording recording(options.journal);
-    const Tick end = std::min(to, findEnd(recording.journal()));
-    Replayer replayer(recording, options.from.value_or(0), options.execution.start());
+    replay::Recording recording = openRecording(options.journal);
+    const Tick end = std::min(to, replay::lastReadableTick(recording));
+    Replayer replayer = recording.replay(options.from.value_or(0), options.execution.start());
     const Tick start = replayer.world().tick();
     const Tick from = options.from.value_or(start);
     if (std::min(from, to) < start) {
         throw Error(ErrorCode::invalid,
                     options.journal + ": the journal starts at tick " + std::to_string(start));
     }
-    Tick checked = 0;
     Progress progress(start, end);
-    for (bool first = true; first || (replayer.world().tick() < to && replayer.next());) {
-        const World& world = replayer.world();
-        if (replayer.anchored()) {
-            noteAnchor(replayer, first);
+    bool first = true;
+    const replay::Verification found = replay::verify(replayer, to, [&](const Replayer& step) {
+        if (step.anchored()) {
+            noteAnchor(step, std::exchange(first, false));
         }
-        first = false;
-        if (const TickResult* result = replayer.result();
-            world.tick() >= from && result != nullptr) {
-            options.printer.afterStep(world, result->events);
+        if (step.result() != nullptr && step.world().tick() >= from) {
+            options.printer.afterStep(step.world(), step.result()->events);
         }
-        if (replayer.revision() == simulationRevision && !replayer.matches()) {
-            options.printer.finish(world);
-            noteMismatch(replayer);
-            return Exit::refuted;
-        }
-        checked +=
-            replayer.revision() == simulationRevision && replayer.result() != nullptr ? 1 : 0;
-        progress.update(world.tick());
+        progress.update(step.world().tick());
+    });
+    if (!found.matches) {
+        options.printer.finish(replayer.world());
+        noteMismatch(replayer);
+        return Exit::refuted;
     }
-    recording.noteTornTail();
+    recording.warnOfTornTail();
     const std::string reached = std::to_string(replayer.world().tick());
     if (replayer.world().tick() < from) {
         throw Error(ErrorCode::invalid, options.journal + ": the journal ends at tick " + reached);
@@ -88,7 +76,7 @@ Exit replay(ReplayOptions& options) {
     options.printer.finish(replayer.world());
     printNotice("replayed ticks " + std::to_string(start) + " to " + reached +
                 (replayer.world().tick() < to ? ", where the journal ends" : "") + "; " +
-                std::to_string(checked) + " hashes verified");
+                std::to_string(found.checkedTicks) + " hashes verified");
     return Exit::success;
 }
 
@@ -105,7 +93,7 @@ void addReplay(Subcommand& pawl) {
     options->printer.addTo(command);
     options->execution.addTo(command);
     command.footer("Example:\n  pawl replay data/main --from 7200 --every 60");
-    command.action([options] { return replay(*options); });
+    command.action([options] { return replayJournal(*options); });
 }
 
 }  // namespace pawl::cli

@@ -1,4 +1,5 @@
-#include "admin_client.hpp"
+#include "admin/client.hpp"
+#include "admin/responses.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/storage.hpp"
 #include "subcommands.hpp"

@@ -1,8 +1,9 @@
-#include "pawl/protocol/codec.hpp"
-#include "pawl/protocol/journal.hpp"
+#include "input/scenes.hpp"
+#include "options/execution.hpp"
+#include "output/progress.hpp"
+#include "output/records.hpp"
 #include "pawl/protocol/snapshot.hpp"
-#include "recording.hpp"
-#include "stepping.hpp"
+#include "pawl/replay/recorder.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
@@ -21,61 +22,20 @@ struct RunOptions {
     ExecutionOptions execution;
 };
 
-class Recorder {
-public:
-    Recorder(const RunOptions& options, const Scene& scene, const World& world)
-        : storage_(openNewJournal(options.journal)),
-          writer_(*storage_),
-          scene_(&scene),
-          keyframeEvery_(options.keyframeEvery) {
-        startSegment(world);
-    }
-
-    void add(const World& world, std::vector<Command> commands, const TickResult& result) {
-        SealedTick sealed{world.tick(), std::move(commands), world.hash()};
-        writer_.append(encodeRecord(makeTickRecord(world, std::move(sealed), result.events)));
-        if (world.tick() % keyframeEvery_ == 0 || writer_.segmentBytes() > maxSegmentBytes) {
-            startSegment(world);
-        }
-    }
-
-    void finish() { writer_.sync(); }
-
-private:
-    static constexpr std::uint64_t maxSegmentBytes = std::uint64_t{64} << 20;
-
-    void startSegment(const World& world) {
-        writer_.startSegment(world.tick(), encodeRecord(makeKeyframe(world, scene_->script)));
-    }
-
-    std::unique_ptr<Storage> storage_;
-    JournalWriter writer_;
-    const Scene* scene_;
-    Tick keyframeEvery_;
-};
-
 Exit run(RunOptions& options) {
     const Execution execution = options.execution.start();
     const Scene scene = loadScene(options.scene);
     World world = makeWorld(scene, execution);
-    std::optional<Recorder> recorder;
+    std::optional<replay::Recorder> recorder;
     if (!options.journal.empty()) {
-        recorder.emplace(options, scene, world);
+        recorder.emplace(options.journal, world, options.keyframeEvery, scene.script);
     }
     ScriptPlayer script(scene);
     for (Progress progress(0, options.ticks); world.tick() < options.ticks;) {
         std::vector<Command> commands = script.take(world.tick());
-        if (recorder) {
-            // The world must see just what a replay will.
-            for (Command& command : commands) {
-                command = decode<Command>(encode(command), {.maxMemoryBytes = maxEncodedBytes});
-            }
-        }
-        const TickResult& result = world.advance(commands);
+        const TickResult& result =
+            recorder ? recorder->advance(world, std::move(commands)) : world.advance(commands);
         script.reportRefusals(result);
-        if (recorder) {
-            recorder->add(world, std::move(commands), result);
-        }
         options.printer.afterStep(world, result.events);
         if (options.reloadEvery != 0 && world.tick() % options.reloadEvery == 0) {
             world = World(decodeSnapshot(encodeSnapshot(world.image())), execution);
@@ -83,7 +43,7 @@ Exit run(RunOptions& options) {
         progress.update(world.tick());
     }
     if (recorder) {
-        recorder->finish();
+        recorder->sync();
     }
     if (!options.snapshot.empty()) {
         writeFile(options.snapshot, encodeSnapshot(world.image()));

@@ -1,5 +1,6 @@
+#include "input/recordings.hpp"
 #include "pawl/protocol/json.hpp"
-#include "recording.hpp"
+#include "pawl/replay/copy.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
@@ -13,58 +14,15 @@ struct SalvageOptions {
     bool json = false;
 };
 
-/// Ticks with no gap between them.
-struct Stretch {
-    Tick firstTick = 0;
-    Tick lastTick = 0;
-};
-
-/// Reports each damaged place, and goes on from what reads.
-std::optional<JournalEntry> nextReadable(JournalReader& reader) {
-    while (true) {
-        try {
-            return reader.next();
-        } catch (const Error& error) {
-            if (error.code() != ErrorCode::corrupt) {
-                throw;
-            }
-            printNotice(error.what());
-            if (!reader.skipDamage()) {
-                return std::nullopt;
-            }
-        }
-    }
-}
-
 Exit salvage(const SalvageOptions& options) {
-    Recording recording(options.journal);
-    const std::unique_ptr<Storage> output = openNewJournal(options.output);
-    JournalWriter writer(*output);
-    std::vector<Stretch> kept;
-    while (std::optional<JournalEntry> entry = nextReadable(recording.journal())) {
-        if (auto* keyframe = std::get_if<Keyframe>(&*entry)) {
-            if (kept.empty() || kept.back().lastTick != keyframe->tick) {
-                keyframe->restart = !kept.empty();
-                kept.push_back({keyframe->tick});
-            }
-            writer.startSegment(keyframe->tick, encodeRecord(*keyframe));
-        } else {
-            writer.append(encodeRecord(std::get<TickRecord>(*entry)));
-        }
-        kept.back().lastTick = tickOf(*entry);
-    }
-    writer.sync();
-    recording.noteTornTail();
-    if (kept.empty()) {
-        throw Error(ErrorCode::corrupt, options.journal + ": no keyframe can be read");
-    }
-    for (const Stretch& stretch : kept) {
+    replay::Recording recording = openRecording(options.journal);
+    for (const replay::TickRange& kept : replay::salvage(recording, options.output, printNotice)) {
         JsonWriter json;
-        json.beginObject().member("first_tick", stretch.firstTick);
-        json.member("last_tick", stretch.lastTick).endObject();
+        json.beginObject().member("first_tick", kept.first);
+        json.member("last_tick", kept.last).endObject();
         printLine(options.json ? json.str()
-                               : "kept ticks " + std::to_string(stretch.firstTick) + " to " +
-                                     std::to_string(stretch.lastTick));
+                               : "kept ticks " + std::to_string(kept.first) + " to " +
+                                     std::to_string(kept.last));
     }
     return Exit::success;
 }

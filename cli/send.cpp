@@ -1,12 +1,8 @@
 // pawl send: commands from a file or standard input, with a reply printed for each.
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
-
-#include <cstring>
 #include <deque>
 
-#include "connect.hpp"
+#include "input/command_source.hpp"
+#include "options/connect.hpp"
 #include "pawl/protocol/json.hpp"
 #include "subcommands.hpp"
 
@@ -22,51 +18,6 @@ struct SendOptions {
     std::string file;
     std::string player;
     bool json = false;
-};
-
-/// Reads what is there and never waits, so that the connection stays alive while someone types.
-class CommandSource {
-public:
-    explicit CommandSource(const std::string& path)
-        : name_(path.empty() || path == "-" ? "standard input" : path), lines_(name_) {
-        if (name_ == path) descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-        if (descriptor_ < 0) throw failure();
-    }
-    CommandSource(const CommandSource&) = delete;
-    CommandSource(CommandSource&&) = delete;
-    CommandSource& operator=(const CommandSource&) = delete;
-    CommandSource& operator=(CommandSource&&) = delete;
-    ~CommandSource() {
-        if (descriptor_ != STDIN_FILENO) ::close(descriptor_);
-    }
-
-    /// False if nothing more has come.
-    bool fill() {
-        pollfd request{descriptor_, POLLIN, 0};
-        if (ended_ || ::poll(&request, 1, 0) <= 0) return false;
-        std::array<char, 16 << 10> block{};
-        const ssize_t size = ::read(descriptor_, block.data(), block.size());
-        if (size < 0 && (errno == EINTR || errno == EAGAIN)) return false;
-        if (size < 0) throw failure();
-        ended_ = size == 0;
-        ended_ ? lines_.finish() : lines_.feed({block.data(), static_cast<std::size_t>(size)});
-        return true;
-    }
-
-    protocol::CommandLineReader& lines() { return lines_; }
-    [[nodiscard]] bool ended() const { return ended_; }
-
-private:
-    [[nodiscard]] Error failure() const {
-        const int cause = errno;
-        return {cause == EIO ? ErrorCode::io : ErrorCode::notFound,
-                "cannot read " + protocol::quote(name_) + ": " + std::strerror(cause)};
-    }
-
-    std::string name_;
-    protocol::CommandLineReader lines_;
-    int descriptor_ = STDIN_FILENO;
-    bool ended_ = false;
 };
 
 class Sender {
@@ -132,7 +83,7 @@ private:
         for (; !lines_.empty(); lines_.pop_front()) {
             const Optional<Outcome>& refusal = lines_.front();
             if (!refusal) return;
-            // What the server would have refused just the same is a refusal, not bad input.
+            // A well-formed command that the server would refuse too counts as a refusal.
             const bool wellFormed = refusal->code == ErrorCode::outOfRange ||
                                     refusal->code == ErrorCode::limit ||
                                     refusal->code == ErrorCode::misuse;

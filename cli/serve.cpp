@@ -1,18 +1,15 @@
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <charconv>
 #include <csignal>
-#include <cstdlib>
-#include <filesystem>
+#include <cstdio>
 #include <thread>
 
-#include "file_limit.hpp"
-#include "pawl/protocol/storage.hpp"
-#include "serve_options.hpp"
-#include "settings.hpp"
-#include "stepping.hpp"
+#include "input/scenes.hpp"
+#include "options/secret_file.hpp"
+#include "options/serve_options.hpp"
+#include "options/settings.hpp"
+#include "process/file_limit.hpp"
+#include "process/stop_signals.hpp"
+#include "process/temporary_folder.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
@@ -20,43 +17,14 @@ namespace {
 
 using server::LogLevel;
 
-/// Stands in for --data, and goes when the server does.
-class TemporaryFolder {
-public:
-    TemporaryFolder() {
-        std::error_code error;
-        path_ = (std::filesystem::temp_directory_path(error) / "pawl-XXXXXX").string();
-        if (error || ::mkdtemp(path_.data()) == nullptr) {
-            throw Error(ErrorCode::io, "cannot make a temporary folder; name one with --data");
-        }
-    }
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder(TemporaryFolder&&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(TemporaryFolder&&) = delete;
-    ~TemporaryFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-    [[nodiscard]] const std::string& path() const { return path_; }
-
-private:
-    std::string path_;
-};
-
-/// Call it before any thread starts, so that all of them leave these signals to `sigwait`.
-sigset_t prepareProcess() {
-    sigset_t stopSignals;
-    sigemptyset(&stopSignals);
-    sigaddset(&stopSignals, SIGTERM);
-    sigaddset(&stopSignals, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &stopSignals, nullptr);
-    // A closed pipe or a file at its size limit is then an error from `write`, not the end.
+/// Call it before any thread starts.
+void prepareProcess() {
+    deferStopSignals();
+    // A closed pipe or a file at its size limit then fails a write, and does not end the process.
     for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
 
     // Each connection takes a descriptor, and each room three.
     raiseFileLimit();
-    return stopSignals;
 }
 
 /// A line of the log, from outside the server.
@@ -66,29 +34,12 @@ void note(const ServeOptions& given, LogLevel level, const std::string& message)
     static_cast<void>(std::fputs(line.c_str(), stderr));
 }
 
-/// Call it before any thread starts, since it changes the umask.
-void writeNewSecret(const ServeOptions& given) {
-    // The lock keeps two servers from each making one.
-    const auto lock = protocol::openFolder(given.server.dataFolder, protocol::Access::write);
-    if (std::filesystem::exists(given.madeSecretPath())) return;
-    std::array<std::uint64_t, 4> random{};
-    if (::getentropy(random.data(), sizeof random) != 0) {
-        throw Error(ErrorCode::io, "the system gave no random bytes for a secret");
-    }
-    std::string text;
-    for (const std::uint64_t word : random) text += protocol::hashText(word);
-    text += '\n';
-    const mode_t usual = ::umask(S_IRWXG | S_IRWXO);
-    protocol::writeFile(given.madeSecretPath(), Bytes(text.begin(), text.end()));
-    ::umask(usual);
-}
-
 std::string madeSecret(const ServeOptions& given) {
     if (given.server.dataFolder.empty()) {
         throw Error(ErrorCode::invalid, "--make-secret needs --data, to keep the secret in");
     }
-    writeNewSecret(given);
     const std::string path = given.madeSecretPath();
+    makeSecretFile(given.server.dataFolder, path);
     note(given, LogLevel::warning,
          "no secret was given, so this server made one, in " + path +
              ". Clients need a ticket; to get one, run this beside the server (in a container, "
@@ -144,23 +95,19 @@ void announce(const ServeOptions& given, const server::Server& running) {
               true);
 }
 
-/// Waits for the rooms to close, but no longer than `patience`, or than until another signal.
+/// Waits until the rooms have closed, `patience` has run out or another signal comes.
 void drain(server::Server& running, std::chrono::milliseconds patience) {
     running.drain();
     const auto deadline = std::chrono::steady_clock::now() + patience;
     while (!running.rooms().empty() && std::chrono::steady_clock::now() < deadline) {
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
-        sigset_t pending;
-        sigpending(&pending);
-        for (const int signal : {SIGTERM, SIGINT}) {
-            if (sigismember(&pending, signal) == 1) return;
-        }
+        if (isStopSignalPending()) return;
     }
 }
 
 void serve(const ServeOptions& given) {
     server::ServerOptions options = resolve(given);
-    const sigset_t stopSignals = prepareProcess();
+    prepareProcess();
     std::optional<TemporaryFolder> temporary;
     if (options.dataFolder.empty()) {
         options.dataFolder = temporary.emplace().path();
@@ -170,8 +117,7 @@ void serve(const ServeOptions& given) {
     }
     server::Server running(std::move(options));
     announce(given, running);
-    int received = 0;
-    sigwait(&stopSignals, &received);
+    waitForStopSignal();
     if (given.drainMillis > 0) drain(running, std::chrono::milliseconds(given.drainMillis));
     running.stop();
 }

@@ -1,7 +1,8 @@
 // Each subcommand is a file of its own.
 #pragma once
 
-#include "command.hpp"
+#include "options/command.hpp"
+#include "output/print.hpp"
 
 namespace pawl::cli {
 

@@ -1,8 +1,8 @@
 #include "pawl/server/ticket.hpp"
 
-#include "local_server.hpp"
+#include "options/local_server.hpp"
+#include "options/secret_option.hpp"
 #include "pawl/protocol/json.hpp"
-#include "secret_option.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {

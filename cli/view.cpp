@@ -1,8 +1,11 @@
 #include <atomic>
 #include <csignal>
+#include <thread>
 
+#include "output/progress.hpp"
+#include "pawl/protocol/json.hpp"
+#include "pawl/viewer/routes.hpp"
 #include "subcommands.hpp"
-#include "view_routes.hpp"
 
 namespace pawl::cli {
 namespace {
@@ -27,15 +30,17 @@ void announce(const ViewOptions& options, std::uint16_t port) {
     printLine(options.json ? json.str() : "Open " + url + " in a browser; Ctrl-C stops it", true);
 }
 
+viewer::OnTick showProgress(Tick first, Tick last) {
+    return std::bind_front(&Progress::update, std::make_shared<Progress>(first, last));
+}
+
 Exit view(const ViewOptions& options) {
     // A browser may hang up in the middle of an answer.
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-    Reel reel = openReel(options.path, options.ticks);
-    if (!reel.marks.fault.empty()) printNotice("warning: " + reel.marks.fault);
-    ViewRoutes routes(std::move(reel), options.ticks);
-    const server::HttpServer http({"127.0.0.1", options.port},
-                                  std::bind_front(&ViewRoutes::handle, &routes));
-    // Not before now, so that they cut the opening of a long recording short.
+    const server::HttpServer http(
+        {"127.0.0.1", options.port},
+        viewer::openRoutes(options.path, {options.ticks, printNotice, showProgress}));
+    // Until now a signal ended the program at once, even while a long recording was opening.
     for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, noteStop));
     announce(options, http.port());
     while (!stopping) std::this_thread::sleep_for(std::chrono::milliseconds(50));

@@ -1,5 +1,5 @@
 // pawl watch: a replica that verifies a room's ticks.
-#include "connect.hpp"
+#include "options/connect.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/snapshot.hpp"
 #include "subcommands.hpp"

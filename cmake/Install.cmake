@@ -55,8 +55,15 @@ function(pawl_install_part part description)
 endfunction()
 
 pawl_install_part(sim "The deterministic 2D physics engine" TARGETS sim FLAGS -ffp-contract=off)
+if(TARGET pawl_workers)
+  pawl_install_part(workers "A thread pool for the engine" TARGETS workers BASE sim PACKAGES Threads)
+endif()
 pawl_install_part(protocol "Messages, scenes, snapshots and journals"
                   TARGETS files protocol BASE sim LIBRARIES zstd)
+if(TARGET pawl_replay)
+  pawl_install_part(replay "Seeks, verifies, compares and copies recordings"
+                    TARGETS replay BASE protocol)
+endif()
 
 set(client_needs "")
 if(PAWL_BUILD_CLIENT)

@@ -29,7 +29,7 @@ target_include_directories(internals_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 pawl_add_library(random_commands support/random_commands.cpp)
 target_include_directories(pawl_random_commands PUBLIC .)
 target_link_libraries(pawl_random_commands PUBLIC pawl::sim)
-pawl_add_test(world_tests unit/world pawl::cli pawl::random_commands pawl::test_paths)
+pawl_add_test(world_tests unit/world pawl::workers pawl::files pawl::random_commands pawl::test_paths)
 
 find_library(PAWL_FLATBUFFERS_LIBRARY flatbuffers REQUIRED)
 pawl_add_library(schema_check support/schema_check.cpp)
@@ -37,9 +37,10 @@ target_include_directories(pawl_schema_check PUBLIC .)
 target_link_libraries(pawl_schema_check PUBLIC pawl::protocol pawl::test_paths
                       PRIVATE ${PAWL_FLATBUFFERS_LIBRARY})
 
-pawl_add_test(protocol_tests unit/protocol pawl::cli pawl::schema_check)
+pawl_add_test(protocol_tests unit/protocol pawl::files pawl::schema_check)
 target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol)
 add_dependencies(protocol_tests pawl)
+pawl_add_test(replay_tests unit/replay pawl::replay pawl::workers)
 pawl_add_library(process support/server_process.cpp)
 target_include_directories(pawl_process PUBLIC .)
 target_link_libraries(pawl_process PUBLIC pawl::test_paths)
@@ -61,7 +62,7 @@ target_link_libraries(bandwidth_bench PRIVATE pawl::simnet pawl::files)
 
 pawl_add_test(rig_tests unit/rigs pawl::sim)
 # It is a program of its own because it replaces operator new.
-pawl_add_test(large_world_tests unit/large_worlds pawl::cli)
+pawl_add_test(large_world_tests unit/large_worlds pawl::workers pawl::protocol)
 
 add_subdirectory(c_api)
 add_subdirectory(determinism)

@@ -198,11 +198,16 @@ std::vector<Tick> JournalReader::keyframeTicks() const {
     return ticks;
 }
 
+void JournalReader::rewind() {
+    state_->lastTick.reset();
+    state_->tornTail.reset();
+    state_->pendingTicks.reset();
+    state_->moveTo(0);
+}
+
 void JournalReader::seek(Tick tick) {
+    rewind();
     State& state = *state_;
-    state.lastTick.reset();
-    state.tornTail.reset();
-    state.pendingTicks.reset();
     const auto lastAtOrBefore = [&](std::size_t end) {
         while (end > 1 && state.segments[end - 1].tick > tick) {
             --end;

@@ -3,7 +3,7 @@ option(PAWL_FUZZ "Build the fuzzers, which need Clang and a sanitizer" OFF)
 if(PAWL_FUZZ)
   # The tests share these libraries, so they count edges, which is cheap, and trace no comparisons.
   # The mutators know the formats, and have no magic numbers to find.
-  foreach(library sim protocol server_core server client_core cli)
+  foreach(library sim protocol server_core server client_core replay)
     target_compile_options(pawl_${library} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
   endforeach()
 else()
@@ -37,7 +37,7 @@ endfunction()
 
 pawl_add_fuzzer(commands 100 pawl::random_commands)
 pawl_add_fuzzer(frames 200 pawl::client_core pawl::rig)
-pawl_add_fuzzer(journals 100 pawl::cli pawl::rig)
+pawl_add_fuzzer(journals 100 pawl::replay pawl::rig)
 pawl_add_fuzzer(scenes 300)
 pawl_add_fuzzer(snapshots 400 pawl::random_commands)
 pawl_add_fuzzer(websocket 3000 pawl::server pawl::server_core)

@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include "core/room_metadata.hpp"
-#include "divergence.hpp"
 #include "fuzz/support/snapshots.hpp"
 #include "fuzz/support/target.hpp"
 #include "fuzz/support/worlds.hpp"
 #include "journal/record.hpp"
 #include "journal/segments.hpp"
+#include "pawl/replay/bundle.hpp"
 #include "unit/server/rig.hpp"
 
 namespace pawl::fuzz {
@@ -139,10 +139,10 @@ private:
 void diffWithASoundJournal(ByteView input) {
     static const MemoryFile sound(recordRoom()[0]);
     unlessRefused([&] {
-        cli::Recording a(MemoryFile(input).path());
-        if (a.type() == FileType::bundle) return cli::explainBundle(a.bundle());
-        cli::Recording b(sound.path());
-        return cli::compareRecordings(a, b);
+        replay::Recording a(MemoryFile(input).path());
+        if (a.type() == FileType::bundle) return replay::explainBundle(a.bundle());
+        replay::Recording b(sound.path());
+        return replay::compareRecordings(a, b);
     });
 }
 

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <new>
 
+#include "pawl/thread_pool.hpp"
 #include "pawl/world.hpp"
-#include "thread_pool.hpp"
 
 namespace {
 
@@ -101,7 +101,7 @@ Operations duel(int piles) {
 constexpr int pilesForZones = 120;
 
 TEST(Zones, ChangeNoBitOfWhatIslandsDoAsTheyMeetAndPart) {
-    cli::ThreadPool pool(2);
+    ThreadPool pool(2);
     const WorldSettings settings{.sleep = false};
     World small(settings, duel(0));
     World large(settings, duel(pilesForZones));

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "pawl/protocol/snapshot.hpp"
+#include "pawl/thread_pool.hpp"
 #include "support/match.hpp"
 #include "support/random_commands.hpp"
-#include "thread_pool.hpp"
 
 namespace pawl::match {
 namespace {
@@ -152,7 +152,7 @@ private:
     }
 
     RandomCommands random_;
-    cli::ThreadPool pool_{2};
+    ThreadPool pool_{2};
     World world_, scalar_, threaded_;
     SavedWorld saved_;
     std::vector<bool>& accepted_;

@@ -1,4 +1,4 @@
-// The routes of `pawl view`; cli/view_routes.cpp is their other side.
+// The routes of `pawl view`; viewer/routes/routes.cpp is their other side.
 import type { Id, ServerMessage } from "@pawl/client";
 import { decodeServerMessage } from "@pawl/client";
 import { request, requestJson } from "../http.js";

@@ -179,6 +179,8 @@ public:
 
     /// The tick of each segment's keyframe. Empty if there is no journal.
     [[nodiscard]] std::vector<Tick> keyframeTicks() const;
+    /// Goes to the first keyframe. `seek(0)` may not: several keyframes can be of one tick.
+    void rewind();
     /// Goes to the last keyframe at or before `tick`, or else to the first.
     void seek(Tick tick);
     /// Nothing at the end or at a torn tail. Damage, which includes a missing tick, throws Error
