@@ -10,7 +10,7 @@ if(PAWL_GIT_URL)
   FetchContent_Declare(pawl GIT_REPOSITORY ${PAWL_GIT_URL} GIT_TAG ${PAWL_GIT_TAG})
   FetchContent_MakeAvailable(pawl)
 elseif(NOT TARGET pawl::client)
-  find_package(pawl 0.1 REQUIRED COMPONENTS sim client OPTIONAL_COMPONENTS server)
+  find_package(pawl 0.1 REQUIRED COMPONENTS sim client OPTIONAL_COMPONENTS workers replay server)
 endif()
 
 add_executable(consumer_step step.cpp)
@@ -18,6 +18,16 @@ target_link_libraries(consumer_step PRIVATE pawl::sim)
 
 add_executable(consumer_verify verify.cpp)
 target_link_libraries(consumer_verify PRIVATE pawl::client)
+
+if(TARGET pawl::workers)
+  add_executable(consumer_threads threads.cpp)
+  target_link_libraries(consumer_threads PRIVATE pawl::workers)
+endif()
+
+if(TARGET pawl::replay)
+  add_executable(consumer_explain explain.cpp)
+  target_link_libraries(consumer_explain PRIVATE pawl::replay)
+endif()
 
 if(TARGET pawl::server)
   add_executable(consumer_host host.cpp)

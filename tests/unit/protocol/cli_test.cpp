@@ -8,7 +8,6 @@
 #include "recordings.hpp"
 #include "support/paths.hpp"
 #include "support/schema_check.hpp"
-#include "thread_pool.hpp"
 
 namespace pawl::protocol {
 namespace {
@@ -287,37 +286,6 @@ TEST_P(OldFiles, TheSchemasOnlyGrew) {
         replaced(textOf(common), "name: string;", "name: string; gone: int;");
     std::ofstream(common) << longer;
     EXPECT_EQ(schemaBreaks(common), "pawl.fb.Ref lost a field, or is a struct that grew\n");
-}
-
-TEST(ThreadPool, RunsEachShareOnceWithMoreThreadsThanCores) {
-    cli::ThreadPool pool(2 * std::thread::hardware_concurrency() + 1);
-    std::vector<unsigned> calls(pool.count());
-    const Workers::Task count = [](void* context, unsigned worker) {
-        ++static_cast<unsigned*>(context)[worker];
-    };
-    for (unsigned round = 1; round <= 5000; ++round) {
-        pool.run(count, calls.data());
-        ASSERT_EQ(calls, std::vector<unsigned>(pool.count(), round));
-    }
-    const Workers::Task fail = [](void* /*context*/, unsigned worker) {
-        if (worker == 1) {
-            throw Error(ErrorCode::limit, "share");
-        }
-    };
-    EXPECT_TRUE(refuses([&] { pool.run(fail, nullptr); }, ErrorCode::limit, "share"));
-}
-
-TEST(ThreadPool, SharesRunAtTheSameTime) {
-    cli::ThreadPool pool(3);
-    std::atomic<unsigned> arrived = 0;
-    const Workers::Task meet = [](void* context, unsigned /*worker*/) {
-        auto& count = *static_cast<std::atomic<unsigned>*>(context);
-        for (++count; count < 3;) {
-            std::this_thread::yield();
-        }
-    };
-    pool.run(meet, &arrived);
-    EXPECT_EQ(arrived, 3U);
 }
 
 }  // namespace
