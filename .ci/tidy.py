@@ -33,6 +33,7 @@ class Unit:
     command: str
     #: Empty if Ninja does not know them.
     inputs: list[Path]
+    is_test: bool
     #: For a pasted file, where each of its lines came from.
     origins: list[str]
 
@@ -77,7 +78,8 @@ def prepare_units(build: Path) -> list[Unit]:
     for entry in entries:
         file = Path(entry["file"]).resolve()
         target = re.findall(r"CMakeFiles/(\w+)\.dir/", entry["command"])[0]
-        unit = Unit(target, file, entry["command"], inputs.get(file, []), [])
+        is_test = any(file.is_relative_to(top / "tests") for top in (ROOT, build))
+        unit = Unit(target, file, entry["command"], inputs.get(file, []), is_test, [])
         if file.parent.name == "Unity":
             unit.file = folder / f"{target}{file.suffix}"
             unit.origins = paste(file, unit.file)
@@ -97,8 +99,8 @@ def pass_marker(tool: str, unit: Unit) -> Path | None:
     return PASSES / hashlib.sha256(text.encode()).hexdigest()
 
 
-def check(build: Path, unit: Unit, marker: Path | None) -> bool:
-    command = [*TIDY, "-p", str(build / "tidy"), str(unit.file)]
+def check(tidy: list[str], build: Path, unit: Unit, marker: Path | None) -> bool:
+    command = [*tidy, "-p", str(build / "tidy"), str(unit.file)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         report = done.stdout + done.stderr
@@ -115,20 +117,25 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("targets", nargs="*", help="only these")
+    parser.add_argument("--quick", action="store_true", help="skip tests and the static analyser")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     args = parser.parse_args()
 
     build = args.build.resolve()
     units = [u for u in prepare_units(build) if not args.targets or u.target in args.targets]
+    tidy = TIDY
+    if args.quick:
+        units = [unit for unit in units if not unit.is_test]
+        tidy = [*TIDY, "--checks=-clang-analyzer-*"]
     # The longest come first, so that the last ones fill the cores evenly.
     units.sort(key=lambda unit: -len(unit.origins))
-    tool = " ".join(TIDY) + output_of(TIDY[0], "--version").split("Host CPU")[0]
+    tool = " ".join(tidy) + output_of(tidy[0], "--version").split("Host CPU")[0]
     PASSES.mkdir(parents=True, exist_ok=True)
     markers = [(unit, pass_marker(tool, unit)) for unit in units]
     due = [(unit, marker) for unit, marker in markers if not (marker and marker.exists())]
     print(f"clang-tidy: {len(due)} of {len(units)} units to check", flush=True)
     with ThreadPoolExecutor(args.jobs) as pool:
-        passed = list(pool.map(lambda each: check(build, *each), due))
+        passed = list(pool.map(lambda each: check(tidy, build, *each), due))
     return 0 if units and all(passed) else 1
 
 

@@ -1,10 +1,11 @@
 """Replays the golden journals under every compiler, SIMD width, platform and host mode.
 
-Run it through `.ci/run matrix`, which installs the tools, records the journals and sets up wine.
+Run it through `.ci/run determinism` or `.ci/run matrix`, which install the tools and set up wine.
 Arguments pick builds by name. docs/determinism.md lists what it covers.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -36,7 +37,7 @@ def output_of(*command):
 
 def symbols(*arguments):
     """LLVM's nm reads the objects of every platform."""
-    lines = output_of("llvm-nm-14", "--format=just-symbols", *arguments).splitlines()
+    lines = output_of("llvm-nm-19", "--format=just-symbols", *arguments).splitlines()
     return {line.split("@")[0].removeprefix("__imp_") for line in lines}
 
 
@@ -116,6 +117,16 @@ def journals_of(name):
     return sorted((WORK / "journals" / name).glob("*.journal"))
 
 
+def record_journals():
+    """With the release build. It also checks them against the pinned hashes."""
+    shutil.rmtree(WORK / "journals", ignore_errors=True)
+    golden = WORK / "journals/golden"
+    golden.mkdir(parents=True)
+    check = [sys.executable, "-B", "tests/golden/check_hashes.py", str(RELEASE / "bin/pawl")]
+    if subprocess.run([*check, "--journals", str(golden)]).returncode != 0:
+        sys.exit("the release build does not give the pinned hashes")
+
+
 def play(player, way, journals):
     command = [*player, *way.split(), *journals]
     return subprocess.run(command, capture_output=True, text=True, timeout=PLAY_SECONDS)
@@ -188,6 +199,7 @@ def main():
     if unknown := set(sys.argv[1:]) - set(builds):
         sys.exit(f"no such build: {', '.join(sorted(unknown))}")
     os.environ["CMAKE_BUILD_PARALLEL_LEVEL"] = "1"
+    record_journals()
     matrix = Matrix()
     run_all(matrix.check, [builds[name] for name in sys.argv[1:] or builds])
     run_all(matrix.resume, permutations(matrix.players, 2))

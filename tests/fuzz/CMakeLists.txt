@@ -1,4 +1,4 @@
-# The libFuzzer targets. Without PAWL_FUZZ nothing builds them, but clang-tidy still finds them.
+# The libFuzzer targets. `fuzzers` builds them all, and needs PAWL_FUZZ. clang-tidy finds them without.
 option(PAWL_FUZZ "Build the fuzzers, which need Clang and a sanitizer" OFF)
 if(PAWL_FUZZ)
   # The tests share these libraries, so they count edges, which is cheap, and trace no comparisons.
@@ -6,9 +6,9 @@ if(PAWL_FUZZ)
   foreach(library sim protocol server_core server client_core replay)
     target_compile_options(pawl_${library} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
   endforeach()
-else()
-  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
 endif()
+set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
+add_custom_target(fuzzers)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(fuzz_support OBJECT ${support})
@@ -28,6 +28,7 @@ function(pawl_add_fuzzer name runs)
   pawl_configure_target(fuzz_${name})
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARGN})
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
   if(PAWL_FUZZ)
     add_test(NAME Fuzz.${name}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:fuzz_${name}>
