@@ -68,7 +68,7 @@ inline Point fromC(pawl_point value) {
     return {value.x, value.y};
 }
 
-// Lists of these are lent as they lie.
+// Lists of these are handed to C without a copy, so the layouts must match.
 static_assert(sizeof(Id) == sizeof(pawl_id) && sizeof(Vec2) == sizeof(pawl_vec2));
 inline const pawl_id* toC(const std::vector<Id>& ids) {
     return reinterpret_cast<const pawl_id*>(ids.data());

@@ -41,7 +41,7 @@ struct pawl_client {
         std::string roomMessage, journalFailure;
     } answers{};
 
-    /// Last, so that it goes first: leaving may call back.
+    /// Declared last, so that it is destroyed first: its destructor may call back.
     std::unique_ptr<pawl::client::Client> client{};
 };
 // NOLINTEND(readability-identifier-naming)

@@ -70,7 +70,7 @@ public:
     }
 
 private:
-    /// With no welcome between them, which ends a circle of servers.
+    /// In a row, with no welcome between them. It stops servers that redirect in a circle.
     static constexpr unsigned maxRedirects = 8;
     static constexpr Micros firstPause = microsPerSecond / 10;
     static constexpr Micros maxPause = 2 * microsPerSecond;
@@ -83,7 +83,7 @@ private:
     unsigned redirects_ = 0;
     Micros nextDial_ = std::numeric_limits<Micros>::min();
     Micros pause_ = firstPause;
-    /// When it dialled, and then when it was welcomed.
+    /// When it dialled or, once connected, when it was welcomed.
     Micros since_ = 0;
     Micros heardAt_ = 0;
     Optional<Micros> lostAt_;

@@ -8,7 +8,7 @@ namespace pawl::client {
 
 class EventLedger {
 public:
-    /// The same things meeting this few ticks earlier or later is still the same event.
+    /// Two events that are otherwise alike count as one if they are at most this far apart.
     static constexpr Tick toleranceTicks = 6;
 
     void confirm(Tick tick, const Event& event, std::vector<Notice>& notices);

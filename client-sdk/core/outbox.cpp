@@ -6,8 +6,8 @@ namespace pawl::client {
 namespace {
 
 constexpr std::size_t maxQuietCommands = 128;
-/// These two are well inside what a server allows, so that bunching on the way gets nothing
-/// refused.
+/// These two are well inside a server's limits, so that commands which the network delivers in a
+/// bunch are not refused.
 constexpr std::size_t maxBytesInFlight = 2 * wire::maxClientFrameBytes;
 constexpr Micros burstMicros = microsPerSecond / 4;
 /// Room for the sequence number and tick, which are set later.

@@ -44,7 +44,7 @@ public:
 
 private:
     struct Entry {
-        /// 0 for a quiet one.
+        /// 0 for one from `submitQuietly`.
         CommandNumber number = 0;
         /// Its tick is where it is expected to run, or where it ran.
         wire::Submit submit{};
@@ -78,7 +78,7 @@ private:
     std::uint64_t lastSentSequence_ = 0;
     /// Before the first welcome, how many ids the queued commands will use.
     std::uint32_t lastCounter_ = 0;
-    /// When the commands sent so far would be used up at the server's rate.
+    /// The earliest time at which the server's rate limit allows the next command.
     Micros rateClock_ = std::numeric_limits<Micros>::min();
 };
 

@@ -10,9 +10,9 @@ constexpr Micros quickPingMicros = 50'000;
 constexpr Micros pingMicros = 250'000;
 /// For jitter that the pings have not shown.
 constexpr double marginTicks = 0.5;
-/// Time holds still over a smaller step back.
+/// If an estimate goes back by less than this, the clock waits for it instead of jumping.
 constexpr double maxHoldSeconds = 0.25;
-/// Whatever a server claims, a moment must convert to a tick.
+/// Caps every estimate, so that it converts to a Tick whatever a server claims.
 constexpr double lastMoment = 0x1p62;
 
 }  // namespace
@@ -49,7 +49,7 @@ void Pacer::sawTick(Tick tick, Micros now) {
     if (stream_.known() && tick > newest_) {
         frameTicks_ += (static_cast<double>(tick - newest_) - frameTicks_) / 8;
     }
-    // Of those that come together, the first was the latest, which is what playback must allow for.
+    // Of frames that arrive together, the first was delayed longest, so playback goes by that one.
     if (!stream_.known() || now != newestAt_) stream_.observe(static_cast<double>(tick), now);
     newest_ = tick;
     newestAt_ = now;

@@ -28,7 +28,7 @@ public:
     /// A tick or a pose frame has just arrived.
     void sawTick(Tick tick, Micros now);
 
-    /// `confirmed` is the last tick in hand.
+    /// `confirmed` is the last tick that the client has received.
     Pace update(Tick confirmed, const PredictionOptions& options, Micros now);
     [[nodiscard]] Micros roundTripMicros() const;
 

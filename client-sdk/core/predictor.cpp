@@ -29,8 +29,9 @@ bool Predictor::confirm(const wire::TickUpdate& update, std::span<const Event> e
     return mistaken;
 }
 
-// Taking on another world's state copies all of it, but going back to a world's own save copies
-// only what changed. So a world that mostly sleeps goes back to its own, and steps up from there.
+// Restoring from the confirmed world copies everything, while restoring this world's own save
+// copies only what changed. So where most bodies sleep, it is cheaper to restore `base_` and replay
+// the confirmed ticks since.
 void Predictor::rewindTo(const World& confirmed) {
     const Counts counts = confirmed.counts();
     const std::uint64_t stepCost = copiesPerStep * (counts.awakeBodies + 1);

@@ -22,8 +22,8 @@ public:
 
     /// The confirmed world was replaced or lost: cancels every prediction.
     void reset(std::vector<Notice>& notices);
-    /// The confirmed world has taken a step. True if that is the first to prove the prediction
-    /// wrong.
+    /// Call it after each step of the confirmed world. True if this step shows that a prediction
+    /// which had held so far is wrong.
     bool confirm(const wire::TickUpdate& update, std::span<const Event> events,
                  std::vector<Notice>& notices);
 
@@ -33,7 +33,7 @@ public:
         PlayerId player = 0;
         /// In the order in which the server will run them.
         std::span<const PlannedCommand> plan{};
-        /// Gets the last two ticks, unless it is null.
+        /// If not null, it is given the poses of the last two predicted ticks.
         PoseHistory* poses = nullptr;
     };
     void predict(const World& confirmed, const Goal& goal, std::vector<Notice>& notices);
@@ -44,7 +44,7 @@ private:
     void rewindTo(const World& confirmed);
 
     World world_;
-    /// Of each tick past the confirmed one.
+    /// The predicted hash of each tick past the confirmed one.
     std::deque<std::uint64_t> hashes_;
     bool diverged_ = true;
     /// The last of the client's commands that `world_` has run.
@@ -52,7 +52,7 @@ private:
     EventLedger ledger_;
 
     SavedWorld copy_;
-    /// `world_` at a confirmed tick, and the confirmed commands since, for as long as they are few.
+    /// `world_` at a confirmed tick, and the confirmed commands of up to 64 ticks since.
     SavedWorld base_;
     Optional<std::vector<std::vector<Command>>> sinceBase_;
 };

@@ -8,14 +8,14 @@
 
 namespace pawl::client {
 
-/// What takes a server's message throws Error if the message makes no sense.
+/// `welcome` and `receive` throw Error if the server's message makes no sense.
 class Replica {
 public:
     /// `options` and `out` must outlive it.
     Replica(const Options& options, bool recordJournal, Output& out);
 
     void welcome(bool resumed);
-    /// With no hope of another, what was predicted will never be confirmed.
+    /// If it is lost for good, open predictions are cancelled, since nothing will confirm them.
     void connectionLost(bool forGood);
     void receive(const wire::SnapshotChunk& chunk);
     /// The result, if the tick was verified. It stands until the next message.
@@ -30,7 +30,7 @@ public:
     /// Null unless it is known to be right.
     [[nodiscard]] const World* confirmed() const { return trusted_ ? world_.get() : nullptr; }
     [[nodiscard]] const World* predicted() const;
-    /// Whether the last verified tick is news, and not one that a resync went over again.
+    /// False if the game has already heard of the last verified tick, as it may after a resync.
     [[nodiscard]] bool isNew() const { return world_ && world_->tick() > toldUpTo_; }
     /// How much of a snapshot has come, while one is awaited.
     [[nodiscard]] Optional<double> loading() const;
@@ -59,10 +59,10 @@ private:
     /// A copy, for when `tamper` may replace the world that holds the original.
     TickResult result_;
     Tick reportedTick_ = 0;
-    /// After a desync, the ticks up to here have had their events told already.
+    /// After a desync: the game has already heard the events of the ticks up to this one.
     Tick toldUpTo_ = 0;
 
-    /// Found here, and not yet told to the game, since the server may still name its cause.
+    /// A desync that the game has yet to hear of, since the server may still name its cause.
     Optional<wire::Desync> untold_;
     bool stateSent_ = false;
     std::uint64_t desyncs_ = 0;

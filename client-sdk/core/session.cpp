@@ -6,7 +6,7 @@ namespace pawl::client {
 namespace {
 
 constexpr std::uint32_t hashReportsPerSecond = 4;
-/// The default for how long controls outlast silence, which only a replica can look up.
+/// The world's default control timeout. Only a replica can look up the real one.
 constexpr std::uint32_t usualControlTimeoutTicks = 30;
 /// No room reaches it. It is the largest integer that the web client's numbers hold safely.
 constexpr Tick endOfTime = (Tick{1} << 53U) - 1;
@@ -167,7 +167,7 @@ void Core::Session::updateStatus(const Pace& pace) {
     status_.tick = tickInHand();
     status_.progress = status_.phase == Phase::live ? 1 : 0;
     if (status_.phase == Phase::loading) status_.progress = replica_.loading().value_or(0);
-    // What the server says of its tick is stuck in the same backlog, so the clock knows better.
+    // `roomTick` lags while there is a backlog to read, so the clock's estimate may be better.
     const Tick goal = std::max(status_.roomTick, pace.input);
     if (status_.phase == Phase::catchingUp && goal > behindSince_) {
         status_.progress = static_cast<double>(status_.tick - behindSince_) /

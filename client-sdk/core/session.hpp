@@ -37,7 +37,7 @@ private:
     void handle(const wire::Status& status);
     void handle(const wire::Pong& pong);
     void handle(wire::Poses frame);
-    /// The rest are for the replica or the viewer alone.
+    /// Gives any other message to the replica or the viewer.
     template <class Message>
     void passOn(Message& message);
 
@@ -63,10 +63,10 @@ private:
     std::uint32_t ticksThisPoll_ = 0;
     /// A verified tick that the game has yet to see.
     const TickResult* verified_ = nullptr;
-    /// Where catching up began.
+    /// The tick at which catching up began.
     Tick behindSince_ = 0;
     bool caughtUp_ = false;
-    /// Each is the first tick whose input is still open: by the game's word, and as last sent.
+    /// The first tick whose input is not finished, and the same as the server last heard it.
     Tick inputOpen_ = 0;
     Tick inputOpenSent_ = 0;
 

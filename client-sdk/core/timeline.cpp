@@ -5,7 +5,7 @@
 namespace pawl::client {
 namespace {
 
-/// A sighting further than this from the median is a stall, not jitter to allow for.
+/// A sample further than this from the median is a stall, not jitter to allow for.
 constexpr double maxJitterSeconds = 0.1;
 /// Nobody notices time running this much fast or slow.
 constexpr double maxSlew = 0.05;

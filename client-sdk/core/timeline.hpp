@@ -1,4 +1,4 @@
-// Maps local time to a room's ticks, from sightings that the network delays by varying amounts.
+// Maps local time to a room's ticks, from samples that the network delays by varying amounts.
 #pragma once
 
 #include <deque>
@@ -7,8 +7,8 @@
 
 namespace pawl::client {
 
-/// It runs at the tick rate along one edge of the recent sightings, and eases from one estimate to
-/// the next, so that what it drives neither jumps nor stutters.
+/// A clock that runs at the tick rate and follows the upper or lower envelope of recent samples. It
+/// eases from one estimate to the next, so that what it drives neither jumps nor stutters.
 class Timeline {
 public:
     /// Follow the highest ticks seen, or the lowest.
@@ -29,7 +29,7 @@ private:
     std::size_t window_;
     double tickRate_ = 1;
     Micros origin_ = 0;
-    /// Each is a tick less the local time in ticks.
+    /// For each sample, its tick minus the local time in ticks.
     std::deque<double> offsets_;
     double target_ = 0;
     Optional<double> offset_;

@@ -49,7 +49,7 @@ void Viewer::receive(const wire::Events& events) {
     for (const GameMessage& message : events.messages) {
         notices_.emplace_back(MessageNotice{tick_, message});
     }
-    // One who leaves and returns within a tick was defined before these events came.
+    // A player who leaves and returns within a tick must stay listed, so its last event decides.
     Scenery& scenery = arriving_ ? *arriving_ : scenery_;
     std::map<PlayerId, bool> present;
     for (const Event& event : events.events) {

@@ -98,7 +98,8 @@ struct Client::Driver {
         try {
             link.redirect(parseAddress(address));
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
-            // It asks the old server again, and in the end gives up with that server's message.
+            // The address is bad. The client asks the old server again, until the limit on
+            // redirects closes it with that server's message.
         }
     }
 

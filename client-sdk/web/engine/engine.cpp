@@ -208,7 +208,7 @@ Answer answerCall() {
     static Bridge bridge;
     try {
         const auto bytes = protocol::ByteView(frame()).subspan(protocol::framePrefixBytes);
-        // The Core has its own bounds, and better words for them.
+        // The Core checks sizes itself, and gives better messages.
         auto call = protocol::decode<Call>(bytes, {protocol::maxEncodedBytes, false});
         return std::visit(bridge, call);
     } catch (const Error& error) {

@@ -1,6 +1,6 @@
 import type { ErrorCode } from "./wire/types.gen.js";
 
-/** What the SDK throws. Whatever threw it is unchanged. */
+/** What the SDK throws. A call that throws it has changed nothing. */
 export class PawlError extends Error {
   override readonly name = "PawlError";
   readonly code: ErrorCode;

@@ -1,4 +1,4 @@
-// What a game tells the SDK, and what it hears back.
+// What a game tells the SDK, and what it hears back. Brackets in a comment give a default.
 import type {
   BodyDef,
   BodyPose,
@@ -96,7 +96,7 @@ export interface Status {
   durableTick: number;
   /** Where a command submitted now is expected to apply. */
   inputTick: number;
-  /** How far that is past the world on show. */
+  /** How far that is past the tick of the world that is drawn. */
   inputDelayTicks: number;
   roundTripMillis: number;
   /** Submitted and not yet answered. */

@@ -6,7 +6,7 @@
  *   the callback and its context.
  * - A struct that is passed with its size may gain fields at its end. Pass your own `sizeof`: the
  *   library lays its answer out to fit, and zeroes the fields that it does not know.
- * - What a result points to is the library's. It stands until the same function is next called on
+ * - What a result points to is the library's. It is valid until the same function is next called on
  *   the same handle, or the client is destroyed.
  * - One thread at a time may use a client and its worlds. Separate clients share nothing.
  */
@@ -61,7 +61,7 @@ PAWL_API const char* pawl_build(void);
 PAWL_API pawl_bool pawl_has_tls(void);
 /* Such as "out_of_range". */
 PAWL_API const char* pawl_code_name(pawl_code code);
-/* Why this thread's last failed call failed. It stands until the next one fails. */
+/* Why this thread's last failed call failed. It is valid until the next one fails. */
 PAWL_API const char* pawl_last_error(void);
 
 /* Structs that are passed without a size never change. */
@@ -115,7 +115,7 @@ typedef struct pawl_options {
     int32_t feed;
     int32_t role;
     uint32_t team;
-    /* Either of the tls_ texts turns it on too. */
+    /* Setting either of the two tls_ strings also turns TLS on. */
     pawl_bool tls;
     pawl_bool predict;
     uint32_t rollback_ticks;
@@ -306,7 +306,7 @@ PAWL_API pawl_code pawl_client_poses(pawl_client* client, size_t item_size, cons
 /* ---- Reading the world ---- */
 
 /* The world at the last verified tick, and the same some ticks on, with this client's own commands.
- * Without prediction they are alike. Both handles last as long as the client, and show the present
+ * Without prediction they are equal. Both handles last as long as the client, and show the present
  * world: while a replica has none, as before PAWL_NOTICE_LOADED, reading gives PAWL_NOT_FOUND. */
 PAWL_API pawl_world* pawl_client_confirmed(pawl_client* client);
 PAWL_API pawl_world* pawl_client_predicted(pawl_client* client);

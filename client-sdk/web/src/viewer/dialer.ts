@@ -3,7 +3,7 @@ import type { CoreOptions } from "../core.js";
 
 const firstPauseMillis = 100;
 const maxPauseMillis = 2000;
-/** Redirects with no welcome between them, which past this are a loop. */
+/** Redirects in a row, with no welcome between them. It stops servers that redirect in a circle. */
 const maxHops = 8;
 
 export class Dialer {
@@ -14,7 +14,7 @@ export class Dialer {
   #silenceLimit = 0;
   #nextDial = -Infinity;
   #pause = firstPauseMillis;
-  /** When it dialled, and then when it was welcomed. */
+  /** When it dialled or, once connected, when it was welcomed. */
   #since = 0;
   #hops = 0;
   #lostAt: number | undefined;

@@ -15,7 +15,7 @@ import { unnamedIds } from "./unnamed_ids.js";
 const maxOperations = 4096;
 const maxQueuedBytes = 8 << 20;
 const maxQuietCommands = 128;
-/** These two are well inside what a server allows, so that bunching on the way gets nothing refused. */
+/** These two are well inside a server's limits, so that commands which arrive in a bunch are not refused. */
 const maxBytesInFlight = 2 * maxClientFrameBytes;
 const burstMillis = 250;
 /** Room for the message round the command, and its sequence number. */
@@ -48,7 +48,7 @@ export class Outbox {
   #lastSequence = 0;
   /** Before the first welcome, how many ids the queued commands will use. */
   #lastCounter = 0;
-  /** When the commands sent so far would be used up at the server's rate. */
+  /** The earliest time at which the server's rate limit allows the next command. */
   #rateClock = -Infinity;
 
   get unanswered(): number {

@@ -18,7 +18,7 @@ interface Frame {
 
 export class Playback {
   #frames: Frame[] = [];
-  /** For each recent frame, when it came less its own time. */
+  /** For each recent frame, its time of arrival minus its time in the room. */
   #delays: number[] = [];
   #gap = 0;
   #wantedLag = 0;

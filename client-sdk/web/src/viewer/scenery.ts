@@ -94,7 +94,7 @@ export class SceneryBuilder {
 
   #hear({ tick, events, messages }: Events): Notice[] {
     const notices = messages.map((message): Notice => ({ kind: "message", tick, message }));
-    // One who leaves and returns within a tick was defined before these events came.
+    // A player who leaves and returns within a tick must stay listed, so its last event decides.
     const gone = new Set<number>();
     for (const event of events) {
       if (event.type === "player_leave") gone.add(event.player);

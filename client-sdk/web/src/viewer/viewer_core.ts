@@ -56,7 +56,7 @@ export class ViewerCore implements Core {
   #now = 0;
   #leaving = false;
   #viewChanged = false;
-  /** Each is the first tick whose input is still open: by the game's word, and as last sent. */
+  /** The first tick whose input is not finished, and the same as the server last heard it. */
   #inputOpen: number;
   #inputOpenSent = 0;
 

@@ -64,7 +64,7 @@ public:
 
     [[nodiscard]] const Status& status() const;
     /// A replica's world at Status::tick. Null until Loaded, and from a desync to the next Loaded.
-    /// Like `predicted`, it stands until the next exchange.
+    /// Like `predicted`, it is valid until the next exchange.
     [[nodiscard]] const World* confirmed() const;
     /// The same some ticks on, with this client's own commands; without prediction, `confirmed`.
     [[nodiscard]] const World* predicted() const;

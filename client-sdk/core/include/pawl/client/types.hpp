@@ -1,4 +1,5 @@
 // What a game tells the SDK, and what it hears back. docs/sdk.md explains how they fit together.
+// Brackets in a comment give what an empty field means.
 #pragma once
 
 #include <functional>
@@ -42,7 +43,7 @@ struct Options {
     /// For a replica.
     Optional<PredictionOptions> prediction{};
     Execution execution{};
-    /// Off saves a replica that draws nothing a pass over all bodies on each tick.
+    /// A replica that draws nothing can turn this off, to save a pass over all bodies on each tick.
     bool keepPoses = true;
     /// In a lockstep room, each poll ends the input for the ticks before Status::inputTick. When
     /// this is off, only `finishInput` does.
@@ -54,7 +55,7 @@ struct Options {
     Micros connectTimeoutMicros = 10 * microsPerSecond;
     /// Bounds the time that one poll spends catching up.
     std::uint32_t maxTicksPerPoll = 32;
-    /// Bound the unanswered commands, and again those kept until they are durable.
+    /// These bound the unanswered commands and, separately, those kept until they are durable.
     std::size_t maxQueuedCommands = 4096;
     std::size_t maxQueuedBytes = std::size_t{8} << 20;
 
@@ -91,7 +92,7 @@ struct Status {
     Tick durableTick = 0;
     /// Where a command submitted now is expected to apply.
     Tick inputTick = 0;
-    /// How far that is past the world on show.
+    /// How far that is past the tick of the world that is drawn.
     std::uint32_t inputDelayTicks = 0;
     Micros roundTripMicros = 0;
 
