@@ -1,4 +1,4 @@
-"""Turns Pawl's FlatBuffers schemas into TypeScript types, and tables for src/wire/codec.ts."""
+"""Turns Pawl's FlatBuffers schemas into TypeScript types, and tables for the codec in src/wire."""
 
 import re
 import sys
