@@ -4,7 +4,7 @@
 
 #include "admin/admin_api.hpp"
 #include "admin/agones.hpp"
-#include "host/housekeeper.hpp"
+#include "host/room_requests.hpp"
 #include "net/processors.hpp"
 #include "pawl/server/ticket.hpp"
 
@@ -56,7 +56,7 @@ struct Server::Parts {
         if (options.agonesPort != 0) agones.emplace(options, rooms, watchdog, log);
         rooms.open();
         options.mainScene.reset();
-        housekeeper.emplace(options, rooms, log);
+        sweeper.emplace(500ms, log, [this] { rooms.sweep(); });
         log.write(LogLevel::info, "serving on port " + std::to_string(port) +
                                       ", with HTTP on port " + std::to_string(httpPort) + " and " +
                                       std::to_string(options.threads) + " room threads");
@@ -64,8 +64,8 @@ struct Server::Parts {
 
     void stop() {
         const std::scoped_lock lock(stopping);
-        const bool served = housekeeper.has_value();
-        housekeeper.reset();
+        const bool served = sweeper.has_value();
+        sweeper.reset();
         std::exception_ptr trouble;
         try {
             rooms.stop();
@@ -93,7 +93,7 @@ struct Server::Parts {
     Gate gate{options, rooms, threads.rooms, log};
     AdminApi api{options, rooms, gate, watchdog};
     Optional<HttpServer> http;
-    Optional<Housekeeper> housekeeper;
+    Optional<Periodic> sweeper;
     Optional<Agones> agones;
     std::uint16_t port = 0;
     std::uint16_t httpPort = 0;
@@ -138,19 +138,19 @@ RoomInfo Server::room(const std::string& name) const {
 }
 
 World Server::world(const std::string& room) const {
-    return parts_->rooms.world(room);
+    return copyWorld(*parts_->rooms.room(room));
 }
 
 void Server::setPaused(const std::string& room, bool paused) {
-    parts_->rooms.setPaused(room, paused);
+    setRoomPaused(*parts_->rooms.room(room), paused);
 }
 
 void Server::step(const std::string& room, std::uint32_t ticks) {
-    parts_->rooms.step(room, ticks);
+    stepRoom(*parts_->rooms.room(room), ticks);
 }
 
 std::future<wire::Reply> Server::submit(const std::string& room, Command command, Tick tick) {
-    return parts_->rooms.submit(room, std::move(command), tick);
+    return submitToRoom(*parts_->rooms.room(room), std::move(command), tick);
 }
 
 void Server::drain() {

@@ -29,11 +29,11 @@ void Agones::pass() {
     if (!allocated_) {
         // A Fleet may delete a server that is only Ready, so a room that came unallocated needs it.
         allocated_ = sidecar_.state() == "Allocated" ||
-                     (rooms_.createdCount() > 0 && sidecar_.post("/allocate"));
+                     (rooms_.ask(&RoomDirectory::createdCount) > 0 && sidecar_.post("/allocate"));
         lastBusy_ = now;
     }
     drainIfIdle(now);
-    if (rooms_.draining() && rooms_.count() == 0) shutDown();
+    if (rooms_.ask(&RoomDirectory::drained)) shutDown();
 }
 
 void Agones::keepCounter(Time now) {
@@ -41,7 +41,7 @@ void Agones::keepCounter(Time now) {
     ledger_.counted(seen.count.value_or(ledger_.count()), now);
     capacity_ = seen.capacity.value_or(capacity_);
     // A room made between these two lines is counted twice for a pass, which is the safe side.
-    ledger_.settle(rooms_.createdCount(), now);
+    ledger_.settle(rooms_.ask(&RoomDirectory::createdCount), now);
     const auto rooms = static_cast<std::int64_t>(rooms_.count());
     if (rooms_.draining()) ledger_.dropClaims();
 

@@ -116,7 +116,7 @@ std::string renderMetrics(const ServerOptions& options, const Rooms& rooms, cons
         out.gauge("pawl_disk_free_bytes", "Free space for the data folder.", disk->available);
         out.gauge("pawl_disk_size_bytes", "The size of the data folder's volume.", disk->capacity);
     }
-    addTotals(out, rooms.totals());
+    addTotals(out, rooms.ask(&RoomDirectory::totals));
     addProcess(out);
     return out.text();
 }

@@ -2,6 +2,8 @@
 #include <charconv>
 
 #include "admin/admin_api.hpp"
+#include "core/names.hpp"
+#include "host/room_requests.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/snapshot.hpp"
 
@@ -100,7 +102,7 @@ public:
         JsonWriter json;
         writeInfo(json.beginObject(), info);
         if (info.state == wire::RoomState::running || info.state == wire::RoomState::paused) {
-            const World world = rooms_.world(name_);
+            const World world = copyWorld(*rooms_.room(name_));
             writePlayers(json, world);
             json.key("values").beginArray();
             for (const std::string& key : world.keys()) {
@@ -124,20 +126,20 @@ public:
     [[nodiscard]] HttpResponse setPaused(bool paused) const {
         allowQuery({});
         request_.readBody(maxCommandBytes);
-        rooms_.setPaused(name_, paused);
+        setRoomPaused(*rooms_.room(name_), paused);
         return summary();
     }
 
     [[nodiscard]] HttpResponse step() const {
         allowQuery({"ticks"});
         const auto ticks = number<std::uint32_t>("ticks", 1);
-        Rooms::checkStepTicks(ticks);
+        checkStepTicks(ticks);
         const RoomInfo info = rooms_.info(name_);
         if (runsByClock(info)) {
             throw Error(ErrorCode::misuse, "the clock runs this room; pause it before stepping it");
         }
         auto replies = submitBody();
-        rooms_.step(name_, ticks);
+        stepRoom(*rooms_.room(name_), ticks);
         JsonWriter json;
         writeInfo(json.beginObject(), rooms_.info(name_));
         writeReplies(json, replies, {});
@@ -146,13 +148,13 @@ public:
 
     [[nodiscard]] HttpResponse commands() const {
         allowQuery({});
-        if (rooms_.isExported(name_)) {
+        if (rooms_.ask(&RoomDirectory::isExported, name_)) {
             throw Error(ErrorCode::misuse, "the room is being moved to another server");
         }
         const bool ticking = runsByClock(rooms_.info(name_));
         auto replies = submitBody();
         // Those that are refused at once have their answers by the time that this returns.
-        if (!ticking) rooms_.step(name_, 0);
+        if (!ticking) stepRoom(*rooms_.room(name_), 0);
         JsonWriter json;
         const bool all = writeReplies(json.beginObject(), replies,
                                       ticking ? replyTimeout : std::chrono::seconds());
@@ -161,7 +163,7 @@ public:
 
     [[nodiscard]] HttpResponse snapshot() const {
         allowQuery({});
-        return download(protocol::encodeSnapshot(rooms_.world(name_).image()));
+        return download(protocol::encodeSnapshot(copyWorld(*rooms_.room(name_)).image()));
     }
 
     [[nodiscard]] HttpResponse exportRoom() const {
@@ -194,12 +196,14 @@ public:
         if (body.empty()) {
             throw Error(ErrorCode::invalid, "name a body of the assembly, with ?body=NAME");
         }
-        return respond(JsonWriter().value(rooms_.world(name_).blueprint(body)));
+        return respond(JsonWriter().value(copyWorld(*rooms_.room(name_)).blueprint(body)));
     }
 
     [[nodiscard]] HttpResponse journal() const {
         allowQuery({"from", "to"});
-        const auto folder = protocol::openFolder(rooms_.folderOf(name_), protocol::Access::read);
+        // Only the name of a listed room may become a path.
+        const std::string path = rooms_.folder().pathOf(rooms_.info(name_).name);
+        const auto folder = protocol::openFolder(path, protocol::Access::read);
         protocol::JournalReader reader(*folder);
         return download(protocol::cutJournal(reader, number<Tick>("from", 0),
                                              number("to", ~Tick{0}), maxJournalBytes));
@@ -280,7 +284,8 @@ private:
         }
         Replies replies;
         for (protocol::CommandRequest& each : requests) {
-            replies.push_back(rooms_.submit(name_, std::move(each.command), each.tick.value_or(0)));
+            replies.push_back(
+                submitToRoom(*rooms_.room(name_), std::move(each.command), each.tick.value_or(0)));
         }
         return replies;
     }

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <mutex>
 
-#include "pawl/protocol/json.hpp"
+#include "core/names.hpp"
 
 namespace pawl::server {
 namespace {
@@ -13,18 +13,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t maxBundles = 32;
 constexpr std::uintmax_t maxBundleBytes = 256 << 20;
-constexpr std::size_t maxMoves = 4096;
-/// What a closed room counts as at least, which bounds their number too.
+/// A closed room counts as at least this large, so the bound on bytes bounds their number too.
 constexpr std::uintmax_t leastClosedBytes = 1 << 20;
-
-bool isRoomName(const std::string& name) {
-    const auto allowed = [](char each) {
-        return (each >= 'a' && each <= 'z') || (each >= 'A' && each <= 'Z') ||
-               (each >= '0' && each <= '9') || each == '-' || each == '_';
-    };
-    return !name.empty() && name.size() <= limits::nameBytes.value && name != "lock" &&
-           std::ranges::all_of(name, allowed);
-}
 
 /// Sorts by time.
 std::string timeStamp() {
@@ -53,7 +43,7 @@ void makeRoomForBundle(const fs::path& folder, std::uintmax_t bytes) {
     }
 }
 
-/// The names end in the time of closing.
+/// Deletes the oldest closed rooms past `maxBytes`. A folder's name ends in its time of closing.
 void pruneClosed(const fs::path& folder, std::uintmax_t maxBytes) {
     std::multimap<std::string, fs::path, std::greater<>> newestFirst;
     for (const fs::directory_entry& room : fs::directory_iterator(folder)) {
@@ -75,34 +65,12 @@ void pruneClosed(const fs::path& folder, std::uintmax_t maxBytes) {
     }
 }
 
-std::string oldestFileIn(const fs::path& folder) {
-    std::map<fs::file_time_type, std::string> files;
-    for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
-        const std::string name = file.path().filename().string();
-        if (isRoomName(name) && name != "main") files[file.last_write_time()] = name;
-    }
-    return files.empty() ? "" : files.begin()->second;
-}
-
 }  // namespace
-
-void checkRoomName(const std::string& name) {
-    if (isRoomName(name)) return;
-    throw Error(ErrorCode::invalid,
-                protocol::quote(name) +
-                    " cannot name a room: use 1 to 64 letters, digits, - and _, but not \"lock\"");
-}
 
 DataFolder::DataFolder(const std::string& path, std::uint64_t retainClosedBytes)
     : path_(path),
       lock_(protocol::openFolder(path, protocol::Access::write)),
-      retainClosedBytes_(retainClosedBytes) {
-    std::error_code none;
-    for (const fs::directory_entry& file : fs::directory_iterator(path_ / ".moved", none)) {
-        const std::string room = file.path().filename().string();
-        if (isRoomName(room)) moves_[room] = protocol::asText(protocol::readFile(file.path(), 256));
-    }
-}
+      retainClosedBytes_(retainClosedBytes) {}
 
 std::vector<std::string> DataFolder::roomNames() const {
     std::vector<std::string> names = lock_->list();
@@ -118,14 +86,18 @@ std::string DataFolder::pathOf(const std::string& room) const {
     return (path_ / room).string();
 }
 
-void DataFolder::retire(const std::string& room, bool purge) const {
+std::shared_ptr<protocol::Storage> DataFolder::openJournal(const std::string& room) {
+    return protocol::openFolder(pathOf(room), protocol::Access::write);
+}
+
+void DataFolder::retire(const std::string& room, bool purge) {
     withFiles([&] {
         const fs::path closed = path_ / ".closed" / (room + "-" + timeStamp());
         fs::create_directories(closed.parent_path());
         fs::rename(path_ / room, closed);
         if (purge) fs::remove_all(closed);
     });
-    // Removing a name that is gone only syncs the folder, which makes the move last.
+    // The name is already gone, so this only syncs the folder, which makes the rename durable.
     lock_->remove(room);
     if (purge || retainClosedBytes_ == 0) return;
     try {
@@ -145,7 +117,17 @@ bool DataFolder::isNearlyFull() const {
     return disk && disk->available < std::min<std::uintmax_t>(disk->capacity / 100, 64 << 20);
 }
 
-void DataFolder::noteMove(const std::string& room, const std::string& address) const {
+Moves DataFolder::readMoves() const {
+    Moves moves;
+    std::error_code none;
+    for (const fs::directory_entry& file : fs::directory_iterator(path_ / ".moved", none)) {
+        const std::string room = file.path().filename().string();
+        if (isRoomName(room)) moves[room] = protocol::asText(protocol::readFile(file.path(), 256));
+    }
+    return moves;
+}
+
+void DataFolder::noteMove(const std::string& room, const std::string& address) {
     const fs::path folder = path_ / ".moved";
     const auto created = protocol::openFolder(folder, protocol::Access::write);
     try {
@@ -155,28 +137,22 @@ void DataFolder::noteMove(const std::string& room, const std::string& address) c
         created->remove(room);
         throw;
     }
-    std::unique_lock lock(movesMutex_);
-    moves_[room] = address;
-    if (moves_.size() <= maxMoves) return;
-    lock.unlock();
-    const std::string oldest = withFiles([&] { return oldestFileIn(folder); });
-    created->remove(oldest);
-    lock.lock();
-    moves_.erase(oldest);
 }
 
-bool DataFolder::forgetMove(const std::string& room) const {
-    if (!movedTo(room)) return false;
+void DataFolder::forgetMove(const std::string& room) {
     protocol::openFolder(path_ / ".moved", protocol::Access::write)->remove(room);
-    const std::scoped_lock lock(movesMutex_);
-    moves_.erase(room);
-    return true;
 }
 
-Optional<std::string> DataFolder::movedTo(const std::string& room) const {
-    const std::scoped_lock lock(movesMutex_);
-    const auto found = moves_.find(room);
-    return found == moves_.end() ? std::nullopt : Optional<std::string>(found->second);
+std::string DataFolder::oldestMove() const {
+    return withFiles([&] {
+        std::map<fs::file_time_type, std::string> rooms;
+        for (const fs::directory_entry& file : fs::directory_iterator(path_ / ".moved")) {
+            const std::string room = file.path().filename().string();
+            if (!isRoomName(room) || room == "main" || fs::exists(path_ / room)) continue;
+            rooms[file.last_write_time()] = room;
+        }
+        return rooms.empty() ? "" : rooms.begin()->second;
+    });
 }
 
 std::string storeBundle(const std::string& roomFolder, Tick tick, const Bytes& bundle) {

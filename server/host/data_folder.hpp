@@ -3,40 +3,34 @@
 #pragma once
 
 #include <filesystem>
-#include <mutex>
 
-#include "pawl/protocol/storage.hpp"
+#include "core/directory_host.hpp"
 
 namespace pawl::server {
 
-/// Throws Error unless it is safe as the name of a folder and in a URL.
-void checkRoomName(const std::string& name);
-
-class DataFolder {
+class DataFolder final : public RoomStore {
 public:
-    /// Creates it if need be, and locks it. Throws Error, as do all of these.
+    /// Creates it if need be, and locks it. Throws Error.
     DataFolder(const std::string& path, std::uint64_t retainClosedBytes);
 
-    [[nodiscard]] std::vector<std::string> roomNames() const;
-    [[nodiscard]] std::string pathOf(const std::string& room) const;
-    /// Takes a room's folder out of use in one step, so that a crash cannot leave half of it.
-    void retire(const std::string& room, bool purge) const;
+    // Any thread may call these three.
+    [[nodiscard]] std::string pathOf(const std::string& room) const override;
     [[nodiscard]] Optional<std::filesystem::space_info> space() const;
     [[nodiscard]] bool isNearlyFull() const;
 
-    /// Only the newest few thousand moves are remembered.
-    void noteMove(const std::string& room, const std::string& address) const;
-    /// False if there was none.
-    bool forgetMove(const std::string& room) const;
-    /// It does not touch the disk.
-    [[nodiscard]] Optional<std::string> movedTo(const std::string& room) const;
+    [[nodiscard]] std::vector<std::string> roomNames() const override;
+    std::shared_ptr<protocol::Storage> openJournal(const std::string& room) override;
+    void retire(const std::string& room, bool purge) override;
+
+    [[nodiscard]] Moves readMoves() const override;
+    void noteMove(const std::string& room, const std::string& address) override;
+    void forgetMove(const std::string& room) override;
+    [[nodiscard]] std::string oldestMove() const override;
 
 private:
     std::filesystem::path path_;
     std::unique_ptr<protocol::Storage> lock_;
     std::uint64_t retainClosedBytes_;
-    mutable std::mutex movesMutex_;
-    mutable std::map<std::string, std::string> moves_;
 };
 
 /// Writes a bundle into a room's desyncs/, drops the oldest past the bounds, and returns its path.

@@ -90,26 +90,10 @@ bool Gate::greet(Connection& connection, protocol::ByteView hello) {
         refuse(connection, *goodbye);
         return true;
     }
-    auto& admission = std::get<Admission>(verdict);
-    if (Optional<std::string> address = rooms_.movedTo(admission.room)) {
-        wire::Goodbye goodbye =
-            makeGoodbye(CloseReason::moved, "the room has moved to " + *address);
-        goodbye.address = std::move(*address);
-        refuse(connection, goodbye);
-        return true;
-    }
-    std::shared_ptr<RoomRunner> runner;
-    try {
-        runner = rooms_.runner(admission.room);
-    } catch (const Error& error) {
-        const CloseReason reason = error.code() == ErrorCode::notFound ? CloseReason::noSuchRoom
-                                   : error.code() == ErrorCode::io     ? CloseReason::unavailable
-                                                                       : CloseReason::roomFailed;
-        refuse(connection, makeGoodbye(reason, error.what()));
-        return true;
-    }
-    runner->adopt(connection.shared_from_this(), std::move(admission));
-    return false;
+    const Optional<wire::Goodbye> refusal =
+        rooms_.admit(connection.shared_from_this(), std::get<Admission>(std::move(verdict)));
+    if (refusal) refuse(connection, *refusal);
+    return refusal.has_value();
 }
 
 void Gate::noteRefusal(ConnectionId id, CloseReason reason, const std::string& message) {

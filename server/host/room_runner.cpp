@@ -6,14 +6,9 @@
 namespace pawl::server {
 namespace {
 
-constexpr unsigned diskThreads = 8;
 constexpr unsigned maxSlowTicks = 3;
 /// A room whose ticks take longer than this gets one at a time.
 constexpr Time heavyTickTime = std::chrono::milliseconds(10);
-
-auto reporter(const Log& log) {
-    return [&log](const std::string& error) { log.write(LogLevel::error, error); };
-}
 
 /// Multiples of the golden ratio stay evenly spread, however many there are.
 RoomSetup staggered(RoomSetup setup, std::uint64_t roomsBefore) {
@@ -23,33 +18,19 @@ RoomSetup staggered(RoomSetup setup, std::uint64_t roomsBefore) {
 
 }  // namespace
 
-Threads::Threads(unsigned roomThreads, const Log& log)
-    : rooms(roomThreads, reporter(log), LoopKind::events),
-      disk(diskThreads, reporter(log), LoopKind::blocking),
-      compute(std::max(2U, roomThreads / 2), reporter(log), LoopKind::background) {}
-
-void Threads::stop() {
-    rooms.stop();
-    disk.stop();
-    compute.stop();
-}
-
 RoomRunner::RoomRunner(Threads& threads, const Log& log, Meters& meters, RoomSetup setup,
-                       RoomStart start)
+                       RoomStart start, Task onEnded)
     : threads_(threads),
       log_(log),
       meters_(meters),
       name_(setup.name),
       maxTickTime_(std::chrono::milliseconds(setup.limits.tickMillis)),
+      onEnded_(std::move(onEnded)),
       strand_(threads.rooms.makeStrand()),
       timer_(strand_),
       room_(std::make_unique<Room>(*this, staggered(std::move(setup), threads.roomsStarted++),
                                    std::move(start), steadyNow())),
       info_(room_->info()) {}
-
-void RoomRunner::start() {
-    visit([](Room& /*room*/, Time /*now*/) {});
-}
 
 void RoomRunner::adopt(std::shared_ptr<Connection> connection, Admission admission) {
     strand_.post([self = shared_from_this(), connection = std::move(connection),
@@ -87,12 +68,6 @@ void RoomRunner::publishInfo() {
     RoomInfo info = room_->info();
     const std::scoped_lock lock(infoMutex_);
     info_ = std::move(info);
-}
-
-std::shared_future<void> RoomRunner::shutDown(wire::CloseReason reason,
-                                              const std::string& movedTo) {
-    visit([=](Room& room, Time now) { room.shutDown(reason, now, movedTo); });
-    return hasEnded_;
 }
 
 void RoomRunner::send(ConnectionId connection, Frame frame) {
@@ -172,7 +147,7 @@ void RoomRunner::afterEvent() {
         publishInfo();
         timer_.cancel();
         room_.reset();
-        ended_.set_value();
+        onEnded_();
         return;
     }
     // A timer that is set too early only wakes the room for nothing, so it is left alone.

@@ -1,52 +1,34 @@
 // Hosts one Room on a strand, with real sockets, a real clock and worker threads.
 #pragma once
 
-#include <future>
 #include <mutex>
 #include <unordered_map>
 
+#include "core/directory_host.hpp"
 #include "core/handshake.hpp"
-#include "core/room.hpp"
 #include "host/log.hpp"
 #include "host/meters.hpp"
+#include "host/threads.hpp"
 #include "net/connection.hpp"
 
 namespace pawl::server {
 
-/// A heavy room holds one thread of `rooms` at a time, and the others go on around it.
-struct Threads {
-    Threads(unsigned roomThreads, const Log& log);
-    Threads(const Threads&) = delete;
-    Threads(Threads&&) = delete;
-    Threads& operator=(const Threads&) = delete;
-    Threads& operator=(Threads&&) = delete;
-    ~Threads() { stop(); }
-    void stop();
-
-    EventLoop rooms;
-    EventLoop disk;
-    EventLoop compute;
-    std::atomic<std::uint64_t> roomsStarted = 0;
-};
-
 class RoomRunner final : public RoomHost,
+                         public RoomHandle,
                          public Connection::Owner,
                          public std::enable_shared_from_this<RoomRunner> {
 public:
-    /// Writes the first keyframe on the calling thread. Nothing runs until `start`.
-    RoomRunner(Threads& threads, const Log& log, Meters& meters, RoomSetup setup, RoomStart start);
+    /// Writes the first keyframe on the calling thread. Nothing runs until the first `visit`.
+    /// `onEnded` is called once the room has finished and let go of its folder.
+    RoomRunner(Threads& threads, const Log& log, Meters& meters, RoomSetup setup, RoomStart start,
+               Task onEnded);
 
-    // These are for any thread.
-    void start();
+    /// From any thread.
     void adopt(std::shared_ptr<Connection> connection, Admission admission);
-    /// Runs `action` on the room's strand, or drops it if the room has ended.
-    void visit(std::function<void(Room&, Time now)> action);
-    /// As of its last tick or change of state.
-    [[nodiscard]] RoomInfo info() const;
-    /// The future is ready once the room has ended and let go of its folder.
-    std::shared_future<void> shutDown(wire::CloseReason reason, const std::string& movedTo = {});
-    /// From an action of `visit`, so that its caller sees what the action did.
-    void publishInfo();
+
+    void visit(std::function<void(Room&, Time now)> action) override;
+    [[nodiscard]] RoomInfo info() const override;
+    void publishInfo() override;
 
 private:
     void send(ConnectionId connection, Frame frame) override;
@@ -72,6 +54,7 @@ private:
     Meters& meters_;
     const std::string name_;
     const Time maxTickTime_;
+    const Task onEnded_;
     Strand strand_;
     Timer timer_;
     Optional<Time> timerSetFor_;
@@ -84,8 +67,6 @@ private:
 
     mutable std::mutex infoMutex_;
     RoomInfo info_;
-    std::promise<void> ended_;
-    std::shared_future<void> hasEnded_ = ended_.get_future().share();
 };
 
 }  // namespace pawl::server

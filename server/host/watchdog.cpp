@@ -29,25 +29,25 @@ void Watchdog::look() {
     // A room that stops takes no more ticks, and recovery may take any time.
     if (rooms_.phase() == Rooms::Phase::serving) {
         const Time now = steadyNow();
-        for (const std::shared_ptr<RoomRunner>& runner : rooms_.runners()) {
-            const auto found = watches_.find(runner);
+        for (const std::shared_ptr<RoomHandle>& handle : rooms_.ask(&RoomDirectory::rooms)) {
+            const auto found = watches_.find(handle);
             Watch watch = found == watches_.end() ? Watch{.progressed = now} : found->second;
-            follow(*runner, watch, now);
+            follow(*handle, watch, now);
             stalled += watch.stalled ? 1 : 0;
-            kept.emplace(runner, std::move(watch));
+            kept.emplace(handle, std::move(watch));
         }
     }
     watches_ = std::move(kept);
     stalled_ = stalled;
 }
 
-void Watchdog::follow(RoomRunner& runner, Watch& watch, Time now) const {
-    const RoomInfo room = runner.info();
+void Watchdog::follow(RoomHandle& handle, Watch& watch, Time now) const {
+    const RoomInfo room = handle.info();
     const Optional<Time> interval = tickInterval(room);
     if (std::exchange(watch.tick, room.tick) != room.tick) watch.progressed = now;
     if (!interval && watch.answered->exchange(false)) {
         watch.progressed = now;
-        runner.visit(
+        handle.visit(
             [answered = watch.answered](Room& /*room*/, Time /*now*/) { *answered = true; });
     }
     const bool stalled = now - watch.progressed > patience_ + interval.value_or(Time{});

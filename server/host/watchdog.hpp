@@ -22,12 +22,12 @@ private:
     };
 
     void look();
-    void follow(RoomRunner& runner, Watch& watch, Time now) const;
+    void follow(RoomHandle& handle, Watch& watch, Time now) const;
 
     const Time patience_;
     const Rooms& rooms_;
     const Log& log_;
-    std::map<std::shared_ptr<RoomRunner>, Watch> watches_;
+    std::map<std::shared_ptr<RoomHandle>, Watch> watches_;
     std::atomic<std::uint32_t> stalled_ = 0;
     Periodic periodic_;
 };

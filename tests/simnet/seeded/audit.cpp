@@ -101,10 +101,6 @@ void checkAnswer(const client::Reply& answer, const std::vector<Tick>& applied, 
 
 }  // namespace
 
-void require(bool holds, const std::function<std::string()>& complaint) {
-    if (!holds) throw std::runtime_error(complaint());
-}
-
 Bytes messageFor(client::CommandNumber command, std::size_t paddingBytes) {
     Bytes data(sizeof command + paddingBytes);
     std::memcpy(data.data(), &command, sizeof command);

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "simnet/cluster.hpp"
+#include "simnet/seeds.hpp"
 
 namespace pawl::simnet {
-
-/// Throws std::runtime_error with the complaint.
-void require(bool holds, const std::function<std::string()>& complaint);
 
 /// What one client was told. Its commands each post a message that starts with their number, on the
 /// channel that is the client's index.

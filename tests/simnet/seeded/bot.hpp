@@ -7,9 +7,6 @@
 
 namespace pawl::simnet {
 
-/// What happened over some runs, to show that the faults really struck.
-using Tally = std::map<std::string, std::uint64_t>;
-
 class Bot {
 public:
     static constexpr double posePrecision = 0.001;

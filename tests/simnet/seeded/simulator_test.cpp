@@ -1,5 +1,4 @@
-// The seeded simulator. PAWL_SEEDS=FIRST-LAST picks the seeds, and PAWL_SEEDS=N runs one with its
-// log. docs/testing.md says what it does and checks.
+// One room and its clients, under seeded faults. docs/testing.md says what it does and checks.
 #include <gtest/gtest.h>
 
 #include <iostream>
@@ -194,33 +193,12 @@ private:
     std::multimap<Micros, std::function<void()>> repairs_;
 };
 
-std::pair<std::uint64_t, std::uint64_t> chosenSeeds() {
-    const char* chosen = std::getenv("PAWL_SEEDS");
-    const std::string range = chosen != nullptr ? chosen : "1-300";
-    return {std::stoull(range), std::stoull(range.substr(range.find('-') + 1))};
-}
-
 TEST(Simulator, KeepsEveryPromiseUnderRandomFaults) {
-    const auto [first, last] = chosenSeeds();
-    Tally tally;
-    for (std::uint64_t seed = first; seed <= last; ++seed) {
-        try {
-            Simulation(seed, tally, first == last).run();
-        } catch (const std::exception& error) {
-            ADD_FAILURE() << "seed " << seed << ": " << error.what()
-                          << "\nRun it alone, with its log: PAWL_SEEDS=" << seed;
-            if (++tally["failed seeds"] == 10) break;
-        }
-    }
-    for (const auto& [what, count] : tally) std::cout << what << ": " << count << '\n';
-
-    if (last - first + 1 < 100) return;
-    for (const char* path :
-         {"resumes", "rollbacks", "loads: ahead", "loads: behind", "desyncs named", "replies: ok",
-          "replies: vetoed", "replies revised after a power cut", "predicted events: cancelled",
-          "disconnects: timeout", "faults: torn write"}) {
-        EXPECT_GT(tally[path], 0U) << "no seed reached: " << path;
-    }
+    runSeeds([](std::uint64_t seed, Tally& tally,
+                bool traced) { Simulation(seed, tally, traced).run(); },
+             {"resumes", "rollbacks", "loads: ahead", "loads: behind", "desyncs named",
+              "replies: ok", "replies: vetoed", "replies revised after a power cut",
+              "predicted events: cancelled", "disconnects: timeout", "faults: torn write"});
 }
 
 TEST(Simulator, RepeatsARunFromItsSeed) {

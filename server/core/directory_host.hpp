@@ -1,0 +1,88 @@
+// All that the directory of rooms needs from the world outside. The server implements it with
+// threads and files, and the seeded simulator with fakes.
+#pragma once
+
+#include <map>
+
+#include "core/room.hpp"
+
+namespace pawl::server {
+
+/// A running room, as it is reached from outside its own thread.
+class RoomHandle {
+public:
+    RoomHandle() = default;
+    RoomHandle(const RoomHandle&) = delete;
+    RoomHandle(RoomHandle&&) = delete;
+    RoomHandle& operator=(const RoomHandle&) = delete;
+    RoomHandle& operator=(RoomHandle&&) = delete;
+    virtual ~RoomHandle() = default;
+
+    /// Runs `action` later, as one of the room's events, or drops it if the room has ended. Actions
+    /// run in the order given.
+    virtual void visit(std::function<void(Room&, Time now)> action) = 0;
+    /// As of the room's last tick or change of state.
+    [[nodiscard]] virtual RoomInfo info() const = 0;
+    /// Brings `info` up to date, from within an event, so that whoever is answered sees its effect.
+    virtual void publishInfo() = 0;
+};
+
+/// Where each room that has left this server went, as HOST:PORT.
+using Moves = std::map<std::string, std::string>;
+
+/// What the data folder keeps of rooms. A call may wait for the disk, and throws Error if it fails.
+class RoomStore {
+public:
+    RoomStore() = default;
+    RoomStore(const RoomStore&) = delete;
+    RoomStore(RoomStore&&) = delete;
+    RoomStore& operator=(const RoomStore&) = delete;
+    RoomStore& operator=(RoomStore&&) = delete;
+    virtual ~RoomStore() = default;
+
+    /// Of every room that has a folder, sorted.
+    [[nodiscard]] virtual std::vector<std::string> roomNames() const = 0;
+    /// Creates the room's folder if need be, and holds its lock.
+    virtual std::shared_ptr<protocol::Storage> openJournal(const std::string& room) = 0;
+    /// Takes a room's folder out of use in one step, so that a crash cannot leave half of it.
+    virtual void retire(const std::string& room, bool purge) = 0;
+    /// For messages. It does not touch the disk.
+    [[nodiscard]] virtual std::string pathOf(const std::string& room) const = 0;
+
+    [[nodiscard]] virtual Moves readMoves() const = 0;
+    /// If it throws, the move is not on the disk.
+    virtual void noteMove(const std::string& room, const std::string& address) = 0;
+    virtual void forgetMove(const std::string& room) = 0;
+    /// The room that moved longest ago, or empty. It is never "main", nor a room that still has a
+    /// folder: without its move, the next start would run either of those here as well.
+    [[nodiscard]] virtual std::string oldestMove() const = 0;
+};
+
+/// None of these may call back into the directory before it returns.
+class DirectoryHost {
+public:
+    DirectoryHost() = default;
+    DirectoryHost(const DirectoryHost&) = delete;
+    DirectoryHost(DirectoryHost&&) = delete;
+    DirectoryHost& operator=(const DirectoryHost&) = delete;
+    DirectoryHost& operator=(DirectoryHost&&) = delete;
+    virtual ~DirectoryHost() = default;
+
+    /// Runs `job` away from the directory. Jobs run one at a time, in the order given, and only
+    /// they use the RoomStore.
+    virtual void offload(std::function<void()> job) = 0;
+    /// From a job or a room: runs `event` as one of the directory's own, in the order given.
+    virtual void post(std::function<void()> event) = 0;
+
+    /// From a job. Makes a room, which writes its first keyframe and then waits for its first
+    /// `visit`. Once it has finished and let go of its journal, the host posts `onEnded`.
+    virtual std::shared_ptr<RoomHandle> launch(const std::string& name,
+                                               std::shared_ptr<protocol::Storage> journal,
+                                               RoomStart start, std::function<void()> onEnded) = 0;
+
+    /// `room` is empty for a line about the whole server.
+    virtual void log(LogLevel level, const std::string& room, Optional<Tick> tick,
+                     const std::string& message) = 0;
+};
+
+}  // namespace pawl::server

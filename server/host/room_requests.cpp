@@ -1,0 +1,64 @@
+#include "host/room_requests.hpp"
+
+namespace pawl::server {
+namespace {
+
+constexpr std::uint32_t maxStepTicks = 1'000'000;
+
+/// Runs `action(room, now, answer)` on the room's own thread. The room may answer later, or never.
+template <class T, class Action>
+std::future<T> ask(RoomHandle& handle, Action action) {
+    auto promise = std::make_shared<std::promise<T>>();
+    std::future<T> future = promise->get_future();
+    handle.visit([&handle, promise, action = std::move(action)](Room& room, Time now) mutable {
+        try {
+            room.refuseIfFailed();
+            action(room, now, [&handle, promise](auto... value) {
+                handle.publishInfo();
+                promise->set_value(std::move(value)...);
+            });
+        } catch (const Error&) {
+            promise->set_exception(std::current_exception());
+        }
+    });
+    return future;
+}
+
+}  // namespace
+
+World copyWorld(RoomHandle& room) {
+    const auto copy = [](Room& itself, Time now, const auto& answer) {
+        itself.whenPublished([answer, world = WorldCopy(itself.world())] { answer(world); }, now);
+    };
+    return await(ask<WorldCopy>(room, copy)).open();
+}
+
+void setRoomPaused(RoomHandle& room, bool paused) {
+    await(ask<void>(room, [paused](Room& itself, Time now, const auto& answer) {
+        itself.setPaused(paused, "by an admin", now);
+        itself.whenPublished(answer, now);
+    }));
+}
+
+void checkStepTicks(std::uint32_t ticks) {
+    if (ticks > maxStepTicks) {
+        throw Error(ErrorCode::outOfRange,
+                    "step at most " + std::to_string(maxStepTicks) + " ticks");
+    }
+}
+
+void stepRoom(RoomHandle& room, std::uint32_t ticks) {
+    checkStepTicks(ticks);
+    await(ask<void>(room, [ticks](Room& itself, Time now, const auto& answer) {
+        itself.step(ticks, answer, now);
+    }));
+}
+
+std::future<wire::Reply> submitToRoom(RoomHandle& room, Command command, Tick tick) {
+    return ask<wire::Reply>(room, [command = std::move(command), tick](Room& itself, Time now,
+                                                                       const auto& answer) mutable {
+        itself.submit(std::move(command), tick, answer, now);
+    });
+}
+
+}  // namespace pawl::server

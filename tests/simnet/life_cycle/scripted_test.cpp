@@ -1,0 +1,142 @@
+// What the seeded runs are too short for, or reach too seldom.
+#include <gtest/gtest.h>
+
+#include "simnet/life_cycle/process.hpp"
+#include "simnet/scenes.hpp"
+
+namespace pawl::simnet {
+namespace {
+
+using server::RoomDirectory;
+
+class Directory : public testing::Test {
+protected:
+    using Answer = std::shared_ptr<Optional<ErrorCode>>;
+
+    void start(const server::DirectorySettings& settings = {}) {
+        process.reset();
+        process = std::make_unique<Process>(store, settings, now, random, 0);
+        pass();
+    }
+
+    void pass(Micros duration = 200 * millis) {
+        for (const Micros end = now + duration; now < end; now += 20 * millis) process->step();
+    }
+
+    RoomDirectory::Done into(const Answer& answer) {
+        return process->answer([answer](const Outcome& outcome) { *answer = outcome.code; });
+    }
+
+    Answer create(const std::string& name) {
+        auto answer = std::make_shared<Optional<ErrorCode>>();
+        process->directory.create(name, {yard(10)}, process->time(), into(answer));
+        pass();
+        return answer;
+    }
+
+    Answer close(const std::string& name) {
+        auto answer = std::make_shared<Optional<ErrorCode>>();
+        process->directory.close(name, false, process->time(), into(answer));
+        pass();
+        return answer;
+    }
+
+    Answer move(const std::string& name) {
+        auto answer = std::make_shared<Optional<ErrorCode>>();
+        Tick tick = 0;
+        process->directory.exportRoom(
+            name, std::chrono::minutes(1),
+            [&](const server::RoomExport& exported) { tick = exported.keyframe.tick; },
+            process->time(), into(answer));
+        pass();
+        process->directory.handOver(name, "elsewhere:7400", tick, process->time(), into(answer));
+        pass();
+        return answer;
+    }
+
+    Micros now = 0;
+    Random random{1};
+    Store store{1};
+    std::unique_ptr<Process> process;
+};
+
+TEST_F(Directory, LetsAStuckRoomDelayOnlyRequestsForItself) {
+    start();
+    create("stuck");
+    HostedRoom* room = process->find("stuck");
+    ASSERT_NE(room, nullptr);
+    room->stuck = true;
+    const Answer closed = close("stuck");
+    const Answer queued = create("stuck");
+    EXPECT_EQ(*create("other"), ErrorCode::none);
+    EXPECT_EQ(*close("other"), ErrorCode::none);
+    EXPECT_EQ(*closed, std::nullopt);
+    EXPECT_EQ(*queued, std::nullopt);
+
+    room->stuck = false;
+    pass();
+    EXPECT_EQ(*closed, ErrorCode::none);
+    EXPECT_EQ(*queued, ErrorCode::none);
+}
+
+TEST_F(Directory, BoundsTheRequestsThatWaitForARoom) {
+    start();
+    create("stuck");
+    HostedRoom* room = process->find("stuck");
+    ASSERT_NE(room, nullptr);
+    room->stuck = true;
+    close("stuck");
+    const Answer first = close("stuck");
+    for (std::size_t more = 1; more < RoomDirectory::maxQueuedRequests; ++more) close("stuck");
+    EXPECT_EQ(*close("stuck"), ErrorCode::io);
+    EXPECT_EQ(*first, std::nullopt);
+
+    pass(RoomDirectory::maxQueueTime / std::chrono::microseconds(1) + seconds);
+    EXPECT_EQ(*first, ErrorCode::io);
+    EXPECT_EQ(process->unanswered(), 1U);
+}
+
+TEST_F(Directory, KeepsAnEmptyRoomThatAClientIsJustEntering) {
+    start({.closeEmptyAfter = std::chrono::seconds(1)});
+    create("arena");
+    HostedRoom* room = process->find("arena");
+    ASSERT_NE(room, nullptr);
+    room->stuck = true;
+    room->addVisitor();
+    pass(3 * seconds);
+    room->stuck = false;
+    pass(3 * seconds);
+    ASSERT_EQ(process->directory.info("arena").clients, 1U);
+
+    room->dropVisitors();
+    pass(3 * seconds);
+    EXPECT_EQ(process->directory.count(), 0U);
+}
+
+TEST_F(Directory, ClosesARoomOnceItsFolderCanBeRetired) {
+    start();
+    create("arena");
+    store.setFull(true);
+    EXPECT_EQ(*close("arena"), ErrorCode::io);
+    EXPECT_EQ(process->directory.count(), 1U);
+    store.setFull(false);
+    EXPECT_EQ(*close("arena"), ErrorCode::none);
+    EXPECT_TRUE(store.folders.empty());
+}
+
+TEST_F(Directory, ForgetsTheOldestMoveButNotThatOfMain) {
+    start({.maxMoves = 3});
+    for (const char* name : {"main", "a", "b", "c"}) {
+        create(name);
+        EXPECT_EQ(*move(name), ErrorCode::none);
+    }
+    EXPECT_EQ(process->directory.movedTo("a"), std::nullopt);
+    start();
+    EXPECT_EQ(process->directory.movedTo("a"), std::nullopt);
+    for (const char* name : {"main", "b", "c"}) {
+        EXPECT_EQ(process->directory.movedTo(name), "elsewhere:7400");
+    }
+}
+
+}  // namespace
+}  // namespace pawl::simnet

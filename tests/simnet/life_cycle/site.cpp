@@ -1,0 +1,181 @@
+#include "simnet/life_cycle/site.hpp"
+
+namespace pawl::simnet {
+
+Site::Site(const Micros& now, Random& random, Tally& tally, Trace trace)
+    : store(random.next()),
+      now_(now),
+      random_(random),
+      tally_(tally),
+      trace_(std::move(trace)),
+      settings_{.maxRooms = random.between(2U, 4U), .maxMoves = 2},
+      maxDelay_(random.between(0, 150) * millis) {
+    if (random.oneIn(2)) {
+        settings_.closeEmptyAfter = std::chrono::milliseconds(random.between(100, 2000));
+    }
+    store.onRetire = [this](const std::string& name, const Disk& folder) {
+        checkRetirement(name, folder);
+    };
+}
+
+void Site::start() {
+    if (process_) return;
+    trace_("starts");
+    life_ = {};
+    process_ = std::make_unique<Process>(store, settings_, now_, random_, maxDelay_);
+    process_->onWelcome = [this](const std::string& name) { life_.lastWelcome[name] = now_; };
+    process_->onGoodbye = std::bind_front(&Site::checkGoodbye, this);
+    process_->onLog = [this](const std::string& name, const std::string& message) {
+        trace_("[" + name + "] " + message);
+        if (message.starts_with("its move was not finished")) ++tally_["holds expired"];
+        if (message.starts_with("nobody is left")) ++tally_["closed when empty"];
+        if (message.starts_with("resumed")) ++tally_["rooms resumed"];
+    };
+}
+
+void Site::kill() {
+    if (process_) trace_("ends");
+    process_.reset();
+}
+
+void Site::step() {
+    if (!process_) return;
+    process_->step();
+    if (store.killed() || process_->failedToStart() || life_.stopped) kill();
+
+    for (const std::string& name : store.misused) expect(false, name, "was still open");
+    for (const std::string& name : owed_) {
+        expect(!serving() || lists(name), name, "was created, and is lost");
+    }
+    require(complaints_.empty(), [&] { return complaints_.front(); });
+}
+
+void Site::expect(bool holds, const std::string& name, const std::string& complaint) {
+    if (!holds) complaints_.push_back("room " + name + " " + complaint);
+}
+
+bool Site::lists(const std::string& name) const {
+    return std::ranges::count(process_->directory.list(), name, &server::RoomInfo::name) > 0;
+}
+
+void Site::checkGoodbye(const std::string& name, const wire::Goodbye& goodbye) {
+    ++tally_["goodbyes: " + std::string(nameOf(goodbye.reason))];
+    if (goodbye.reason == wire::CloseReason::roomClosed) {
+        expect(life_.closesAsked.contains(name), name,
+               "ejected a visitor, though nobody closed it");
+    } else if (goodbye.reason == wire::CloseReason::moved) {
+        expect(store.readMoves()[name] == goodbye.address && !goodbye.address.empty(), name,
+               "sent a visitor to an address that is not on the disk");
+    } else {
+        expect(!serving(), name, "dropped a visitor: " + goodbye.message);
+    }
+}
+
+void Site::checkRetirement(const std::string& name, const Disk& folder) {
+    const auto welcomed = life_.lastWelcome.find(name);
+    const bool unused =
+        settings_.closeEmptyAfter > server::Time{} &&
+        (welcomed == life_.lastWelcome.end() ||
+         std::chrono::microseconds(now_ - welcomed->second) >= settings_.closeEmptyAfter);
+    expect(unused || life_.closesAsked.contains(name) || store.readMoves().contains(name), name,
+           "was retired for no reason");
+    owed_.erase(name);
+
+    protocol::MemoryStorage copy;
+    copy.files = folder.files;
+    const auto last = server::recoverRoom(copy, [](const std::string& /*warning*/) {});
+    if (last) retiredAt_[name] = {last->world.tick(), last->world.hash()};
+}
+
+server::RoomDirectory::Done Site::answer(const std::string& kind, const std::string& name,
+                                         OnAnswer then) {
+    trace_("is asked to " + kind + " " + name);
+    return process_->answer([=, this, then = std::move(then)](const Outcome& outcome) {
+        const bool dropped = outcome.code == Process::dropped;
+        const std::string result(outcome.ok() ? "ok" : dropped ? "dropped" : nameOf(outcome.code));
+        trace_("answers " + kind + " " + name + ": " + result + " " + outcome.message);
+        ++tally_[kind + ": " + result];
+        expect(!dropped || kind == "export", name, "never answered a request to " + kind);
+        then(outcome);
+    });
+}
+
+void Site::create(const std::string& name, server::RoomStart start, OnAnswer then) {
+    const auto check = [this, name, then = std::move(then)](const Outcome& outcome) {
+        if (outcome.ok()) {
+            expect(owed_.insert(name).second, name, "was created over another");
+            expect(!life_.drained, name, "was created after a drain");
+            expect(process_->directory.count() <= settings_.maxRooms, name, "is past the limit");
+            expect(!store.readMoves().contains(name), name, "would be retired at the next start");
+        }
+        then(outcome);
+    };
+    process_->directory.create(name, std::move(start), process_->time(),
+                               answer("create", name, check));
+}
+
+void Site::close(const std::string& name, OnAnswer then) {
+    life_.closesAsked.insert(name);
+    const auto check = [this, name, then = std::move(then)](const Outcome& outcome) {
+        life_.closesAsked.erase(life_.closesAsked.find(name));
+        expect(!outcome.ok() || (!lists(name) && !owed_.contains(name)), name,
+               "outlived its close");
+        then(outcome);
+    };
+    process_->directory.close(name, random_.oneIn(2), process_->time(),
+                              answer("close", name, check));
+}
+
+void Site::exportRoom(const std::string& name, Micros patience,
+                      std::function<void(const server::RoomExport&)> then) {
+    auto exported = std::make_shared<Optional<server::RoomExport>>();
+    const auto check = [this, name, exported, then = std::move(then)](const Outcome& outcome) {
+        expect(outcome.ok() == exported->has_value(), name, "gave no export, or one with an error");
+        if (const auto& given = *exported) then(*given);
+    };
+    process_->directory.exportRoom(
+        name, std::chrono::microseconds(patience),
+        [exported](server::RoomExport given) { *exported = std::move(given); }, process_->time(),
+        answer("export", name, check));
+}
+
+void Site::cancelExport(const std::string& name) {
+    process_->directory.cancelExport(name, process_->time(),
+                                     answer("cancel", name, [](const Outcome& /*outcome*/) {}));
+}
+
+void Site::handOver(const std::string& name, const std::string& address, wire::Checkpoint exported,
+                    OnAnswer then) {
+    const auto check = [=, this, then = std::move(then)](const Outcome& outcome) {
+        if (outcome.ok()) {
+            const wire::Checkpoint last = retiredAt_[name];
+            expect(last.tick == exported.tick, name, "went on past its export, and still moved");
+            expect(!lists(name) && !owed_.contains(name), name, "has moved, and is still here");
+            const auto route = process_->directory.route(name);
+            const auto* goodbye = std::get_if<wire::Goodbye>(&route);
+            expect(goodbye && goodbye->address == address, name, "does not redirect its clients");
+        }
+        then(outcome);
+    };
+    process_->directory.handOver(name, address, exported.tick, process_->time(),
+                                 answer("hand over", name, check));
+}
+
+void Site::drain() {
+    process_->directory.drain(
+        answer("drain", "", [this](const Outcome& /*outcome*/) { life_.drained = true; }));
+}
+
+void Site::stop() {
+    process_->directory.stop(answer("stop", "", [this](const Outcome& /*outcome*/) {
+        life_.stopped = true;
+        for (const auto& room : process_->directory.rooms()) {
+            const server::RoomInfo info = room->info();
+            expect(dynamic_cast<HostedRoom&>(*room).ended(), info.name, "outlived the stop");
+            expect(info.durableTick >= info.tick || process_->directory.unsyncedRoom().has_value(),
+                   info.name, "stopped with ticks unsynced, and nobody was told");
+        }
+    }));
+}
+
+}  // namespace pawl::simnet
