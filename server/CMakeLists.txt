@@ -13,9 +13,11 @@ if(UNIX)
   find_package(Threads REQUIRED)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
   pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
+  pkg_check_modules(http_codings REQUIRED IMPORTED_TARGET GLOBAL libbrotlidec liburiparser zlib)
   find_path(PAWL_ASIO_INCLUDE asio.hpp REQUIRED)
   find_path(PAWL_JWT_INCLUDE jwt/jwt.hpp REQUIRED)
   find_path(PAWL_UTF8_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+  find_library(PAWL_HTTP_PARSER_LIBRARY http_parser REQUIRED)
   find_library(PAWL_WSLAY_LIBRARY wslay REQUIRED)
 
   file(GLOB server_sources CONFIGURE_DEPENDS *.cpp admin/*.cpp host/*.cpp net/*.cpp)
@@ -31,5 +33,6 @@ if(UNIX)
     PUBLIC pawl::protocol
     PRIVATE pawl::server_core pawl::files OpenSSL::SSL spdlog::spdlog Threads::Threads
             $<BUILD_INTERFACE:PkgConfig::httplib> $<BUILD_INTERFACE:${PAWL_WSLAY_LIBRARY}>
-            $<BUILD_INTERFACE:PkgConfig::prometheus>)
+            $<BUILD_INTERFACE:PkgConfig::prometheus> $<BUILD_INTERFACE:PkgConfig::http_codings>
+            $<BUILD_INTERFACE:${PAWL_HTTP_PARSER_LIBRARY}>)
 endif()

@@ -1,5 +1,6 @@
 #include "pawl/server/server.hpp"
 
+#include <csignal>
 #include <thread>
 
 #include "admin/admin_api.hpp"
@@ -45,8 +46,10 @@ struct Server::Parts {
     }
 
     void start() {
+        // A log whose reader has gone, or a sidecar that hangs up, must not end the process.
+        static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
         ListenAddress address{options.host, options.port, options.tlsCertificate, options.tlsKey};
-        port = threads.rooms.listen(address, std::bind_front(&Gate::accept, &gate));
+        port = threads.rooms.listen(address, Port::game, std::bind_front(&Gate::accept, &gate));
         options.port = port;
         address.port = options.httpPort;
         httpPort = http.emplace(address, std::bind_front(&AdminApi::handle, &api),

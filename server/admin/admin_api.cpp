@@ -12,16 +12,6 @@ HttpResponse text(int status, const std::string& line) {
     return {status, line + "\n", "text/plain; charset=utf-8"};
 }
 
-bool comesFromAnotherSite(const HttpRequest& request) {
-    // Following a link to the viewer's page tells the other site nothing, and changes nothing.
-    if (request.path == "/" && request.header("Sec-Fetch-Mode") == "navigate") return false;
-    const std::string site = request.header("Sec-Fetch-Site");
-    if (site == "cross-site" || site == "same-site") return true;
-    const std::string origin = lowerCase(request.header("Origin"));
-    const std::string host = lowerCase(request.header("Host"));
-    return !origin.empty() && origin != "http://" + host && origin != "https://" + host;
-}
-
 int statusOf(ErrorCode code) {
     switch (code) {
         case ErrorCode::notFound:
@@ -39,12 +29,6 @@ int statusOf(ErrorCode code) {
 }
 
 }  // namespace
-
-HttpResponse errorResponse(int status, std::string_view code, std::string_view message) {
-    protocol::JsonWriter json;
-    json.beginObject().member("error", message).member("code", code).endObject();
-    return {status, json.str() + "\n"};
-}
 
 AdminApi::AdminApi(const ServerOptions& options, Rooms& rooms, const Gate& gate,
                    const Watchdog& watchdog)
@@ -84,17 +68,6 @@ HttpResponse AdminApi::handle(const HttpRequest& request) const {
     } catch (const std::exception& error) {
         return errorResponse(500, "io", error.what());
     }
-}
-
-Optional<HttpResponse> refuseOtherSites(const HttpRequest& request, const std::string& boundHost,
-                                        bool checkHost) {
-    if (comesFromAnotherSite(request)) {
-        return errorResponse(403, "forbidden", "requests from another site's page are refused");
-    }
-    if (checkHost && !cannotBeRebound(request.header("Host"), boundHost)) {
-        return errorResponse(403, "forbidden", "the Host header must be localhost or an address");
-    }
-    return std::nullopt;
 }
 
 Optional<HttpResponse> AdminApi::refusal(const HttpRequest& request) const {

@@ -72,7 +72,7 @@ public:
             return socket_.write_some(asio::buffer(bytes.data(), bytes.size()), ignored_);
         }
     }
-    // Goodbye marks the end of a conversation, so TLS needs no closing alert.
+    // A Goodbye or a Content-Length marks the end of what is sent, so TLS needs no closing alert.
     void endWriting() override {
         ignored_ = socket_.lowest_layer().shutdown(tcp::socket::shutdown_send, ignored_);
     }
@@ -83,14 +83,14 @@ private:
     asio::error_code ignored_;
 };
 
-void tune(tcp::socket& socket) {
+void tune(tcp::socket& socket, [[maybe_unused]] Port port) {
     const auto set = [&](int option, int value) {
         ::setsockopt(socket.native_handle(), IPPROTO_TCP, option, &value, sizeof value);
     };
     set(TCP_NODELAY, 1);
 #ifdef TCP_NOTSENT_LOWAT
     // Keeps a slow client's backlog with us, where it is counted and stale poses can be skipped.
-    set(TCP_NOTSENT_LOWAT, 64 << 10);
+    if (port == Port::game) set(TCP_NOTSENT_LOWAT, 64 << 10);
 #endif
 }
 
@@ -130,10 +130,6 @@ bool isLoopback(const std::string& host) {
     return resolve(host, 0).address().is_loopback();
 }
 
-std::string numericHost(const std::string& host) {
-    return resolve(host, 0).address().to_string();
-}
-
 void Strand::post(Task task) const {
     asio::post(impl_->executor, std::move(task));
 }
@@ -158,6 +154,7 @@ struct EventLoop::Impl {
     asio::io_context context;
     asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
     tcp::acceptor acceptor{context};
+    Port port = Port::game;
     asio::steady_timer pause{context};
     std::function<void(std::unique_ptr<Stream>)> onAccept;
     std::function<void(const std::string&)> onError;
@@ -184,7 +181,7 @@ struct EventLoop::Impl {
                 return;
             }
             accept();
-            tune(socket);
+            tune(socket, port);
             if (tls) {
                 onAccept(std::make_unique<SocketStream<TlsSocket>>(std::move(socket), *tls));
             } else {
@@ -227,7 +224,7 @@ Strand EventLoop::makeStrand() {
     return Strand(std::make_shared<Strand::Impl>(Strand::Impl{asio::make_strand(impl_->context)}));
 }
 
-std::uint16_t EventLoop::listen(const ListenAddress& address,
+std::uint16_t EventLoop::listen(const ListenAddress& address, Port port,
                                 std::function<void(std::unique_ptr<Stream>)> onAccept) {
     if (!address.tlsCertificate.empty()) impl_->tls = loadTls(address);
     const tcp::endpoint endpoint = resolve(address.host, address.port);
@@ -238,14 +235,17 @@ std::uint16_t EventLoop::listen(const ListenAddress& address,
         acceptor.bind(endpoint);
         acceptor.listen();
     } catch (const std::system_error& error) {
-        throw Error(ErrorCode::io, "cannot listen on " + address.host + ":" +
-                                       std::to_string(address.port) + ": " +
-                                       error.code().message() + "; pick another with --port");
+        const bool http = port == Port::http;
+        throw Error(ErrorCode::io, (http ? "cannot listen for HTTP on " : "cannot listen on ") +
+                                       address.host + ":" + std::to_string(address.port) + ": " +
+                                       error.code().message() + "; pick another with " +
+                                       (http ? "--http-port" : "--port"));
     }
-    const std::uint16_t port = acceptor.local_endpoint().port();
+    const std::uint16_t number = acceptor.local_endpoint().port();
+    impl_->port = port;
     impl_->onAccept = std::move(onAccept);
     impl_->accept();
-    return port;
+    return number;
 }
 
 void EventLoop::stop() {

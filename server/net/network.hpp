@@ -11,9 +11,8 @@ namespace pawl::server {
 using Task = std::function<void()>;
 
 Time steadyNow();
-/// These throw Error if the name does not resolve.
+/// Throws Error if the name does not resolve.
 bool isLoopback(const std::string& host);
-std::string numericHost(const std::string& host);
 
 /// Runs its tasks one at a time, on whichever of the loop's threads is free.
 class Strand {
@@ -68,10 +67,11 @@ public:
     virtual void close() = 0;
 };
 
+enum class Port : std::uint8_t { game, http };
+
 enum class LoopKind : std::uint8_t {
-    /// For short tasks. One thread runs for each processor, and the rest only while those are
-    /// stuck,
-    /// since handing tasks among more threads than processors costs a switch each time.
+    /// For short tasks. It runs one thread for each processor, because more would cost a context
+    /// switch for each task. The rest join in only while those are stuck.
     events,
     /// For tasks that wait.
     blocking,
@@ -90,8 +90,8 @@ public:
 
     void post(Task task);
     Strand makeStrand();
-    /// Returns the port. Throws Error. A loop has one listener.
-    std::uint16_t listen(const ListenAddress& address,
+    /// Returns the port's number. Throws Error. A loop has one listener.
+    std::uint16_t listen(const ListenAddress& address, Port port,
                          std::function<void(std::unique_ptr<Stream>)> onAccept);
     /// Waits for the tasks that are running, and starts no more.
     void stop();

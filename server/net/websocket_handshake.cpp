@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "net/http_message.hpp"
 #include "net/network.hpp"
 #include "net/site_guard.hpp"
 
@@ -24,16 +25,19 @@ std::string trimmed(std::string_view text) {
     return std::string(text.substr(first, text.find_last_not_of(" \t") + 1 - first));
 }
 
-/// Each of the `lines` ends with CRLF.
-Optional<Headers> readHeaders(std::string_view lines) {
+/// Nothing unless `head` is that of an HTTP/1.1 request.
+Optional<Headers> readHeaders(std::string_view head) {
+    const std::size_t firstLine = head.find(lineEnd);
+    const bool folded = head.find("\r\n ") != std::string_view::npos ||
+                        head.find("\r\n\t") != std::string_view::npos;
+    if (folded || !head.substr(0, firstLine).ends_with(" HTTP/1.1")) return std::nullopt;
+    // The game port has no use for the target, so it takes even one that is not a valid path.
+    RequestParser parser;
+    if (!parser.feed("GET / HTTP/1.1") || !parser.feed(head.substr(firstLine))) return std::nullopt;
     Headers headers;
-    while (!lines.empty()) {
-        const std::string_view line = lines.substr(0, lines.find(lineEnd));
-        lines.remove_prefix(line.size() + lineEnd.size());
-        const std::size_t colon = line.find_first_of(": \t");
-        if (colon == 0 || colon == std::string_view::npos || line[colon] != ':') return {};
-        const auto [header, isNew] = headers.try_emplace(lowerCase(trimmed(line.substr(0, colon))));
-        header->second += (isNew ? "" : ", ") + trimmed(line.substr(colon + 1));
+    for (const auto& [name, value] : parser.head().headers) {
+        const auto [header, isNew] = headers.try_emplace(name);
+        header->second += (isNew ? "" : ", ") + value;
     }
     return headers;
 }
@@ -63,36 +67,29 @@ std::string acceptanceOf(const std::string& key) {
     return {text.begin(), text.begin() + size};
 }
 
-HandshakeAnswer refusal(const std::string& status, const std::string& cause,
-                        const std::string& headers = {}) {
-    return {"HTTP/1.1 " + status + "\r\n" + headers +
-                "Connection: close\r\n"
-                "Content-Type: text/plain; charset=utf-8\r\n"
-                "X-Content-Type-Options: nosniff\r\n"
-                "Content-Length: " +
-                std::to_string(cause.size() + 1) + "\r\n\r\n" + cause + "\n",
-            cause};
+HandshakeAnswer refusal(int status, const std::string& cause, const Headers& headers = {}) {
+    const HttpResponse response{status, cause + "\n", "text/plain; charset=utf-8", headers};
+    return {responseHead(response) + response.body, cause};
 }
 
 HandshakeAnswer judge(Headers& headers, const Origins& origins) {
-    const std::string upgrade = "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n";
+    const Headers upgrade{{"Upgrade", "websocket"}, {"Sec-WebSocket-Version", "13"}};
     if (!hasToken(headers["upgrade"], "websocket") || !hasToken(headers["connection"], "upgrade")) {
-        return refusal("426 Upgrade Required",
+        return refusal(426,
                        "this is Pawl's game port, for TCP and WebSocket; the viewer and the admin "
                        "API are on its HTTP port",
                        upgrade);
     }
     if (headers["sec-websocket-version"] != "13") {
-        return refusal("426 Upgrade Required", "the WebSocket version must be 13", upgrade);
+        return refusal(426, "the WebSocket version must be 13", upgrade);
     }
     const std::string& key = headers["sec-websocket-key"];
     if (!isKey(key) || headers["host"].empty()) {
-        return refusal("400 Bad Request", "a WebSocket needs a Host and a valid Sec-WebSocket-Key");
+        return refusal(400, "a WebSocket needs a Host and a valid Sec-WebSocket-Key");
     }
     if (headers.contains("origin") && !origins.allows(headers["origin"], headers["host"])) {
-        return refusal("403 Forbidden",
-                       "pages from " + protocol::quote(headers["origin"]) +
-                           " may not connect; list their origin in --allow-origin");
+        return refusal(403, "pages from " + protocol::quote(headers["origin"]) +
+                                " may not connect; list their origin in --allow-origin");
     }
     return {
         "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -151,22 +148,19 @@ Optional<HandshakeAnswer> answerHandshake(std::string_view request, const Origin
     const std::size_t end = request.substr(0, maxRequestBytes).find("\r\n\r\n");
     if (end == std::string_view::npos) {
         if (request.size() < maxRequestBytes) return {};
-        return refusal("431 Request Header Fields Too Large",
+        return refusal(431,
                        "the request is larger than " + std::to_string(maxRequestBytes) + " bytes");
     }
-    const std::size_t firstLine = request.find(lineEnd);
-    Optional<Headers> headers =
-        readHeaders(request.substr(firstLine + lineEnd.size(), end - firstLine));
-    if (!headers || !request.substr(0, firstLine).ends_with(" HTTP/1.1")) {
-        return refusal("400 Bad Request", "this is not an HTTP/1.1 request");
-    }
+    const std::string_view head = request.substr(0, end + 2 * lineEnd.size());
+    Optional<Headers> headers = readHeaders(head);
+    if (!headers) return refusal(400, "this is not an HTTP/1.1 request");
     HandshakeAnswer answer = judge(*headers, origins);
-    answer.requestBytes = end + 2 * lineEnd.size();
+    answer.requestBytes = head.size();
     return answer;
 }
 
 HandshakeAnswer handshakeTimeout() {
-    return refusal("408 Request Timeout", "the request took too long");
+    return refusal(408, "the request took too long");
 }
 
 }  // namespace pawl::server

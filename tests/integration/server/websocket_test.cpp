@@ -204,6 +204,15 @@ TEST_F(WebSocket, RunsWhatCameBeforeTheClientsClose) {
     EXPECT_TRUE(eventually([&] { return server->room("main").counts.bodies == 2; }));
 }
 
+TEST_F(WebSocket, TakesAnyTargetAndAnyCookie) {
+    const std::uint16_t port = start();
+    for (const std::string& opening :
+         {replaced(request(), "GET /", "GET ?room=a b"), replaced(request(), "GET /", "GET "),
+          request("Host: 127.0.0.1 \r\nEmpty:\r\nCookie: a=\x01\xFF\r\n")}) {
+        EXPECT_EQ(Browser(port, opening).status(), 101) << opening;
+    }
+}
+
 TEST_F(WebSocket, RefusesBadHandshakes) {
     const std::uint16_t port = start();
     const std::vector<std::pair<std::string, int>> cases{
@@ -215,6 +224,8 @@ TEST_F(WebSocket, RefusesBadHandshakes) {
         {replaced(request(), "HTTP/1.1", "HTTP/1.0"), 400},
         {request(""), 400},
         {request("Host: 127.0.0.1\r\nOrigin : http://site.example\r\n"), 400},
+        {request("Host: 127.0.0.1\r\nX: folded\r\n line\r\n"), 400},
+        {request("Host: 127.0.0.1\r\nno colon\r\n"), 400},
         {"GET /" + std::string(20'000, 'x'), 431}};
     for (const auto& [opening, status] : cases) {
         EXPECT_EQ(Browser(port, opening).status(), status) << opening.substr(0, 200);

@@ -40,8 +40,8 @@ class HttpServer {
 public:
     using Handler = std::function<HttpResponse(const HttpRequest&)>;
 
-    /// Calls `handler` from several threads. `timeout` is each request's TimedSocket allowance.
-    /// Throws Error.
+    /// Calls `handler` from several threads. `timeout` is the most that one request may keep the
+    /// server waiting, and each 64 KiB that moves wins a second of it back. Throws Error.
     HttpServer(const ListenAddress& address, Handler handler,
                std::chrono::milliseconds timeout = std::chrono::seconds(5));
     HttpServer(const HttpServer&) = delete;
