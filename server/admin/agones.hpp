@@ -1,5 +1,5 @@
 // The server's life under Agones, told to the sidecar through its REST API. docs/operations.md has
-// the life cycle. Each pass does what is still owed, so a call that fails is simply made again.
+// the life cycle. Each pass makes the calls that are still due, so one that failed is made again.
 #pragma once
 
 #include "admin/agones_sidecar.hpp"

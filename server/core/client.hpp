@@ -19,7 +19,7 @@ struct ReplicaStream {
     std::shared_ptr<const Snapshot> snapshot{};
     std::size_t snapshotSent = 0;
     wire::SnapshotCause cause = wire::SnapshotCause::join;
-    /// Where this run of ticks began, and the last one that was sent.
+    /// The tick of its last snapshot or resume, and the last tick that was sent to it.
     Tick start = 0;
     Tick sent = 0;
     bool compresses = false;
@@ -50,11 +50,11 @@ struct ViewerStream {
     std::size_t queuedBytes = 0;
     std::size_t largestFrameBytes = 0;
     bool posesDue = true;
-    /// No poses have shown the view since it changed.
+    /// The view has changed, and no poses have been sent for the new one.
     bool viewChanged = false;
-    /// The poses that changes of view may ask for while no clock brings any.
+    /// Limits the poses that are sent for changes of view while the clock is not running.
     TokenBucket posesOnRequest{10, 10};
-    /// In `queue`, if there is one.
+    /// The Poses frame that is waiting in `queue`, or null.
     const Bytes* unsentPoses = nullptr;
 };
 
@@ -70,11 +70,11 @@ struct Client {
     wire::Feed feed = wire::Feed::none;
 
     Time lastHeard{};
-    /// For all but new commands, which have limits of their own.
+    /// Limits every message except new commands, which have limits of their own.
     TokenBucket messages{2000, 10'000};
     /// A replica is not waited for in lockstep until it shows that it has loaded the world.
     bool active = false;
-    /// The last tick that it is known to have had.
+    /// The last tick that it is known to have received.
     Tick reachedTick = 0;
     /// It is about to be closed, and hears nothing more but this.
     Optional<wire::Goodbye> dismissal{};

@@ -8,7 +8,7 @@ namespace pawl::server {
 namespace {
 
 constexpr std::size_t maxAnsweredBytes = 256 << 10;
-/// Even the smallest takes memory while it waits.
+/// An operation counts as at least this large, because even the smallest takes memory to queue.
 constexpr std::size_t minOperationBytes = 128;
 
 void addOperation(Cost& cost, const Operation& operation) {
@@ -58,7 +58,7 @@ Pending makePending(Command command, Tick tick, Tick openTick, const RoomLimits&
         }
         addOperation(pending.cost, operations[index]);
     }
-    // Not the size that it came in: a small frame can name one large table many times.
+    // It is encoded again to measure it, because a small frame can name one large table many times.
     // A lone control, the commonest command by far, is known to be within the minimum.
     const bool isControl =
         operations.size() == 1 && std::holds_alternative<SetControl>(operations[0]);

@@ -5,7 +5,7 @@
 namespace pawl::server {
 namespace {
 
-/// A smaller tick fits in one packet as it is.
+/// A smaller tick fits in one packet, so it is not worth compressing.
 constexpr std::size_t leastCompressedBytes = 1400;
 
 std::size_t bytesOf(const Frame& frame) {
@@ -38,7 +38,7 @@ void History::add(std::uint64_t hash, std::vector<Command> commands) {
 
 void History::addKeyframe(Keyframe keyframe) {
     if (!keyframes_.empty() && keyframes_.back().tick == keyframe.tick) return;
-    // With two, a desync that is reported just after a keyframe still has one before it.
+    // Two are kept, so a desync that is reported just after a keyframe still has one before it.
     if (keyframes_.size() == 2) keyframes_.pop_front();
     keyframes_.push_back(std::move(keyframe));
 }

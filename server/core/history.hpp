@@ -31,7 +31,7 @@ public:
     Frame update(Tick tick);
     /// The same, but a CompressedTick where that is worth it.
     Frame smallestUpdate(Tick tick);
-    /// The last one before `tick`, else one at it, else null.
+    /// The last keyframe before `tick`, or else the one at `tick`, or else null.
     [[nodiscard]] const Keyframe* keyframeBefore(Tick tick) const;
 
 private:

@@ -23,7 +23,7 @@ public:
     void addCommands(std::vector<Command>& commands, TickBudget& budget);
     void afterTick(const TickResult& result);
     void deliverReplies();
-    /// Lets go of all who wait for a reply, which tells them that none will come.
+    /// Destroys every waiting `onReply`, which tells its owner that no reply will come.
     void abandon();
 
     /// No command is due in the next tick, or awaited.

@@ -31,7 +31,7 @@ private:
     ClientTable& clients_;
     RoomJobs& jobs_;
     RoomReport& report_;
-    /// All who join while one is being made share it, which bounds the cost of a crowd.
+    /// Replicas that join while a snapshot is being made share it, so a crowd costs only one.
     std::weak_ptr<const Snapshot> latest_;
 };
 

@@ -54,7 +54,7 @@ public:
     /// Runs what is due, but at most `maxTicks`, so that a room that is behind still publishes and
     /// shares its thread. Calling it early does no harm.
     void wake(Time now, unsigned maxTicks = maxBurstTicks);
-    /// It may change with any other call. Nothing if only another call can give the room work.
+    /// It may change with any other call. Nothing if the room has no work until then.
     [[nodiscard]] Optional<Time> nextWake() const;
 
     /// Runs a command as it is given, which by default is as the host.

@@ -60,7 +60,7 @@ void RoomJournal::add(const protocol::TickRecord& record) {
 void RoomJournal::addKeyframe(protocol::Keyframe header) {
     lastKeyframe_ = header.tick;
     bytesSinceKeyframe_ = 0;
-    // One that has not started, with no tick after it, is only an older copy of this one.
+    // A queued keyframe with no tick after it is replaced by this one, unless it has been started.
     const bool lastIsRunning = phase_ != KeyframePhase::none && queue_.size() == 1;
     if (!queue_.empty() && queue_.back().records.empty() && !lastIsRunning) queue_.pop_back();
     auto job =

@@ -40,7 +40,7 @@ public:
     [[nodiscard]] bool hasWritten(std::uint64_t keyframes) const {
         return keyframesDone_ >= keyframes;
     }
-    /// How many have been added so far.
+    /// How many keyframes have been added so far.
     [[nodiscard]] std::uint64_t keyframes() const { return keyframesAdded_; }
     [[nodiscard]] Tick lastKeyframe() const { return lastKeyframe_; }
     [[nodiscard]] std::size_t bytesSinceKeyframe() const { return bytesSinceKeyframe_; }
@@ -66,7 +66,7 @@ private:
         std::uint64_t keyframeNumber = 0;
         Tick tick = 0;
         Bytes records{};
-        /// Has the first of the records.
+        /// The pending file, which holds as many of `records` as have been written so far.
         std::shared_ptr<protocol::AppendFile> pending{};
     };
     enum class KeyframePhase : std::uint8_t { none, packing, writing };
@@ -101,7 +101,7 @@ private:
     Tick lastKeyframe_ = 0;
     Tick lastCommands_ = 0;
     std::size_t bytesSinceKeyframe_ = 0;
-    /// When the oldest write that no sync has taken up was made.
+    /// The time of the oldest write that no sync has started on.
     Optional<Time> dirtySince_;
     Time syncDelay_ = Time::max();
 

@@ -7,7 +7,8 @@ namespace {
 
 constexpr char guestMark = '~';
 constexpr double burstSeconds = 5;
-/// Refusals are small, so a queue holds this many times its limit in them before it gives up.
+/// Refused commands stay queued until they are answered. A client is dropped once its queue is this
+/// many times the limit.
 constexpr std::size_t refusalAllowance = 8;
 
 bool isGuest(const Join& profile) {
@@ -104,7 +105,8 @@ void Roster::disconnect(const Client& client, bool forGood, Time now) {
     player.client = nullptr;
     const bool canReturn = !isGuest(player.profile) || !client.session.empty();
     player.expires = forGood || !canReturn ? now : now + graceOf(limits_);
-    // The world takes new ids only in ascending order, so one that it never saw cannot be kept.
+    // The world takes new players only in ascending order of id, so an id that has not joined yet
+    // cannot be reserved for a later visit.
     if (!player.recorded && player.queue.empty()) players_.erase(found);
 }
 

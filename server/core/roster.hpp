@@ -25,8 +25,6 @@ public:
     void noteInput(Client& client, Tick through);
     /// For lockstep.
     [[nodiscard]] bool hasAllInput() const;
-    /// No tick has anything to do for it.
-    [[nodiscard]] bool empty() const { return players_.empty(); }
 
     // One tick, in this order.
     void addJoins(std::vector<Command>& commands);
@@ -44,7 +42,7 @@ private:
         TokenBucket rate;
         /// Null while it is away.
         Client* client = nullptr;
-        /// As the world has it.
+        /// Whether the world has a record of this player, and has them as present.
         bool recorded = false;
         bool present = false;
         bool profileChanged = false;
@@ -56,7 +54,7 @@ private:
     struct Awaited {
         PlayerId player = hostPlayer;
         wire::Reply reply{};
-        /// Its place in the tick, unless it was refused before.
+        /// Its index among the tick's commands, unless it was refused before the tick.
         Optional<std::size_t> index{};
     };
 
@@ -74,7 +72,8 @@ private:
     PlayerId lastId_ = 0;
     std::size_t pendingBytes_ = 0;
     std::vector<Awaited> awaited_;
-    /// Since the last look for transient joints, which a restart may have cut short.
+    /// Someone joined or left since the last check for transient joints. It starts true, because a
+    /// restart may have come between a leave and its check.
     bool playersChanged_ = true;
 };
 

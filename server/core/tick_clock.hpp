@@ -26,7 +26,7 @@ public:
         origin_ = now;
         taken_ = 0;
     }
-    /// The same, or up to a period later in order to keep the phase.
+    /// Like `restart`, but up to a period later, so that the ticks keep their phase.
     void resume(Time now) {
         restart(now);
         if (!phase_) return;

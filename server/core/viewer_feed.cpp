@@ -9,7 +9,7 @@ namespace {
 
 using Phase = ViewerStream::Phase;
 
-/// More than a tick's replies and heartbeat, and so a sign that the network is behind.
+/// A tick's replies and heartbeat are smaller, so a larger backlog means a slow network.
 constexpr std::size_t clearBacklogBytes = 4096;
 constexpr Range rateRange{0, 1000};
 

@@ -16,7 +16,7 @@ public:
 
     /// Throws Error if the view is out of range.
     static void setView(Client& client, const wire::View& view);
-    /// Starts on the definitions for all viewers that have none yet.
+    /// Starts encoding the whole world for all viewers that have not been sent it yet.
     void loadNewViewers();
     /// `tickRate` is 0 when ticks come on request, and each may be the last for a while.
     void afterTick(std::span<const Command> commands, const TickResult& result,

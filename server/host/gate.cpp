@@ -7,7 +7,7 @@ namespace {
 
 using wire::CloseReason;
 
-/// This many past the limit are told that the server is full; any more are just closed.
+/// This many connections past the limit are told that the server is full. Any more are closed.
 constexpr std::uint32_t politeRefusals = 64;
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace pawl::server {
 
-/// Its time tells nothing of where they differ.
+/// Compares in constant time, so that timing does not reveal where they differ.
 inline bool sameSecret(std::string_view a, std::string_view b) {
     return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }

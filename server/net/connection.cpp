@@ -6,7 +6,7 @@ namespace pawl::server {
 namespace {
 
 constexpr Time lingerTime = std::chrono::seconds(2);
-/// For a peer that has stalled, which would otherwise never learn why it was dropped.
+/// A stalled peer gets longer, or it would never learn why it was dropped.
 constexpr Time stalledLingerTime = std::chrono::seconds(30);
 /// No feed waits for a backlog below this to drain, so the owner need not hear when it has.
 constexpr std::size_t clearBacklogBytes = 4096;

@@ -31,7 +31,8 @@ public:
 
     /// For each thread of the loop, before it runs a task.
     void watchThisThread();
-    /// From a task. It spares a busy loop the probes that tell an idle one from one that is stuck.
+    /// Call it from a task. A loop that reports no progress is sent a probe task, to tell whether
+    /// it is idle or stuck.
     static void noteProgress();
 
 private:

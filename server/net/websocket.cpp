@@ -14,9 +14,8 @@ constexpr std::size_t maxSpareBytes = 256 << 10;
 using Buffer = std::span<std::uint8_t>;
 using OnRefusal = std::function<void(const std::string&)>;
 
-/// What it writes in answer to a read, it finishes writing before that read is done. So nothing is
-/// under way when a connection moves to its room's strand, and a peer that only pings must read
-/// too.
+/// A read completes only after its answers, such as pongs, have been written. So no write is under
+/// way when a connection moves to its room's strand, and a peer that pings without reading stalls.
 class WebSocket : public std::enable_shared_from_this<WebSocket> {
 public:
     WebSocket(std::shared_ptr<Stream> stream, Strand strand, const Origins& origins,
@@ -131,7 +130,7 @@ private:
     Strand strand_;
     const Origins& origins_;
     OnRefusal onRefusal_;
-    /// Once finished it reads on to the end, so that no reset overtakes its last words.
+    /// Once finished it reads on to the end, so that no reset overtakes its last bytes.
     State state_ = State::handshake;
     std::string request_;
 

@@ -38,7 +38,7 @@ private:
     std::span<std::uint8_t> room_;
     Time now_{};
     bool inData_ = false;
-    /// Control frames and empty ones, which a room's limits never see.
+    /// Limits control frames and empty frames, which never reach a room and its limits.
     TokenBucket idleFrames_{100, 1000};
 };
 

@@ -135,7 +135,7 @@ bool Origins::allows(const std::string& origin, const std::string& host) const {
     }
     if (guardsNames_ && !cannotBeRebound(host, boundHost_)) return false;
     const std::string name = host.substr(0, host.find(':', host.find(']') + 1));
-    // The Host itself is what a proxy in front of both ports gives, and some libraries send.
+    // The origin equals the Host behind a proxy for both ports, and with some client libraries.
     for (const std::string& own : {name + ":" + std::to_string(pagePort_), host}) {
         if (page == normalOrigin("http://" + own) || page == normalOrigin("https://" + own)) {
             return true;

@@ -15,13 +15,14 @@ public:
 
     /// Where the server's own page is served.
     void setPagePort(std::uint16_t port) { pagePort_ = port; }
-    /// These are the headers' values.
+    /// Takes the values of the Origin and Host headers.
     [[nodiscard]] bool allows(const std::string& origin, const std::string& host) const;
 
 private:
     std::vector<std::string> listed_;
     std::string boundHost_;
-    /// Any other server is reached by a name of its own, and asks for a ticket.
+    /// The Host must be one that DNS cannot rebind. A public server with a secret needs no such
+    /// guard: it is reached by a name of its own, and asks for a ticket.
     bool guardsNames_;
     std::atomic<std::uint16_t> pagePort_ = 0;
 };

@@ -71,13 +71,14 @@ struct ServerOptions {
     /// For standard error.
     LogFormat logFormat = LogFormat::text;
 
-    /// Called as each room is created or resumed. It may return null.
+    /// Called as each room is created or resumed, for one room at a time, on a thread of the
+    /// server's. It may return null.
     std::function<std::unique_ptr<Rules>(const std::string& room)> makeRules{};
     /// [to standard error] Called from any thread, with one line of text.
     std::function<void(LogLevel level, std::string_view line)> log{};
 };
 
-/// Any thread may call these, but for a room's own: Rules must not. They throw Error, with
+/// Any thread may call these except a room's own, so Rules must not. They throw Error, with
 /// ErrorCode::notFound for a room that is not there.
 class Server {
 public:
