@@ -32,9 +32,9 @@ Exit run(RunOptions& options) {
     }
     ScriptPlayer script(scene);
     for (Progress progress(0, options.ticks); world.tick() < options.ticks;) {
-        std::vector<Command> commands = script.take(world.tick());
+        const std::vector<Command> commands = script.take(world.tick());
         const TickResult& result =
-            recorder ? recorder->advance(world, std::move(commands)) : world.advance(commands);
+            recorder ? recorder->advance(world, commands) : world.advance(commands);
         script.reportRefusals(result);
         options.printer.afterStep(world, result.events);
         if (options.reloadEvery != 0 && world.tick() % options.reloadEvery == 0) {

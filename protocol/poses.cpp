@@ -50,7 +50,7 @@ double fromGrid(std::int64_t value, double precision) {
     return (value < 0 ? -steps : steps) * precision;
 }
 
-/// The change that carrying on would bring. A jump of 2^31 steps is a teleport, which won't repeat.
+/// The change at constant velocity. A jump of 2^31 steps is a teleport, which won't repeat.
 std::int64_t expectedChange(const Axis& axis, const PoseBaseline& from, const PoseBaseline& to) {
     if (from.interval == 0 || bitWidth(zigzag(axis.change)) > 32) return 0;
     return axis.change * static_cast<std::int64_t>(to.interval) /

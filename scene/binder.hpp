@@ -26,7 +26,7 @@ public:
         read(node, typeOf<T>(), &value, {.name = name, .maxSize = maxSize});
     }
 
-    /// An object's members, but for `others`, which are the caller's to read.
+    /// Reads an object's members, except `others`, which the caller reads.
     void members(const Node& object, const TypeInfo& type, void* value, Keys others = {});
     /// One operation, or a batch of them.
     void command(const Node& object, Command& into, Keys others);

@@ -100,7 +100,7 @@ std::string either(const Parts& first, const Parts& second) {
     return member("anyOf", array({object(first), object(second)}));
 }
 
-/// An operation's definition lets these pass, and so serves in a list of entities and in a script.
+/// Each operation's schema allows these keys, so that it serves for entities and scripts alike.
 const Words& commandKeys() {
     static const Words keys{"op", "tick", "sender", "sequence"};
     return keys;

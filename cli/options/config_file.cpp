@@ -29,7 +29,7 @@ struct Gap : star<sor<Space, seq<CommentOpen, until<CommentClose, InLine>>>> {};
 /// After a Gap: only comments are left on this line.
 struct LineIsDone : at<sor<eolf, LineCommentOpen, CommentOpen>> {};
 
-// Matching one of these rules is an error.
+// A rule that has a `fault` refuses the file. So does a `valueFault`, after the setting's name.
 struct NotASetting : peg::success {
     static constexpr auto fault =
         "write one setting a line, as name = value, with no sections or braces";

@@ -5,7 +5,7 @@
 namespace pawl::protocol {
 namespace {
 
-// What is not yet synced is also kept in memory, so a writer that never asks syncs at this size.
+// Unsynced bytes are also kept in memory. At this size the file syncs without being asked.
 constexpr std::size_t maxUnsyncedBytes = std::size_t{64} << 20;
 
 }  // namespace

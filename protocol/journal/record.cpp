@@ -73,7 +73,7 @@ std::size_t findRecord(ByteView bytes, std::size_t from) {
         if (record.status == RecordStatus::whole) {
             return from;
         }
-        // A sound header is trusted, since a payload may hold what looks like a record.
+        // Trust a valid header's size: searching its payload could find a false record.
         if (record.status == RecordStatus::cutShort) {
             break;
         }

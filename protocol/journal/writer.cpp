@@ -50,7 +50,7 @@ void JournalWriter::removeAbandoned() {
     }
 }
 
-// They must be gone before a new tick is written, since they may hold another tick of its number.
+// Old pending files must go before a new tick is written, since one may hold that tick's number.
 void JournalWriter::absorbLeftovers() {
     if (segment_ && !leftoverTicks_.empty()) {
         segment_->append(leftoverTicks_);

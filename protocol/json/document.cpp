@@ -32,7 +32,7 @@ std::size_t commasBetweenValues(std::string_view json) {
 // NOLINTBEGIN(readability-identifier-naming): these names are the standard library's and
 // nlohmann's.
 
-/// Shows the builder how far the parser has read, which the parser does not tell.
+/// An iterator that shares its position with the builder, since the parser's callbacks give none.
 struct Cursor {
     using iterator_category = std::input_iterator_tag;
     using value_type = char;
@@ -102,7 +102,7 @@ public:
     // NOLINTEND(readability-identifier-naming)
 
 private:
-    /// Leaves out the last character read, which may be the newline that ended a number.
+    /// The current line. It ignores the last character read, which may be a newline after a number.
     std::uint32_t line() {
         for (; at_ - counted_ > 1; ++counted_) {
             line_ += *counted_ == '\n' ? 1 : 0;

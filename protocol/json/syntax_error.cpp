@@ -49,6 +49,15 @@ std::string_view adviceOnStrayText(std::string_view text) {
     return "keys and text go in straight double quotes, and true, false and null in lower case";
 }
 
+std::string_view adviceOnQuotedText(char lastRead) {
+    if (lastRead == '\n') {
+        return "close text on the line where it starts";
+    }
+    return isControl({&lastRead, 1})
+               ? R"(this text has a control character; escape it, as in \t for a tab)"
+               : R"(this is no valid escape; write a backslash in text as \\)";
+}
+
 /// For a token that stands where a comma or a colon should.
 std::string_view adviceOnSeparator(const SyntaxError& error) {
     if (error.expected == Expected::colonAndValue) {
@@ -81,9 +90,7 @@ std::string_view adviceOn(const SyntaxError& error, char lastRead) {
         return adviceOnStrayText(token);
     }
     if (token.starts_with('"')) {
-        return isControl({&lastRead, 1})
-                   ? R"(close text on the line where it starts, and write a tab in it as \t)"
-                   : R"(this is no valid escape; write a backslash in text as \\)";
+        return adviceOnQuotedText(lastRead);
     }
     if (error.expected == Expected::key || error.expected == Expected::commaAndKey) {
         return startsWithNumber(token)

@@ -62,7 +62,7 @@ void readMotion(Item& item, Body& body) {
     settings.velocity = unlessZero(item.vector("linearVelocity", ranges::speed));
     settings.spin = unlessZero(item.clamped("angularVelocity", ranges::speed));
     body.maySleep = item.flag("allowSleep", true);
-    // A sleeper has no velocity in Pawl, and whoever gave it one meant it to move.
+    // A sleeping body has no velocity in Pawl, so one that was given a velocity starts awake.
     if (!item.flag("awake") && !settings.velocity && !settings.spin) {
         settings.awake = false;
     }

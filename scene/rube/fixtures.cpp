@@ -109,7 +109,7 @@ public:
     void loop(Item& item) { path(item, item.points("vertices"), true); }
 
 private:
-    /// Cutting one up takes time that grows as the square of this. Box2D itself takes 8.
+    /// Splitting a polygon takes time quadratic in its vertices. Box2D itself takes 8.
     static constexpr std::size_t maxPolygonVertices = 256;
 
     ShapeDef& add(ShapeType type) {

@@ -67,6 +67,8 @@ class Settings(Case):
             b"[server]": ":1: write one setting a line",
             b"secret = #abc": ':1: "secret" has no value',
             b'data = "a': ":1: the closing quote is missing",
+            b'data = "a" b': ":1: there is more after the closing quote",
+            "\rdata = \u201ca\u201d".encode(): ':2: "data" has curly quotes',
             b"data = caf\xe9": "save the file as UTF-8",
             b"\n/* port = 1\n": ":2: this /* is never closed",
             b"secret = a\nsecret_file = b": "not both",

@@ -140,6 +140,7 @@ TEST(Scene, AnErrorNamesTheLineTheEntityAndTheCause) {
         {": 30", ": 30.", invalid, "a number needs a digit after"},
         {": 30", ": True", invalid, "true, false and null in lower case"},
         {"rope", "ro\npe", invalid, "close text on the line where it starts"},
+        {"rope", "ro\tpe", invalid, "this text has a control character"},
         {"rope", "C:\\\u00E9", invalid, "write a backslash in text as"},
         {"[1, 0]}]}", "[1, 0]}]} 7", invalid, "more follows the end of the object"},
         {"[0, 8]", std::string(100'000, '['), limit, "nested deeper than the limit of 32"},

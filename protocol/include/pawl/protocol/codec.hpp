@@ -48,8 +48,8 @@ T decode(ByteView bytes, const DecodeLimits& limits = {}) {
     return value;
 }
 
-/// Cuts a byte stream into frames. Drained after each `feed`, it holds at most one frame more than
-/// it was last fed, and it allocates nothing on the word of a size prefix.
+/// Cuts a byte stream into frames. If every frame is taken after each `feed`, it holds at most one
+/// frame more than it was last fed. A size prefix alone never makes it allocate.
 class FrameReader {
 public:
     explicit FrameReader(std::size_t maxFrameBytes) : maxFrameBytes_(maxFrameBytes) {}

@@ -43,7 +43,7 @@ struct EntityName {
 
 struct TickRecord {
     SealedTick sealed{};
-    /// All but those of contacts (begin, end and hit), so that they read without a simulation.
+    /// Recorded so that they can be listed without a simulation. Contact events are left out.
     std::vector<Event> events{};
     /// Of what the events mention.
     std::vector<EntityName> names{};

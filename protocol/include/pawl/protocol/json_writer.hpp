@@ -91,8 +91,8 @@ std::string eventJson(Tick tick, const Event& event, const NameLookup& nameOf);
 std::string plainText(std::string_view json);
 bool isContactEvent(EventType type);
 
-/// Gathers events, and writes the records that `run`, `watch` and `replay` print. A record holds a
-/// million events, and as many again that are not of contacts; "events_dropped" counts the rest.
+/// Gathers events, and writes the records that `run`, `watch` and `replay` print. A record takes
+/// contact events up to a million, and others up to two million. "events_dropped" counts the rest.
 class RecordWriter {
 public:
     /// Call it after each step, while the world still knows the names of what the step removed.

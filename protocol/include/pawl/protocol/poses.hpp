@@ -1,6 +1,6 @@
 // Pose frames, for viewers that run no engine. Poses are rounded to a grid, and a frame holds only
-// how far each body strayed from carrying on as it did, so rounding never builds up. Frames must
-// arrive in order. docs/poses.md gives the bit layout.
+// how far each body is from a constant-velocity prediction, so rounding never builds up. Frames
+// must arrive in order. docs/poses.md gives the bit layout.
 #pragma once
 
 #include <array>

@@ -322,7 +322,7 @@ struct Reply {
     }
 };
 
-/// A player's replies come in the order of its commands, but that a retry's answer may come late,
+/// A player's replies come in the order of its commands, except that a retry's answer may come late
 /// or twice. They may overtake the TickUpdate.
 struct Replies {
     std::vector<Reply> replies{};
