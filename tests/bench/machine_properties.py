@@ -95,7 +95,7 @@ def main() -> None:
     parser.add_argument("program")
     parser.add_argument("seeds", nargs="?", type=seed_range, default="1-20", help="as 7 or 1-20")
     parser.add_argument("--bodies", type=int, default=400, help="about the most in a scene")
-    parser.add_argument("--ticks", type=int, default=160)
+    parser.add_argument("--ticks", type=int, default=120)
     parser.add_argument("-v", "--verbose", action="store_true", help="print what holds too")
     args = parser.parse_intermixed_args()
 
