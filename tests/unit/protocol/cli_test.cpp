@@ -193,16 +193,7 @@ TEST_F(Cli, DiffFindsTheCommandsOfABodyWhoseShapeDiffers) {
 }
 
 TEST_F(Cli, DiffExplainsABundle) {
-    const Scene scene = readScene(crateScene, "s");
-    World world = makeWorld(scene);
-    DesyncBundle bundle{"main", 8, encodeSnapshot(world.image())};
-    while (world.tick() < bundle.tick) {
-        const std::vector<Command> commands = commandsAt(scene, world.tick());
-        bundle.server.ticks.push_back({world.advance(commands).tick, commands, world.hash()});
-    }
-    bundle.server.hash = world.hash();
-    const World replica = withFlippedVelocity(world);
-    bundle.replica = {"bot", "other build", 0, replica.hash(), encodeSnapshot(replica.image()), 8};
+    DesyncBundle bundle = makeCrateBundle(8);
     writeFile(folder / "bundle", encodeBundle(bundle));
     EXPECT_TRUE(
         pawl("diff bundle --json")
@@ -212,7 +203,7 @@ TEST_F(Cli, DiffExplainsABundle) {
     EXPECT_TRUE(pawl("inspect bundle").gave(0, {"other build"}));
 
     bundle.replica.state.clear();
-    bundle.replica.ticks = {{8, {{{ApplyTorque{"crate", 1}}}}, replica.hash()}};
+    bundle.replica.ticks = {{8, {{{ApplyTorque{"crate", 1}}}}, bundle.replica.hash}};
     writeFile(folder / "bundle", encodeBundle(bundle));
     EXPECT_TRUE(pawl("diff bundle")
                     .gave(1, {"lacks the replica's state", "apply_torque", "the inputs differed"}));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "helpers.hpp"
+#include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/journal.hpp"
 #include "pawl/protocol/snapshot.hpp"
 
@@ -42,6 +43,22 @@ inline std::vector<std::uint64_t> record(Storage& storage, const RecordingPlan& 
         }
     }
     return hashes;
+}
+
+/// The crate's scene at `tick`, with a replica that has one wrong bit in the crate's velocity.
+inline DesyncBundle makeCrateBundle(Tick tick) {
+    const Scene scene = readScene(crateScene, "s");
+    World world = makeWorld(scene);
+    DesyncBundle bundle{"main", tick, encodeSnapshot(world.image())};
+    while (world.tick() < tick) {
+        const std::vector<Command> commands = commandsAt(scene, world.tick());
+        bundle.server.ticks.push_back({world.advance(commands).tick, commands, world.hash()});
+    }
+    bundle.server.hash = world.hash();
+    const World replica = withFlippedVelocity(world);
+    bundle.replica = {"bot", "other build", 0, replica.hash(), encodeSnapshot(replica.image()),
+                      tick};
+    return bundle;
 }
 
 /// Copies a journal as if another simulation revision, with other hashes, had written it.

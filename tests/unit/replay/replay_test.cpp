@@ -199,18 +199,7 @@ TEST_F(Replay, ComparingJournalsNamesTheTickAndTheField) {
 }
 
 TEST_F(Replay, ABundleIsExplainedAndEitherSideReplays) {
-    const Scene scene = readScene(crateScene, "s");
-    World world = makeWorld(scene);
-    DesyncBundle written{"main", 8, encodeSnapshot(world.image())};
-    while (world.tick() < written.tick) {
-        const std::vector<Command> commands = commandsAt(scene, world.tick());
-        written.server.ticks.push_back({world.advance(commands).tick, commands, world.hash()});
-    }
-    written.server.hash = world.hash();
-    const World replica = withFlippedVelocity(world);
-    written.replica = {"bot", "", 0, replica.hash(), encodeSnapshot(replica.image()), 8};
-    writeFile(folder / "bundle", encodeBundle(written));
-
+    writeFile(folder / "bundle", encodeBundle(makeCrateBundle(8)));
     Recording file = open("bundle");
     EXPECT_TRUE(refuses([&] { file.replay(); }, ErrorCode::invalid, "a journal is needed"));
     const DesyncBundle bundle = file.bundle();
