@@ -1,5 +1,7 @@
 #include "core/host_commands.hpp"
 
+#include <algorithm>
+
 namespace pawl::server {
 
 HostCommands::HostCommands(const RoomLimits& limits, const Timeline& timeline, RoomReport& report,

@@ -1,6 +1,8 @@
 // Commands that come from the server's own side: the scene's script, the rules and the admin API.
 #pragma once
 
+#include <map>
+
 #include "core/command_queue.hpp"
 #include "core/room_report.hpp"
 #include "core/timeline.hpp"

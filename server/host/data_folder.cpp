@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/names.hpp"
+#include "pawl/protocol/json.hpp"
 
 namespace pawl::server {
 namespace {
