@@ -91,6 +91,8 @@ Exit bench(BenchOptions& options) {
     double stepMs = 0;
     double hashMs = 0;
     std::uint64_t hash = 0;
+    std::vector<double> steps;
+    std::uint32_t softened = 0;
     for (Tick tick = 0; tick <= options.ticks; ++tick) {
         const std::vector<Command> commands = script.take(tick);
         const TickResult* result = nullptr;
@@ -100,6 +102,8 @@ Exit bench(BenchOptions& options) {
         // The first tick finds every pair and sizes every buffer.
         stepMs += tick > 0 ? step : 0;
         hashMs += tick > 0 ? hashing : 0;
+        if (tick > 0) steps.push_back(step);
+        softened = std::max(softened, world.counts().softened);
     }
     const std::optional<std::uint64_t> memory = peakMemoryBytes();
     SavedWorld saved;
@@ -115,6 +119,9 @@ Exit bench(BenchOptions& options) {
     const auto ticks = static_cast<double>(options.ticks);
     JsonWriter json;
     json.beginObject().member("step_ms", stepMs / ticks).member("hash_ms", hashMs / ticks);
+    std::sort(steps.begin(), steps.end());
+    json.member("step_p99_ms", steps[(steps.size() * 99 + 99) / 100 - 1]);
+    json.member("step_worst_ms", steps.back()).member("most_softened", softened);
     json.member("save_ms", saveMs).member("restore_ms", restoreMs);
     json.member("snapshot_bytes", encodeSnapshot(world.image()).size());
     if (memory) json.member("peak_memory_bytes", *memory);
@@ -136,8 +143,9 @@ void addBench(Subcommand& pawl) {
     command.jsonFlag(options->json);
     options->execution.addTo(command);
     command.footer(
-        "Step and hash are means per tick. Save and restore are the best of five full copies in\n"
-        "memory. The snapshot is the one that a joiner gets.");
+        "Step and hash are means per tick, beside the step's 99th percentile and its worst. Save\n"
+        "and restore are the best of five full copies in memory. The snapshot is the one that a\n"
+        "joiner gets.");
     command.action([options] { return bench(*options); });
 }
 

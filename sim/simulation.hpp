@@ -15,6 +15,13 @@ struct Memory {
     static auto members(auto& self) { return std::tie(self.state, self.cache); }
 };
 
+/// What the last step's solver did. See Counts.
+struct SolverCounts {
+    std::uint32_t directJoints = 0;
+    std::uint32_t mergedWelds = 0;
+    std::uint32_t softened = 0;
+};
+
 /// Buffers that live for one step, and are kept only for their capacity.
 struct Scratch;
 
@@ -34,7 +41,7 @@ struct Simulation : Memory {
     Memory undo;
     /// A saved copy keeps this alive, to tell whether its stamps are this world's.
     std::shared_ptr<const char> identity = std::make_shared<const char>();
-    std::uint32_t directJoints = 0;
+    SolverCounts solved;
 
     [[nodiscard]] Geometry geometry(Slot collider) const {
         return {state.colliders[collider].piece, cache.details[collider]};

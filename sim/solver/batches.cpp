@@ -34,22 +34,31 @@ void forEachBatch(WorkerScratch& scratch, Visit visit) {
 void bucketJoints(const ZoneRun& run) {
     Simulation& sim = run.sim;
     WorkerScratch& scratch = scratchOf(run);
-    const RigPlan& plan = *sim.cache.rigPlan;
-    scratch.jointBuckets.resize(jointKindCount() * RigPlan::colorCount);
+    const RigCache& plan = sim.cache.rigs;
+    const StrainedRigs& strained = sim.scratch->strainedRigs;
+    scratch.jointBuckets.resize(jointKindCount() * RigCache::colorCount);
     for (std::vector<Slot>& bucket : scratch.jointBuckets) bucket.clear();
-    scratch.rigs.beginZone();
+    scratch.rigs.beginZone(run);
     for (const Slot joint : run.zone.joints) {
-        const RigPlan::JointPlace& place = plan.places[joint];
-        if (place.rig == noSlot) {
+        const RigCache::JointPlace& place = plan.joints[joint];
+        if (place.welds) {
+            ++scratch.solved.mergedWelds;
+        } else if (place.rig != noSlot && strained.isDirect(plan, place.rig)) {
+            scratch.rigs.addJoint(run, joint, place.rig);
+        } else if (place.rig == noSlot || place.internal) {
             JointLoad& load = sim.state.jointLoads.marked(joint);
             load = {.impulse = {}, .strained = false, .memory = load.memory};
-        } else if (sim.scratch->strainedRigs.isDirect(plan, place.rig)) {
-            scratch.rigs.addJoint(run, joint, place.rig);
         } else {
-            scratch.jointBuckets[std::size_t{place.kind} * RigPlan::colorCount + place.color]
+            const Rig& rig = plan.rigs[place.rig];
+            const bool isStrained = strained.contains(place.rig);
+            if (isStrained && sim.state.jointLoads[joint].strained)
+                scratch.tensionGuard.addJoint(sim, joint);
+            if (rig.exact || (isStrained && !rig.cheap)) ++scratch.solved.softened;
+            scratch.jointBuckets[std::size_t{place.kind} * RigCache::colorCount + place.color]
                 .push_back(joint);
         }
     }
+    scratch.tensionGuard.apply(sim);
 }
 
 void layOutBatches(const ZoneRun& run) {
@@ -59,22 +68,35 @@ void layOutBatches(const ZoneRun& run) {
     for (std::size_t i = 0; i < scratch.jointBuckets.size(); ++i) {
         const std::vector<Slot>& joints = scratch.jointBuckets[i];
         if (joints.empty()) continue;
-        const bool overflow = (i + 1) % RigPlan::colorCount == 0;
+        const bool overflow = (i + 1) % RigCache::colorCount == 0;
         Batch& batch =
             scratch.jointBatches.emplace_back(batchOf(sim.execution.simd, joints.size(), overflow));
-        batch.kind = static_cast<std::uint32_t>(i / RigPlan::colorCount);
+        batch.kind = static_cast<std::uint32_t>(i / RigCache::colorCount);
         batch.joints = joints.data();
     }
 
     const Timing timing(sim.state.settings());
     scratch.contactBatches.clear();
     for (std::size_t color = 0; color < colors::count; ++color) {
-        const std::vector<ContactPlace>& places = scratch.contactBuckets[color];
+        const std::vector<ContactPlace>& places = scratch.contactBuckets.of(color);
         if (places.empty()) continue;
         Batch& batch = scratch.contactBatches.emplace_back(
             batchOf(sim.execution.simd, places.size(), colors::isOverflow(color)));
         batch.places = places.data();
+        batch.firstTallied = scratch.contactBuckets.firstOnCluster(color);
         batch.softness = timing.contactSoftness(color >= colors::firstAnchored);
+    }
+
+    if (run.zone.hasClusters()) {
+        const auto lanesOf = [](const Batch& batch) {
+            return batch.blockCount * batch.kernels->width;
+        };
+        std::size_t lanes = 0;
+        for (const Batch& batch : scratch.contactBatches) lanes += lanesOf(batch);
+        scratch.contactTotals.assign(lanes, {});
+        ContactTotals* totals = scratch.contactTotals.data();
+        for (Batch& batch : scratch.contactBatches)
+            batch.totals = std::exchange(totals, totals + lanesOf(batch));
     }
 
     std::size_t total = 0;

@@ -6,9 +6,6 @@
 
 namespace pawl {
 
-/// The fastest that overlapping bodies are pushed apart.
-inline constexpr float pushOutSpeed = 3;
-
 /// A ContactPlace, in lanes.
 template <class F>
 struct PlaceLanes {

@@ -3,9 +3,8 @@
 #include <cstring>
 
 #include "joints/kind_list.hpp"
-#include "joints/pose.hpp"
 #include "solver/joint_loads.hpp"
-#include "world/scratch.hpp"
+#include "solver/solver_pose.hpp"
 
 namespace pawl {
 namespace {
@@ -50,7 +49,8 @@ struct Packing {
         const std::uint32_t indexB = bodies.indexOf[joint.bodyB];
         const BodyQuad& a = bodies.inverseMasses[indexA];
         const BodyQuad& b = bodies.inverseMasses[indexB];
-        const JointPose pose = poseOf<Kind>(sim, joint);
+        const RigCache& plan = sim.cache.rigs;
+        const JointPose pose = solverPoseOf<Kind>(sim, joint);
         decltype(Input::impulses) impulses;
         std::memcpy(&impulses, load.rowImpulses.data(), sizeof impulses);
         return {{{{indexA}}, {{indexB}}, a.x, a.angular, b.x, b.angular},
@@ -58,6 +58,7 @@ struct Packing {
                  convert<float>(pose.start.gap)},
                 Kind::template prepare<float>({joint.tuning, pose, load.memory, substepSeconds}),
                 1 - static_cast<float>(load.handoverTicks) / longestHandover,
+                plan.rigs[plan.joints[slot].rig].light ? 1.0F : 0.0F,
                 impulses};
     }
 
@@ -91,6 +92,7 @@ struct Packing {
 
     [[gnu::flatten]] static void unpack(Simulation& sim, const Batch& batch, Share blocks) {
         const LoadRecorder recorder{Timing(sim.state.settings())};
+        Clusters& clusters = sim.scratch->clusters;
         const std::size_t width = batch.kernels->width;
         for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
             const std::size_t used = std::min(width, batch.count - block * width);
@@ -100,14 +102,20 @@ struct Packing {
                 const auto impulses =
                     source.template read<decltype(Input::impulses)>(offsetof(Input, impulses));
                 const auto totals =
-                    source.template read<typename Block::Totals>(offsetof(Block, totals));
+                    source.template read<LoadTotals<float>>(offsetof(Block, totals));
                 JointLoad& load = sim.state.jointLoads.marked(batch.joints[block * width + lane]);
                 for (std::size_t row = 0; row < Kind::rowCount; ++row) {
                     load.rowImpulses[row] = storable(impulses[row], largestLoad);
                 }
                 if (load.handoverTicks > 0) --load.handoverTicks;
-                recorder.record(load, {totals.force, totals.torque, totals.impulse},
+                recorder.record(load, totals.force, totals.torque, totals.onB.linear,
                                 ends.inverseMassA + ends.inverseMassB);
+                if (clusters.size() == 0) continue;
+                const auto widen = [](const Twist<float>& impulse) {
+                    return Twist<double>{convert<double>(impulse.linear), impulse.angular};
+                };
+                clusters.takeJointImpulses(sim, batch.joints[block * width + lane],
+                                           {0, 0, widen(totals.onA), widen(totals.onB)});
             }
         }
     }

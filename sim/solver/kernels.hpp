@@ -4,6 +4,7 @@
 
 #include "joints/rows.hpp"
 #include "pawl/world.hpp"
+#include "solver/constants.hpp"
 #include "state/contact_records.hpp"
 
 namespace pawl {
@@ -34,6 +35,13 @@ struct alignas(16) ContactPlace {
     Slot contact = noSlot;
     std::uint32_t indexA = staticIndex;
     std::uint32_t indexB = staticIndex;
+};
+
+/// A contact's impulses over a step. The moments are about the solver's bodies.
+struct alignas(16) ContactTotals {
+    Vec2 onB;
+    float momentOnA = 0;
+    float momentOnB = 0;
 };
 
 /// What a step's kernels work on.
@@ -78,6 +86,9 @@ struct Batch {
     const Slot* joints = nullptr;
     /// Contacts only.
     const ContactPlace* places = nullptr;
+    /// Those on clusters come last. From this one on, `totals` are kept beside the places.
+    std::uint32_t firstTallied = 0;
+    ContactTotals* totals = nullptr;
     Softness<float> softness;
 };
 
@@ -97,8 +108,17 @@ enum class BodyPass : std::uint8_t {
     move,
     count,
 };
-enum class ContactPass : std::uint8_t { prepare, warmStart, solve, relax, bounce, store, count };
-enum class JointPass : std::uint8_t { begin, warmStart, solve, relax, count };
+enum class ContactPass : std::uint8_t {
+    prepare,
+    warmStart,
+    solve,
+    relax,
+    bounce,
+    tally,
+    store,
+    count
+};
+enum class JointPass : std::uint8_t { begin, warmStart, solve, relax, project, count };
 
 struct Kernels {
     using BodyKernel = void (*)(const SolverView&, Share indices);

@@ -1,10 +1,10 @@
 #include "solver/solve.hpp"
 
+#include "parallel.hpp"
 #include "solver/batches.hpp"
 #include "solver/joint_packing.hpp"
 #include "solver/timing.hpp"
 #include "world/collide.hpp"
-#include "world/parallel.hpp"
 #include "world/scratch.hpp"
 
 namespace pawl {
@@ -38,7 +38,7 @@ public:
     void bodies(BodyPass pass) const {
         const bool aboutContacts = pass != BodyPass::accelerate && pass != BodyPass::move;
         if (aboutContacts && scratch_.contactBatches.empty()) return;
-        const std::size_t count = run_.zone.bodies.size();
+        const std::size_t count = run_.zone.firstMemberIndex - run_.zone.firstIndex;
         const std::uint32_t first = run_.zone.firstIndex;
         const auto kernel =
             kernelsFor(run_.execution.simd, count).bodies[static_cast<std::size_t>(pass)];
@@ -56,6 +56,15 @@ public:
         bodies(BodyPass::beginPushes);
         contacts(pass);
         bodies(BodyPass::endPushes);
+    }
+    /// Adds this substep's impulses to the totals of the contacts on clusters.
+    void tallyContacts() const {
+        for (const Batch& batch : scratch_.contactBatches) {
+            if (batch.firstTallied == batch.count) continue;
+            const auto kernel =
+                batch.kernels->contacts[static_cast<std::size_t>(ContactPass::tally)];
+            kernel(view_, batch, {batch.firstTallied / batch.kernels->width, batch.blockCount});
+        }
     }
     void joints(JointPass pass) const {
         for (const Batch& batch : scratch_.jointBatches) {
@@ -100,14 +109,33 @@ void substep(const Passes& passes, bool first, bool last) {
     passes.rigs([](RigSystem& rig) { rig.drive(); });
     passes.joints(JointPass::solve);
     passes.pushingContacts(ContactPass::solve);
+    passes.rigs([](RigSystem& rig) { rig.correct(); });
 
     passes.bodies(BodyPass::move);
     passes.rigs([&](RigSystem& rig) { rig.move(last); });
 
     passes.joints(JointPass::relax);
     passes.pushingContacts(ContactPass::relax);
+    passes.tallyContacts();
     if (last) passes.contacts(ContactPass::bounce);
     passes.rigs([&](RigSystem& rig) { rig.relax(last); });
+}
+
+void finishClusters(const ZoneRun& run) {
+    Simulation& sim = run.sim;
+    Clusters& clusters = sim.scratch->clusters;
+    WorkerScratch& scratch = scratchOf(run);
+    for (const Batch& batch : scratch.contactBatches) {
+        for (std::uint32_t i = batch.firstTallied; i < batch.count; ++i) {
+            const ContactTotals& totals = batch.totals[i];
+            clusters.takeContactImpulse(sim, batch.places[i].contact, convert<double>(totals.onB),
+                                        totals.momentOnA, totals.momentOnB);
+        }
+    }
+    for (const AwakeCluster& cluster : clusters.of(run.zone)) {
+        clusters.recordLoads(sim, cluster, scratch.weldBuffer);
+        clusters.moveMembers(sim.scratch->bodies, cluster);
+    }
 }
 
 void solveZone(const ZoneRun& run) {
@@ -116,7 +144,7 @@ void solveZone(const ZoneRun& run) {
     run.sim.scratch->bodies.gather(run, static_cast<float>(timing.substepSeconds));
     bucketJoints(run);
     updateContacts(run);
-    scratch.rigs.formSystems(run, scratch.contactBuckets);
+    scratch.solved.softened += scratch.rigs.formSystems(run, scratch.contactBuckets);
     layOutBatches(run);
 
     const Passes passes(run, timing);
@@ -126,9 +154,11 @@ void solveZone(const ZoneRun& run) {
     for (std::uint32_t i = 0; i < timing.substeps; ++i) {
         substep(passes, i == 0, i + 1 == timing.substeps);
     }
+    for (int i = 0; i < tuning::positionSweeps; ++i) passes.joints(JointPass::project);
     passes.contacts(ContactPass::store);
     passes.jointRecords(&JointPacker::unpack);
     passes.rigs([&](RigSystem& rig) { rig.store(run.sim); });
+    finishClusters(run);
 }
 
 void solveZones(Simulation& sim) {
@@ -148,19 +178,25 @@ void solveZones(Simulation& sim) {
 void solve(Simulation& sim) {
     State& state = sim.state;
     Scratch& scratch = *sim.scratch;
-    if (!sim.cache.rigPlan->current) updateRigPlan(sim);
+    scratch.planner.update(sim);
     scratch.strainedRigs.find(sim);
     scratch.zones.divide(sim);
     scratch.bodies.number(sim, scratch.zones.all());
     state.jointLoads.markEdited(sim.cache.awakeJoints);
     state.contactImpulses.markEdited(sim.cache.awakeContacts);
-    for (WorkerScratch& worker : scratch.workers) worker.rigs.beginStep();
+    for (WorkerScratch& worker : scratch.workers) {
+        worker.rigs.beginStep();
+        worker.solved = {};
+    }
 
     solveZones(sim);
 
-    sim.directJoints = 0;
-    for (const WorkerScratch& worker : scratch.workers)
-        sim.directJoints += worker.rigs.jointCount();
+    sim.solved = {};
+    for (const WorkerScratch& worker : scratch.workers) {
+        sim.solved.directJoints += worker.rigs.jointCount();
+        sim.solved.mergedWelds += worker.solved.mergedWelds;
+        sim.solved.softened += worker.solved.softened;
+    }
     state.pushes.slots().forEach([&](Slot body) { state.pushes.remove(body); });
 }
 

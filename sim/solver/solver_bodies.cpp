@@ -1,7 +1,7 @@
 #include "solver/solver_bodies.hpp"
 
-#include "solver/zones.hpp"
-#include "world/parallel.hpp"
+#include "parallel.hpp"
+#include "world/scratch.hpp"
 
 namespace pawl {
 namespace {
@@ -18,12 +18,41 @@ float shareLeftBy(float damping, float seconds) {
 void SolverBodies::number(const Simulation& sim, std::span<Zone> zones) {
     for (const Slot body : slots) indexOf[body] = staticIndex;
     indexOf.resize(sim.cache.frames.size(), staticIndex);
+    armOf.resize(sim.cache.frames.size());
     slots.assign(1, groundSlot);
+    const RigCache& plan = sim.cache.rigs;
+    Clusters& clusters = sim.scratch->clusters;
+    clusters.clear();
+    const auto nextIndex = [&] { return static_cast<std::uint32_t>(slots.size()); };
     for (Zone& zone : zones) {
-        zone.firstIndex = static_cast<std::uint32_t>(slots.size());
-        slots.insert(slots.end(), zone.bodies.begin(), zone.bodies.end());
+        zone.firstIndex = nextIndex();
+        zone.firstCluster = static_cast<std::uint32_t>(clusters.size());
+        if (plan.clusters.size() == 0) {
+            slots.insert(slots.end(), zone.bodies.begin(), zone.bodies.end());
+        } else {
+            for (const Slot body : zone.bodies) {
+                const Slot root = plan.bodies[body].cluster;
+                if (root == noSlot) slots.push_back(body);
+                if (root == body) clusters.add({plan.clusters[root].get(), 0, 0, {}, {}});
+            }
+        }
+        zone.firstClusterIndex = nextIndex();
+        slots.resize(slots.size() + clusters.size() - zone.firstCluster, groundSlot);
+        zone.firstMemberIndex = nextIndex();
+        clusterAt.resize(slots.size());
+        for (std::uint32_t index = zone.firstClusterIndex; index < zone.firstMemberIndex; ++index) {
+            clusterAt[index] = zone.firstCluster + (index - zone.firstClusterIndex);
+            AwakeCluster& cluster = clusters.all()[clusterAt[index]];
+            cluster.index = index;
+            cluster.firstMember = nextIndex();
+            for (const WeldCluster::Member& member : cluster.shape->members)
+                slots.push_back(member.body);
+        }
+        zone.endIndex = nextIndex();
     }
     for (std::uint32_t index = 0; index < slots.size(); ++index) indexOf[slots[index]] = index;
+    indexOf[groundSlot] = staticIndex;
+    clusters.reserveMembers(slots.size());
 
     firstSpareIndex = static_cast<std::uint32_t>(slots.size()) + bodiesPerLine;
     const std::size_t size = firstSpareIndex + workerCount(sim.execution) * bodiesPerLine;
@@ -57,10 +86,12 @@ void SolverBodies::gather(const ZoneRun& run, float substepSeconds) {
         kicks[index].y += substepSeconds * bulk.inverseMass * push.force.y;
         kicks[index].angular += substepSeconds * bulk.inverseInertia * push.torque;
     };
-    const std::size_t count = run.zone.bodies.size();
+    const std::size_t count = run.zone.endIndex - run.zone.firstIndex;
     inParallel(run.execution, count, count / leastGatheredPerWorker, [&](Share share) {
         for (std::size_t i = share.begin; i < share.end; ++i) pack(run.zone.firstIndex + i);
     });
+    Clusters& clusters = sim.scratch->clusters;
+    for (AwakeCluster& cluster : clusters.of(run.zone)) clusters.merge(run.sim, cluster);
 }
 
 }  // namespace pawl

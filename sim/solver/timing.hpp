@@ -2,6 +2,7 @@
 #pragma once
 
 #include "joints/parts.hpp"
+#include "solver/constants.hpp"
 #include "state/state.hpp"
 
 namespace pawl {
@@ -12,13 +13,14 @@ struct Timing {
           substepRate(static_cast<double>(settings.tickRate) * settings.substeps),
           substepSeconds(1 / substepRate) {}
 
-    [[nodiscard]] double jointHertz() const { return substepRate / 4; }
+    [[nodiscard]] double jointHertz() const { return substepRate * tuning::jointHertzShare; }
     [[nodiscard]] Softness<float> jointSoftness() const {
-        return softnessOf<float>(jointHertz(), 2, substepSeconds);
+        return softnessOf<float>(jointHertz(), tuning::jointDampingRatio, substepSeconds);
     }
-    /// Heavily damped, so that overlaps open gently. It can be stiffer against what cannot yield.
     [[nodiscard]] Softness<float> contactSoftness(bool anchored) const {
-        return softnessOf<float>(substepRate / (anchored ? 4 : 8), 10, substepSeconds);
+        const double share =
+            anchored ? tuning::anchoredContactHertzShare : tuning::contactHertzShare;
+        return softnessOf<float>(substepRate * share, tuning::contactDampingRatio, substepSeconds);
     }
 
     std::uint32_t substeps;

@@ -1,6 +1,6 @@
 #include "solver/zones.hpp"
 
-#include "world/parallel.hpp"
+#include "parallel.hpp"
 
 namespace pawl {
 namespace {

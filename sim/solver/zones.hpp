@@ -11,12 +11,15 @@ namespace pawl {
 struct Zone {
     /// The awake ones, each list in ascending order.
     std::vector<Slot> bodies, contacts, joints;
-    /// The solver index of its first body. The others follow.
+    /// Its solver indices: loose bodies, then clusters, then their members, which no pass touches.
     std::uint32_t firstIndex = 0;
+    std::uint32_t firstClusterIndex = 0;
+    std::uint32_t firstMemberIndex = 0;
+    std::uint32_t endIndex = 0;
+    /// Its first cluster's place among the awake ones.
+    std::uint32_t firstCluster = 0;
 
-    [[nodiscard]] std::uint32_t endIndex() const {
-        return firstIndex + static_cast<std::uint32_t>(bodies.size());
-    }
+    [[nodiscard]] bool hasClusters() const { return firstClusterIndex < firstMemberIndex; }
 };
 
 class Zones {

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "collision/broad_phase.hpp"
-#include "solver/rig_plan.hpp"
 #include "state/adjacency.hpp"
 #include "state/game_cache.hpp"
 #include "state/key_map.hpp"
+#include "state/rig_cache.hpp"
 #include "state/state.hpp"
 
 namespace pawl {
@@ -84,7 +84,7 @@ struct Cache {
     /// Those whose belts await routing. It is empty between ticks.
     SlotSet relinkedPulleys;
 
-    Tracked<RigPlan> rigPlan;
+    RigCache rigs;
 
     static auto members(auto& self) {
         return std::tie(
@@ -93,7 +93,7 @@ struct Cache {
             self.bounds, self.broadPhase, self.nearPairs, self.awakeBodies, self.disturbedBodies,
             self.awakeColliders, self.awakeContacts, self.awakeJoints, self.breakableJoints,
             self.rememberingJoints, self.hiddenJoints, self.partsOf, self.bodiesWithParts,
-            self.linksOfPart, self.linksOfJoint, self.relinkedPulleys, self.rigPlan);
+            self.linksOfPart, self.linksOfJoint, self.relinkedPulleys, self.rigs);
     }
 };
 

@@ -71,6 +71,10 @@ private:
     }
     void visit(const Flag& flag, const Place& place) { addChoice(flag, place, 2); }
     void visit(const bool& flag, const Place& place) { addChoice(flag, place, 2); }
+    template <class Enum>
+    void visit(const Choice<Enum>& choice, const Place& place) {
+        addChoice(choice, place, namesOf(Enum{}).size());
+    }
     void visit(const Text& text, const Place& place) { add(text, place, ColumnType::text); }
     template <std::size_t Size>
     void visit(const Blob<Size>& blob, const Place& place) {

@@ -21,6 +21,15 @@ inline constexpr std::uint8_t sensor = 22;
 constexpr bool isOverflow(std::size_t color) {
     return color == pairOverflow || color == anchoredOverflow;
 }
+/// In a set of the colours that a body's contacts have taken.
+constexpr std::uint32_t bit(std::uint8_t color) {
+    return isOverflow(color) || color == sensor ? 0 : 1U << color;
+}
+/// The overflow colours are never taken, so the search stops at one of them.
+constexpr std::uint8_t firstFree(std::uint32_t taken, bool anchored) {
+    const unsigned first = anchored ? firstAnchored : 0;
+    return static_cast<std::uint8_t>(first + __builtin_ctz(~(taken >> first)));
+}
 }  // namespace colors
 
 /// The separation of a point that does not exist: too far ever to push.

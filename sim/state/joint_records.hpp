@@ -64,6 +64,11 @@ struct JointLoad {
     /// For the kind's own use, such as a ratchet's engaged tooth.
     double memory = 0;
 
+    void markStrained() {
+        strain = std::max(strain, strainMark);
+        strained = true;
+    }
+
     static constexpr auto fields() {
         using S = JointLoad;
         constexpr Range load{-largestLoad, largestLoad};

@@ -33,7 +33,11 @@ public:
 
     [[nodiscard]] std::uint32_t count() const {
         int total = 0;
-        for (const std::uint64_t word : words_) total += word == 0 ? 0 : __builtin_popcountll(word);
+        for (const std::uint64_t word : words_) {
+            // A real branch: without one, a baseline build calls a library function for each word.
+            if (word != 0) [[unlikely]]
+                total += __builtin_popcountll(word);
+        }
         return total;
     }
     /// The lowest slot that is missing, given that all below `from` are present.

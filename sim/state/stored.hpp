@@ -18,9 +18,20 @@ struct Flag {
     operator bool() const { return value != 0; }
 };
 
+/// An enumeration as wide as a double, so that it leaves no padding after one.
+template <class Enum>
+struct Choice {
+    std::uint64_t value = 0;
+
+    Choice() = default;
+    Choice(Enum chosen) : value(static_cast<std::uint64_t>(chosen)) {}
+    operator Enum() const { return static_cast<Enum>(value); }
+};
+
 /// Turns a struct of optional settings into one of plain values.
 template <class T>
-using Stored = std::conditional_t<std::is_same_v<T, bool>, Flag, T>;
+using Stored = std::conditional_t<std::is_same_v<T, bool>, Flag,
+                                  std::conditional_t<std::is_enum_v<T>, Choice<T>, T>>;
 
 /// A name, padded with zeros.
 struct Text {

@@ -1,7 +1,7 @@
 #include "collision/crowding.hpp"
+#include "parallel.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
-#include "world/parallel.hpp"
 #include "world/scratch.hpp"
 #include "world/sleep.hpp"
 

@@ -33,6 +33,7 @@ void indexBody(Memory& world, Slot body) {
     Cache& cache = world.cache;
     cache.bulks.reach(body) = {};
     cache.usedColors.reach(body) = 0;
+    cache.rigs.bodies.reach(body) = {};
     updateFrame(world, body);
     if (world.state.motions[body].awake) cache.awakeBodies.insert(body);
     if (world.state.motions[body].disturbed) cache.disturbedBodies.insert(body);
@@ -130,7 +131,7 @@ void updateBulk(Simulation& sim, Slot body) {
     const Vec2 shift = sim.cache.frames[body].toCenter - oldCenter;
     motion.velocity = clampEach(motion.velocity + motion.spin * leftOf(shift), fastestSpeed);
     if (sim.isDynamic(body) && sim.cache.bulks[body].inverseInertia == 0) motion.spin = 0;
-    if (sim.cache.jointsOf.count(body) > 0) sim.cache.rigPlan.edit().current = false;
+    sim.cache.jointsOf.forEach(body, [&](Slot joint) { forgetPlan(sim, joint); });
 }
 
 void disturb(Simulation& sim, Slot body) {

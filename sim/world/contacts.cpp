@@ -1,5 +1,7 @@
 #include "world/contacts.hpp"
 
+#include "solver/constants.hpp"
+
 namespace pawl {
 namespace {
 
@@ -17,23 +19,13 @@ float reachOf(Geometry geometry) {
     return length(geometry.detail.centroid) + geometry.detail.outerRadius - geometry.piece.radius;
 }
 
-std::uint32_t colorBit(std::uint8_t color) {
-    return colors::isOverflow(color) || color == colors::sensor ? 0 : 1U << color;
-}
-
 std::uint32_t colorsTaken(const Simulation& sim, const Contact& contact) {
     return sim.cache.usedColors[contact.bodyA] | sim.cache.usedColors[contact.bodyB];
 }
 
-std::uint8_t pickColor(const Simulation& sim, const Contact& contact) {
-    const unsigned first = sim.isDynamic(contact.bodyA) ? 0 : colors::firstAnchored;
-    // The overflow colours are never marked, so the search stops at one of them.
-    return static_cast<std::uint8_t>(first + __builtin_ctz(~(colorsTaken(sim, contact) >> first)));
-}
-
 void toggleColor(Simulation& sim, const Contact& contact) {
     for (const Slot body : {contact.bodyA, contact.bodyB}) {
-        if (sim.isDynamic(body)) sim.cache.usedColors.edit(body) ^= colorBit(contact.color);
+        if (sim.isDynamic(body)) sim.cache.usedColors.edit(body) ^= colors::bit(contact.color);
     }
 }
 
@@ -49,13 +41,10 @@ void link(Simulation& sim, Slot slot) {
 
 /// A light rig that meets a far heavier body would be torn open before its load could tell.
 void strainIfOutweighed(Simulation& sim, Slot body, Slot other) {
-    constexpr float crushingRatio = 64;
-    if (sim.cache.bulks[other].mass <= crushingRatio * sim.cache.bulks[body].mass) return;
-    sim.cache.jointsOf.forEach(body, [&](Slot joint) {
-        JointLoad& load = sim.state.jointLoads.edit(joint);
-        load.strain = maxOf(load.strain, strainMark);
-        load.strained = true;
-    });
+    if (sim.cache.bulks[other].mass <= tuning::crushingMassRatio * sim.cache.bulks[body].mass)
+        return;
+    sim.cache.jointsOf.forEach(
+        body, [&](Slot joint) { sim.state.jointLoads.edit(joint).markStrained(); });
 }
 
 void storePoints(const Manifold& manifold, Contact& contact, ContactImpulses& impulses) {
@@ -164,7 +153,7 @@ void addContact(Simulation& sim, Contact contact) {
                                  sim.cache.details[contact.colliderB].outerRadius);
         const float tolerance = minOf(recycleDistance, recycleShare * size);
         contact.toleranceMicrons = static_cast<std::uint16_t>(1e6F * tolerance);
-        contact.color = pickColor(sim, contact);
+        contact.color = colors::firstFree(colorsTaken(sim, contact), !sim.isDynamic(contact.bodyA));
         if (sim.isDynamic(contact.bodyA)) {
             strainIfOutweighed(sim, contact.bodyA, contact.bodyB);
             strainIfOutweighed(sim, contact.bodyB, contact.bodyA);
@@ -193,7 +182,7 @@ void indexContact(Simulation& sim, Slot slot) {
     const Contact& contact = sim.state.contacts[slot];
     const bool anchored = contact.color >= colors::firstAnchored;
     const bool fits = sim.isDynamic(contact.bodyB) && anchored != sim.isDynamic(contact.bodyA) &&
-                      (colorsTaken(sim, contact) & colorBit(contact.color)) == 0;
+                      (colorsTaken(sim, contact) & colors::bit(contact.color)) == 0;
     if (!contact.isSensor() && !fits) {
         throw Error(ErrorCode::corrupt, "its colour does not fit its bodies");
     }

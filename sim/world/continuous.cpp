@@ -77,19 +77,70 @@ void cutShort(Simulation& sim, std::uint32_t index, float fraction) {
     BodyQuad& velocity = solver.velocities[index];
     const auto substeps = static_cast<float>(sim.state.settings().substeps);
     const Vec2 fall = substeps * Vec2{solver.kicks[index].x, solver.kicks[index].y};
-    const Vec2 gained =
-        Vec2{velocity.x, velocity.y} - sim.state.motions[solver.slots[index]].velocity;
+    const Vec2 start = solver.isCluster(index)
+                           ? sim.scratch->clusters.all()[solver.clusterAt[index]].startVelocity
+                           : sim.state.motions[solver.slots[index]].velocity;
+    const Vec2 gained = Vec2{velocity.x, velocity.y} - start;
     const float share =
         clampBetween(dot(gained, fall) * inverseOrZero(dot(fall, fall)), 0.0F, 1.0F);
     velocity.x -= (1 - fraction) * share * fall.x;
     velocity.y -= (1 - fraction) * share * fall.y;
 }
 
+/// The rig of a loose body or a cluster, if that is light and iterated.
 Slot lightRigOf(const Simulation& sim, std::uint32_t index) {
-    const RigPlan& plan = *sim.cache.rigPlan;
-    const Slot body = sim.scratch->bodies.slots[index];
-    const Slot rig = body < plan.lightRigOf.size() ? plan.lightRigOf[body] : noSlot;
-    return rig == noSlot || sim.scratch->strainedRigs.isDirect(plan, rig) ? noSlot : rig;
+    Scratch& scratch = *sim.scratch;
+    const RigCache& plan = sim.cache.rigs;
+    const Slot body =
+        scratch.bodies.isCluster(index)
+            ? scratch.clusters.all()[scratch.bodies.clusterAt[index]].shape->members[0].body
+            : scratch.bodies.slots[index];
+    const Slot rig = plan.bodies[body].rig;
+    const bool light =
+        rig != noSlot && plan.rigs[rig].light && !scratch.strainedRigs.isDirect(plan, rig);
+    return light ? rig : noSlot;
+}
+
+/// A cluster and a light rig each stop as a whole, which keeps their joints closed. A directly
+/// solved rig closes up around the bodies that were stopped.
+void stopRigs(Simulation& sim) {
+    Scratch& scratch = *sim.scratch;
+    SolverBodies& solver = scratch.bodies;
+    for (const AwakeCluster& cluster : scratch.clusters.all()) {
+        const float* members = &solver.fractions[cluster.firstMember];
+        solver.fractions[cluster.index] =
+            *std::min_element(members, members + cluster.shape->members.size());
+    }
+    const auto forEachSolverBody = [&](auto visit) {
+        for (const Zone& zone : scratch.zones.all()) {
+            for (std::uint32_t index = zone.firstIndex; index < zone.firstMemberIndex; ++index)
+                visit(index);
+        }
+    };
+    std::vector<float>& rigFractions = scratch.rigFractions;
+    rigFractions.clear();
+    forEachSolverBody([&](std::uint32_t index) {
+        const float fraction = solver.fractions[index];
+        if (fraction == 1) return;
+        if (const Slot rig = lightRigOf(sim, index); rig == noSlot) {
+            cutShort(sim, index, fraction);
+        } else {
+            if (rig >= rigFractions.size()) rigFractions.resize(rig + 1, 1);
+            rigFractions[rig] = minOf(rigFractions[rig], fraction);
+        }
+    });
+    if (!rigFractions.empty()) {
+        forEachSolverBody([&](std::uint32_t index) {
+            const Slot rig = lightRigOf(sim, index);
+            if (rig < rigFractions.size() && rigFractions[rig] < 1)
+                cutShort(sim, index, rigFractions[rig]);
+        });
+    }
+    for (WorkerScratch& worker : scratch.workers) {
+        worker.rigs.forEachInStep(sim.execution, [](RigSystem& rig) { rig.closeUpAroundStops(); });
+    }
+    for (const AwakeCluster& cluster : scratch.clusters.all())
+        scratch.clusters.moveMembers(solver, cluster);
 }
 
 }  // namespace
@@ -109,28 +160,13 @@ void stopAtWalls(Simulation& sim) {
         }
     });
 
-    // A light rig stops as a whole, which keeps its joints closed.
     scratch.bullets.clear();
-    scratch.rigFractions.clear();
+    bool stopped = false;
     scratch.drainSlots([&](std::uint32_t index) {
-        const float fraction = solver.fractions[index];
-        if (fraction == 1) {
-            scratch.bullets.push_back(index);
-        } else if (const Slot rig = lightRigOf(sim, index); rig == noSlot) {
-            cutShort(sim, index, fraction);
-        } else {
-            scratch.rigFractions.resize(sim.cache.rigPlan->rigs.size(), 1);
-            scratch.rigFractions[rig] = minOf(scratch.rigFractions[rig], fraction);
-        }
+        if (solver.fractions[index] == 1) scratch.bullets.push_back(index);
+        stopped = stopped || solver.fractions[index] < 1;
     });
-    for (std::uint32_t index = 1; index < count && !scratch.rigFractions.empty(); ++index) {
-        const Slot rig = lightRigOf(sim, index);
-        if (rig != noSlot && scratch.rigFractions[rig] < 1)
-            cutShort(sim, index, scratch.rigFractions[rig]);
-    }
-    for (WorkerScratch& worker : scratch.workers) {
-        worker.rigs.forEachInStep(sim.execution, [](RigSystem& rig) { rig.closeUpAroundStops(); });
-    }
+    if (stopped) stopRigs(sim);
 }
 
 void stopBullet(Simulation& sim, std::uint32_t index) {

@@ -3,6 +3,7 @@
 #include "commands/validate.hpp"
 #include "joints/kinds.hpp"
 #include "links/links.hpp"
+#include "solver/constants.hpp"
 #include "world/bodies.hpp"
 #include "world/contacts.hpp"
 #include "world/entities.hpp"
@@ -30,6 +31,13 @@ void applySettings(const Memory& world, JointDraft& draft, const JointSettings& 
     kind.settle(world, draft.joint, draft.load, given, isNew);
     // What it has measured must be in range too, or its snapshot would not load.
     if (isNew || given.ratio) validateFields(readSettings<JointSettings>(draft.joint.tuning));
+}
+
+/// Iteration closes a wide gap by speed, some of which stays. The direct solver does not.
+void strainIfOpen(Simulation& sim, Slot slot) {
+    const JointSeparation gap = jointKind(sim.state.joints[slot].kind).separation(sim, slot);
+    if (maxOf(gap.linear, gap.angular) > tuning::strainingOpening)
+        sim.state.jointLoads.edit(slot).markStrained();
 }
 
 void wakeEnds(Simulation& sim, const Joint& joint) {
@@ -71,7 +79,20 @@ void indexJoint(Simulation& sim, Slot slot) {
     if (isBreakable(joint.tuning)) cache.breakableJoints.insert(slot);
     if (jointKind(joint.kind).remember != nullptr) cache.rememberingJoints.insert(slot);
     if (!joint.id) ++cache.hiddenJoints;
-    cache.rigPlan.edit().current = false;
+    forgetPlan(sim, slot);
+}
+
+void forgetPlan(Memory& world, Slot joint) {
+    const Joint& record = world.state.joints[joint];
+    RigCache& plan = world.cache.rigs;
+    plan.joints.reach(joint) = {};
+    for (const Slot body : {record.bodyA, record.bodyB}) {
+        if (record.kind == kindOf(JointType::weld)) {
+            plan.forgetCluster(body);
+        } else {
+            plan.forgetRig(body);
+        }
+    }
 }
 
 Slot addJoint(Simulation& sim, const JointDraft& draft, std::string_view name) {
@@ -80,6 +101,7 @@ Slot addJoint(Simulation& sim, const JointDraft& draft, std::string_view name) {
     const Slot slot = sim.state.joints.add(joint);
     sim.state.jointLoads.put(slot, draft.load);
     indexJoint(sim, slot);
+    strainIfOpen(sim, slot);
     if (joint.id) registerEntity(sim, joint.id, {EntityType::joint, slot}, name);
     if (!joint.tuning.connectedCollision) refilter(sim, joint);
     return slot;
@@ -91,17 +113,20 @@ void tuneJoint(Simulation& sim, Slot slot, const JointSettings& given) {
     const Joint& joint = draft.joint;
     const Joint before = std::exchange(sim.state.joints.edit(slot), joint);
     sim.state.jointLoads.edit(slot) = draft.load;
+    if (given.anchorA || given.anchorB || given.length || given.enableLimit || given.lower ||
+        given.upper)
+        strainIfOpen(sim, slot);
     wakeEnds(sim, joint);
     if (joint.id) noteChange(sim, joint.id);
 
     if (before.tuning.connectedCollision != joint.tuning.connectedCollision) refilter(sim, joint);
-    if (isBreakable(before.tuning) != isBreakable(joint.tuning)) {
-        sim.cache.breakableJoints.erase(slot);
-        if (isBreakable(joint.tuning)) sim.cache.breakableJoints.insert(slot);
-        sim.cache.rigPlan.edit().current = false;
+    sim.cache.breakableJoints.erase(slot);
+    if (isBreakable(joint.tuning)) sim.cache.breakableJoints.insert(slot);
+    // These are all the settings that the plan reads.
+    if (given.anchorA || given.anchorB || given.solver || given.referenceAngle ||
+        given.linearSpringHertz || given.angularSpringHertz) {
+        forgetPlan(sim, slot);
     }
-    // The plan weighs the length of each lever against its body's inertia.
-    if (given.anchorA || given.anchorB) sim.cache.rigPlan.edit().current = false;
 }
 
 void removeJoint(Simulation& sim, Slot slot) {
@@ -119,10 +144,16 @@ void removeJoint(Simulation& sim, Slot slot) {
     cache.awakeJoints.erase(slot);
     cache.breakableJoints.erase(slot);
     cache.rememberingJoints.erase(slot);
-    cache.rigPlan.edit().current = false;
+    forgetPlan(sim, slot);
     sim.state.jointLoads.remove(slot);
     sim.state.joints.remove(slot);
     if (!joint.tuning.connectedCollision) refilter(sim, joint);
+}
+
+void strainTornJoints(Simulation& sim) {
+    sim.cache.disturbedBodies.forEach([&](Slot body) {
+        sim.cache.jointsOf.forEach(body, [&](Slot joint) { strainIfOpen(sim, joint); });
+    });
 }
 
 void updateJointMemories(Simulation& sim) {

@@ -21,6 +21,11 @@ Slot addJoint(Simulation& sim, const JointDraft& draft, std::string_view name = 
 void tuneJoint(Simulation& sim, Slot joint, const JointSettings& given);
 void removeJoint(Simulation& sim, Slot joint);
 
+/// Has the rigs of its bodies planned again.
+void forgetPlan(Memory& world, Slot joint);
+
+/// Asks for the direct solver where a command has moved a body away from its joints.
+void strainTornJoints(Simulation& sim);
 /// Lets each kind that keeps a memory, such as the ratchet, follow the step.
 void updateJointMemories(Simulation& sim);
 void breakOverloadedJoints(Simulation& sim);

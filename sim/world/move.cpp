@@ -1,9 +1,9 @@
 #include "world/move.hpp"
 
 #include "math/trig.hpp"
+#include "parallel.hpp"
 #include "solver/wide/lanes.hpp"
 #include "world/continuous.hpp"
-#include "world/parallel.hpp"
 #include "world/scratch.hpp"
 
 namespace pawl {
@@ -83,7 +83,8 @@ void moveBodies(Simulation& sim) {
     const std::size_t count = scratch.bodies.slots.size() - 1;
     inParallel(sim.execution, count, count / leastMovesPerWorker, [&](Share share) {
         for (std::uint32_t index = share.begin + 1; index <= share.end; ++index) {
-            if (!std::binary_search(scratch.bullets.begin(), scratch.bullets.end(), index))
+            if (!scratch.bodies.isCluster(index) &&
+                !std::binary_search(scratch.bullets.begin(), scratch.bullets.end(), index))
                 moveBody(sim, index);
         }
     });

@@ -48,12 +48,11 @@ void prefetchForStep(const Simulation& sim) {
     if (!isSmall(state) || countOf(cache.awakeBodies) * mostBodiesPerAwake < state.bodies.size()) {
         return;
     }
-    std::apply(
-        [](const auto&... parts) { (prefetch(parts), ...); },
-        std::tie(*cache.nearPairs, cache.bounds, cache.frames, cache.broadPhase, state.colliders,
-                 state.bodies, state.motions, cache.bulks, state.contacts, state.contactImpulses,
-                 state.joints, state.jointLoads, cache.rigPlan->places, cache.contactsOf,
-                 cache.details, cache.usedColors, cache.jointsOf));
+    std::apply([](const auto&... parts) { (prefetch(parts), ...); },
+               std::tie(*cache.nearPairs, cache.bounds, cache.frames, cache.broadPhase,
+                        state.colliders, state.bodies, state.motions, cache.bulks, state.contacts,
+                        state.contactImpulses, state.joints, state.jointLoads, cache.rigs.joints,
+                        cache.contactsOf, cache.details, cache.usedColors, cache.jointsOf));
 }
 
 }  // namespace pawl

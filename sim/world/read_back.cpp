@@ -61,10 +61,12 @@ Counts World::counts() const {
             .awakeBodies = sim_->cache.awakeBodies.count(),
             .shapes = state.colliders.size(),
             .joints = state.joints.size() - sim_->cache.hiddenJoints,
-            .directJoints = sim_->directJoints,
+            .directJoints = sim_->solved.directJoints,
             .contacts = state.contacts.size(),
             .parts = state.parts.size(),
-            .links = state.links.size()};
+            .links = state.links.size(),
+            .mergedWelds = sim_->solved.mergedWelds,
+            .softened = sim_->solved.softened};
 }
 
 std::uint64_t World::misuse() const {

@@ -3,7 +3,10 @@
 
 #include "simulation.hpp"
 #include "solver/direct/rig_set.hpp"
+#include "solver/plan/rig_planner.hpp"
 #include "solver/solver_bodies.hpp"
+#include "solver/tension_guard.hpp"
+#include "solver/welds/clusters.hpp"
 #include "solver/zones.hpp"
 
 namespace pawl {
@@ -27,7 +30,11 @@ struct alignas(64) WorkerScratch {
     std::vector<Batch> jointBatches;
     std::vector<Batch> contactBatches;
     std::vector<CacheLine> blocks;
+    std::vector<ContactTotals> contactTotals;
+    std::vector<Triple> weldBuffer;
     RigSet rigs;
+    TensionGuard tensionGuard;
+    SolverCounts solved;
 };
 
 struct Scratch {
@@ -43,6 +50,8 @@ struct Scratch {
 
     Zones zones;
     SolverBodies bodies;
+    Clusters clusters;
+    RigPlanner planner;
     StrainedRigs strainedRigs;
 
     /// Visits and empties the workers' lists of slots, in order.

@@ -1,6 +1,6 @@
+#include "parallel.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
-#include "world/parallel.hpp"
 #include "world/scratch.hpp"
 
 namespace pawl {
@@ -40,11 +40,8 @@ bool place(Simulation& sim, Slot slot, ContactPlace& out, std::vector<Slot>& ren
 
 void updateContacts(const ZoneRun& run) {
     Simulation& sim = run.sim;
-    Scratch& scratch = *sim.scratch;
     const std::span workers(&scratchOf(run), workerCount(run.execution));
-    for (WorkerScratch& worker : workers) {
-        for (auto& bucket : worker.contactBuckets) bucket.clear();
-    }
+    for (WorkerScratch& worker : workers) worker.contactBuckets.clear();
     const RigSet& rigs = workers[0].rigs;
     const std::vector<Slot>& contacts = run.zone.contacts;
     const std::size_t count = contacts.size();
@@ -56,20 +53,18 @@ void updateContacts(const ZoneRun& run) {
             ContactPlace where;
             if (!place(sim, slot, where, out.renewedContacts)) {
                 out.slots.push_back(slot);
-            } else if (!contact.isSensor()) {
-                const bool presses = rigs.pressesOnRig(scratch.bodies, where.indexA, where.indexB);
-                out.contactBuckets[presses ? pressingBucket : contact.color].push_back(where);
+            } else if (contact.isSensor()) {
+                continue;
+            } else if (rigs.defers(where)) {
+                out.contactBuckets.defer(where);
+            } else {
+                out.contactBuckets.add(contact.color, where);
             }
         }
     });
 
-    for (const WorkerScratch& helper : workers.subspan(1)) {
-        for (std::size_t i = 0; i < helper.contactBuckets.size(); ++i) {
-            const std::vector<ContactPlace>& part = helper.contactBuckets[i];
-            std::vector<ContactPlace>& joined = workers[0].contactBuckets[i];
-            joined.insert(joined.end(), part.begin(), part.end());
-        }
-    }
+    for (const WorkerScratch& helper : workers.subspan(1))
+        workers[0].contactBuckets.append(helper.contactBuckets);
 }
 
 void endPartedContacts(Simulation& sim) {

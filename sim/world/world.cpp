@@ -110,6 +110,7 @@ const TickResult& World::advance(std::span<const Command> commands) {
     driveMotors(sim);
     routeChangedBelts(sim);
     breakDriftedBelts(sim, sim.cache.disturbedBodies);
+    strainTornJoints(sim);
     beginContacts(sim);
     solve(sim);
     endPartedContacts(sim);

@@ -245,6 +245,12 @@ constexpr auto namesOf(JointType /*tag*/) {
                     "filter", "gear", "pulley", "ratchet", "line");
 }
 
+/// How a joint asks for its whole rig to be solved. If a rig's joints differ, `exact` wins.
+enum class SolverChoice : std::uint8_t { automatic, exact, cheap };
+constexpr auto namesOf(SolverChoice /*tag*/) {
+    return nameList("auto", "exact", "cheap");
+}
+
 /// The settings of all kinds of joint. docs/joints.md says which kind takes which.
 template <template <class> class Slot>
 struct BasicJointSettings {
@@ -297,6 +303,8 @@ struct BasicJointSettings {
     Slot<bool> enableMotor{};
     Slot<bool> enableLimit{};
     Slot<bool> slack{};
+    /// [automatic]
+    Slot<SolverChoice> solver{};
 
     bool operator==(const BasicJointSettings&) const = default;
     static constexpr auto fields() {
@@ -332,7 +340,8 @@ struct BasicJointSettings {
             field(32, "enable_spring", &S::enableSpring),
             field(33, "enable_motor", &S::enableMotor), field(34, "enable_limit", &S::enableLimit),
             field(35, "slack", &S::slack), field(36, "spring_offset", &S::springOffset, offset),
-            field(37, "total_length", &S::totalLength, Range{0, 2e12}));
+            field(37, "total_length", &S::totalLength, Range{0, 2e12}),
+            field(38, "solver", &S::solver));
     }
 };
 using JointSettings = BasicJointSettings<std::optional>;

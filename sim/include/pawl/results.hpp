@@ -175,6 +175,11 @@ struct Counts {
     std::uint32_t contacts = 0;
     std::uint32_t parts = 0;
     std::uint32_t links = 0;
+    /// The rigid welds whose bodies the last step moved as one.
+    std::uint32_t mergedWelds = 0;
+    /// The joints and contacts that needed the direct solver in the last step, and were iterated
+    /// because it would have passed its budget. They give more than they should.
+    std::uint32_t softened = 0;
 };
 
 struct QueryFilter {

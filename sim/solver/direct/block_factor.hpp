@@ -3,37 +3,66 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
+#include "solver/direct/bounded_rows.hpp"
 #include "solver/direct/elimination.hpp"
-#include "solver/direct/triple.hpp"
 
 namespace pawl {
 
 class BlockFactor {
 public:
-    /// Starts the matrix as M. The order and the masses must last until `factor`.
+    /// Starts the matrix as M. Nodes past the order's, and the order's spare entry, take additions
+    /// and are never read, so that a row on a fixed body needs no special case.
     void reset(const Elimination& order, std::span<const Triple> masses);
 
-    /// Adds weight * gradient * gradient' on the diagonal.
-    void add(std::uint32_t node, double weight, const Triple& gradient) {
-        const Triple scaled = weight * gradient;
-        Symmetric& block = diagonal_[node];
-        block.xx += scaled.x * gradient.x;
-        block.yx += scaled.y * gradient.x;
-        block.yy += scaled.y * gradient.y;
-        block.last += scaled.angular * gradient;
+    /// Adds a pair of rows that hold two anchors together.
+    PAWL_INLINE void addPin(const Coupling& at, double weight, Point leverA, Point leverB) {
+        const auto addDiagonal = [&](Symmetric& block, Point lever) {
+            block.xx += weight;
+            block.yy += weight;
+            block.last += weight * Triple{-lever.y, lever.x, dot(lever, lever)};
+        };
+        addDiagonal(diagonal_[at.nodeA], leverA);
+        addDiagonal(diagonal_[at.nodeB], leverB);
+        const Point later = at.nodeA > at.nodeB ? leverA : leverB;
+        const Point earlier = at.nodeA > at.nodeB ? leverB : leverA;
+        Block& block = entries_[at.entry];
+        block[0].x -= weight;
+        block[0].angular += weight * earlier.y;
+        block[1].y -= weight;
+        block[1].angular -= weight * earlier.x;
+        block[2] -= weight * Triple{-later.y, later.x, dot(later, earlier)};
     }
-    /// Adds weight * later * earlier' under it.
-    void add(std::uint32_t entry, double weight, const Triple& later, const Triple& earlier) {
-        const Triple scaled = weight * later;
-        Block& block = entries_[entry];
-        block[0] += scaled.x * earlier;
-        block[1] += scaled.y * earlier;
-        block[2] += scaled.angular * earlier;
+    /// Adds a row on the two angles.
+    PAWL_INLINE void add(const Coupling& at, double weight, double onA, double onB) {
+        if (at.nodeA == at.nodeB) onA += std::exchange(onB, 0);
+        diagonal_[at.nodeA].last.angular += weight * onA * onA;
+        diagonal_[at.nodeB].last.angular += weight * onB * onB;
+        entries_[at.entry][2].angular += weight * onA * onB;
+    }
+    PAWL_INLINE void add(const Coupling& at, double weight, Triple onA, Triple onB) {
+        if (at.nodeA == at.nodeB) onA += std::exchange(onB, {});
+        const auto addDiagonal = [&](Symmetric& block, const Triple& gradient) {
+            const Triple scaled = weight * gradient;
+            block.xx += scaled.x * gradient.x;
+            block.yx += scaled.y * gradient.x;
+            block.yy += scaled.y * gradient.y;
+            block.last += scaled.angular * gradient;
+        };
+        addDiagonal(diagonal_[at.nodeA], onA);
+        addDiagonal(diagonal_[at.nodeB], onB);
+        const Triple later = weight * (at.nodeA > at.nodeB ? onA : onB);
+        const Triple earlier = at.nodeA > at.nodeB ? onB : onA;
+        Block& block = entries_[at.entry];
+        block[0] += later.x * earlier;
+        block[1] += later.y * earlier;
+        block[2] += later.angular * earlier;
     }
 
+    /// No pivot is let under its node's mass, which no true pivot is.
     void factor(const Elimination& order, std::span<const Triple> masses);
-    /// In place.
+    /// In place. Nodes past the order's get zero.
     void solve(const Elimination& order, std::span<Triple> vector) const;
 
 private:

@@ -5,71 +5,76 @@
 namespace pawl {
 namespace {
 
-/// How far a stop may be passed before it is corrected.
-constexpr double stopSlop = 1e-5;
-/// A rigid row creeps under its load, and may keep this many seconds of that, as if it were
-/// elastic. A straight chain between two fixed points needs that to sag at all: held to its length,
-/// it would fall and be pulled back in every substep, and never come to rest.
-constexpr double keptCreepSeconds = 4;
-constexpr double mostCreep = 8e-6;
-
-constexpr double negligibleError = 1e-8;
-constexpr double deferredError = 1e-6;
-/// After a smaller correction the rows are still good enough to go on with.
-constexpr double linearCorrection = 1e-4;
-/// A rig that is far out, as after a teleport, closes up no faster than this.
-constexpr double fastestShift = 30;
-constexpr double largestTurn = 0.2;
-constexpr int mostProjections = 3;
-constexpr int mostWallProjections = 10;
-constexpr int mostHalvings = 4;
-/// A body that a wall has stopped counts as this many times the whole rig: far more than the other
-/// bodies, and far less than a joint.
-constexpr double stoppedMassRatio = 100;
+double withoutCreep(double value, double impulse, double weight) {
+    if (magnitude(value) * weight <= tuning::keptCreepSeconds * magnitude(impulse))
+        return value - clampTo(value, tuning::maxKeptCreep);
+    return value - clampTo(value, minOf(tuning::keptCreepSeconds * magnitude(impulse) / weight,
+                                        tuning::maxKeptCreep));
+}
 
 }  // namespace
 
-void RigSystem::linearizeContacts() {
-    for (const RigContact& contact : rigContacts_) {
-        const auto tripleOf = [&](std::uint32_t node) {
-            return Triple{moves_[node].translation.x, moves_[node].translation.y,
-                          moves_[node].turn};
-        };
-        for (std::uint32_t r = contact.firstRow; r < contact.firstRow + contact.points; ++r) {
-            const BoundedRow& row = problem_.rows[r];
-            terms_[r].value = terms_[r].startValue + dot(row.onA, tripleOf(row.nodeA)) +
-                              dot(row.onB, tripleOf(row.nodeB));
-        }
-    }
-}
-
 void RigSystem::linearize() {
     for (BodyMove<double>& move : moves_) move.rotation = rotationOfTurn(move.turn);
-    linearizeRows(joints_, moves_, problem_.rows, terms_);
-    linearizeContacts();
-    const auto cannotTurn = [&](std::uint32_t node) {
-        return node < problem_.order.size() && nodes_[node].inertia == 0;
+    for (Pin& pin : problem_.pins) {
+        const JointFrame<double> frame =
+            frameAfter(pin.start, moves_[pin.nodeA], moves_[pin.nodeB]);
+        pin.leverA = frame.leverA;
+        pin.leverB = frame.leverB;
+        pin.gap = frame.gap;
+    }
+    for (AngularRow& row : problem_.angularRows) {
+        if (row.sampledOnce) continue;
+        row.value =
+            row.startValue + (row.onA * moves_[row.nodeA].turn + row.onB * moves_[row.nodeB].turn);
+    }
+    for (const NonlinearJoint& joint : nonlinear_)
+        joint.linearize(moves_.data(), problem_.generalRows.data());
+    const auto tripleOf = [&](std::uint32_t node) {
+        return Triple{moves_[node].translation.x, moves_[node].translation.y, moves_[node].turn};
     };
-    for (BoundedRow& row : problem_.rows) {
-        if (cannotTurn(row.nodeA)) row.onA.angular = 0;
-        if (cannotTurn(row.nodeB)) row.onB.angular = 0;
+    for (const RigContact& contact : rigContacts_) {
+        for (std::uint32_t r = contact.firstRow; r < contact.firstRow + contact.points; ++r) {
+            GeneralRow& row = problem_.generalRows[r];
+            row.value = row.startValue + dot(row.onA, tripleOf(row.nodeA)) +
+                        dot(row.onB, tripleOf(row.nodeB));
+        }
     }
     problem_.forgetFactor();
 }
 
-double RigSystem::errorOf(std::size_t row) const {
-    const RowTerms& terms = terms_[row];
-    if (terms.law == RowLaw::stop) return minOf(terms.value + stopSlop, 0.0);
-    if (terms.law != RowLaw::hold) return 0;
-    const BoundedRow& held = problem_.rows[row];
-    const double creep = keptCreepSeconds * magnitude(held.impulse) * inverseOrZero(held.weight);
-    return terms.value - clampTo(terms.value, minOf(creep, mostCreep));
+Point RigSystem::errorOf(const Pin& pin) {
+    return {withoutCreep(pin.gap.x, pin.impulse.x, pin.weight),
+            withoutCreep(pin.gap.y, pin.impulse.y, pin.weight)};
 }
 
-double RigSystem::misfit() const {
+double RigSystem::errorOf(const BoundedRow& row) {
+    if (!row.isRigid() || row.weight == 0) return 0;
+    return row.law == RowLaw::stop ? minOf(row.value + tuning::stopSlop, 0.0)
+                                   : withoutCreep(row.value, row.impulse, row.weight);
+}
+
+double RigSystem::worstValue() {
+    double worst = 0;
+    for (const Pin& pin : problem_.pins)
+        worst = maxOf(worst, maxOf(magnitude(pin.gap.x), magnitude(pin.gap.y)));
+    problem_.forEachRow([&](const BoundedRow& row) {
+        if (row.isRigid() && row.weight > 0)
+            worst = maxOf(worst, row.law == RowLaw::stop ? -row.value : magnitude(row.value));
+    });
+    return worst;
+}
+
+double RigSystem::squaredError() {
     double sum = 0;
-    for (std::size_t r = 0; r < terms_.size(); ++r)
-        sum += problem_.rows[r].weight * errorOf(r) * errorOf(r);
+    for (const Pin& pin : problem_.pins) {
+        const Point error = errorOf(pin);
+        sum += pin.weight * dot(error, error);
+    }
+    problem_.forEachRow([&](const BoundedRow& row) {
+        const double error = errorOf(row);
+        sum += row.weight * error * error;
+    });
     return sum;
 }
 
@@ -80,20 +85,28 @@ void RigSystem::shiftBy(double share) {
     }
 }
 
-RigSystem::Projection RigSystem::project(double farthestShift) {
-    shift_.assign(nodes_.size(), {});
-    double worst = 0;
-    for (std::size_t r = 0; r < terms_.size(); ++r) {
-        BoundedRow& row = problem_.rows[r];
-        const double error = errorOf(r);
-        if (error == 0 || row.weight == 0) continue;
+RigSystem::Projection RigSystem::project(double farthestShift, double tolerance) {
+    widestGap_ = worstValue();
+    if (widestGap_ < tolerance) return Projection::done;
 
-        row.mode = BoundedRow::Mode::free;
-        shift_[row.nodeA] -= (row.weight * error) * row.onA;
-        shift_[row.nodeB] -= (row.weight * error) * row.onB;
-        worst = maxOf(worst, magnitude(error));
+    shift_.assign(nodes_.size(), {});
+    double before = 0;
+    double worst = 0;
+    for (const Pin& pin : problem_.pins) {
+        const Point error = errorOf(pin);
+        pin.push(shift_.data(), -pin.weight * error);
+        before += pin.weight * dot(error, error);
+        worst = maxOf(worst, maxOf(magnitude(error.x), magnitude(error.y)));
     }
-    if (worst < (resting_ ? deferredError : negligibleError)) return Projection::done;
+    problem_.forEachRow([&](auto& row) {
+        const double error = errorOf(row);
+        if (error == 0) return;
+        row.mode = RowMode::free;
+        row.push(shift_.data(), -row.weight * error);
+        before += row.weight * error * error;
+        worst = maxOf(worst, magnitude(error));
+    });
+    if (worst < tolerance) return Projection::done;
     problem_.respond(shift_);
 
     double farthest = 0;
@@ -105,25 +118,26 @@ RigSystem::Projection RigSystem::project(double farthestShift) {
         total += dot(shift, shift);
     }
     if (!(total < unlimited<double>())) return Projection::done;
-    if (maxOf(farthest, widest) < linearCorrection) {
+    if (maxOf(farthest, widest) < tuning::maxLinearCorrection) {
         shiftBy(1);
-        for (std::size_t r = 0; r < terms_.size(); ++r)
-            terms_[r].value += problem_.rows[r].speed(shift_);
+        problem_.forEachRow([&](auto& row) { row.value += row.speed(shift_.data()); });
         return Projection::done;
     }
 
     shiftedFar_ = true;
 
     // A rig that cannot be satisfied has no point to home in on, so a step counts only if it helps.
-    const double before = misfit();
-    const double excess = maxOf(farthest / farthestShift, widest / largestTurn);
+    const double excess = maxOf(farthest / farthestShift, widest / tuning::maxProjectionTurn);
     double share = 1 / maxOf(excess, 1.0);
     shiftBy(share);
-    for (int halvings = 0; halvings <= mostHalvings; ++halvings) {
+    for (int halvings = 0; halvings <= tuning::maxProjectionHalvings; ++halvings) {
         linearize();
-        const double after = misfit();
-        if (after < before) return after < before / 2 ? Projection::converging : Projection::slow;
-        shiftBy(halvings < mostHalvings ? -share / 2 : -share);
+        const double after = squaredError();
+        const bool heldBack =
+            halvings == 0 && widest > tuning::maxProjectionTurn && farthest <= farthestShift;
+        if (after < before)
+            return after < before / 2 || heldBack ? Projection::converging : Projection::slow;
+        shiftBy(halvings < tuning::maxProjectionHalvings ? -share / 2 : -share);
         share /= 2;
     }
     linearize();
@@ -131,22 +145,31 @@ RigSystem::Projection RigSystem::project(double farthestShift) {
 }
 
 void RigSystem::move(bool lastSubstep) {
-    loadVelocities();
-    resting_ = !lastSubstep && areSlow(settled_) && areSlow(problem_.velocities);
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
-        const Triple step = substepSeconds_ * problem_.velocities[i];
-        moves_[i].translation += Point{step.x, step.y};
-        moves_[i].turn += step.angular;
+        const BodyQuad& velocity = solver_->velocities[nodes_[i].index];
+        moves_[i].translation += substepSeconds_ * Point{velocity.x, velocity.y};
+        moves_[i].turn += substepSeconds_ * velocity.angular;
     }
     shiftedFar_ = false;
+    if (touched) measureTension();
+    stabilize(false);
     linearize();
-    for (int i = 0; i < mostProjections; ++i) {
-        if (project(fastestShift * substepSeconds_) != Projection::converging) break;
+    const double tolerance = lastSubstep ? tuning::negligibleError : tuning::deferredError;
+    for (int i = 0; i < tuning::maxProjections; ++i) {
+        const Projection result = project(tuning::maxProjectionSpeed * substepSeconds_,
+                                          i == 0 ? tolerance : maxOf(tolerance, tuning::stopSlop));
+        if (result != Projection::converging) break;
     }
-    storeMoves();
+    if (lastSubstep || touched) storeMoves();
 }
 
 void RigSystem::closeUpAroundStops() {
+    double shortest = 1;
+    for (std::size_t i = 0; i < problem_.order.size(); ++i)
+        shortest = minOf<double>(shortest, solver_->fractions[nodes_[i].index]);
+    if (shortest == 1) return;
+    const double gapBefore = worstValue();
+    trialMoves_ = moves_;
     double setBack = 0;
     for (std::size_t i = 0; i < problem_.order.size(); ++i) {
         const double fraction = solver_->fractions[nodes_[i].index];
@@ -154,18 +177,29 @@ void RigSystem::closeUpAroundStops() {
         setBack = maxOf(setBack, (1 - fraction) * (length(moves_[i].translation) + linearSlop));
         moves_[i].translation = fraction * moves_[i].translation;
         moves_[i].turn *= fraction;
-        const double hold = stoppedMassRatio * totalMass_ / problem_.masses[i].x;
+        const double hold = tuning::stoppedMassRatio * totalMass_ / problem_.masses[i].x;
         problem_.masses[i] = hold * problem_.masses[i];
     }
-    if (setBack == 0) return;
 
     // Only what is rigid may drag a stopped body on.
-    for (std::size_t r = 0; r < terms_.size(); ++r) {
-        if (terms_[r].law != RowLaw::hold) problem_.rows[r].mode = BoundedRow::Mode::atLow;
-    }
-    linearize();
-    for (int i = 0; i < mostWallProjections; ++i) {
-        if (project(2 * setBack + fastestShift * substepSeconds_) == Projection::done) break;
+    problem_.forEachRow([](BoundedRow& row) {
+        if (row.law != RowLaw::hold) row.mode = RowMode::atLow;
+    });
+    const auto closeUp = [&] {
+        linearize();
+        const double farthest = 2 * setBack + tuning::maxProjectionSpeed * substepSeconds_;
+        for (int i = 0; i < tuning::maxProjectionsAtWalls; ++i) {
+            if (project(farthest, tuning::stopSlop) == Projection::done) break;
+        }
+    };
+    closeUp();
+    // If the rest cannot be brought back that far, the whole rig stops with its first body.
+    if (widestGap_ > gapBefore + tuning::maxGapAtWalls) {
+        for (std::size_t i = 0; i < problem_.order.size(); ++i) {
+            moves_[i].translation = shortest * trialMoves_[i].translation;
+            moves_[i].turn = shortest * trialMoves_[i].turn;
+        }
+        closeUp();
     }
     storeMoves();
 }

@@ -1,4 +1,4 @@
-// A rig's joints and contacts as rows of its problem.
+// A rig's joints as constraints of its problem.
 #pragma once
 
 #include <variant>
@@ -9,35 +9,23 @@
 
 namespace pawl {
 
-enum class RowLaw : std::uint8_t {
-    hold,
-    spring,
-    /// A spring that shares a budget with the next row.
-    pairedSpring,
-    stop,
-    softStop,
-    motor,
-    contact,
-    /// It follows its contact's one or two points.
-    friction,
-    /// Resists the sideways motion that the tension in the row before it would make unstable.
-    steadying,
+/// A run of one of a problem's lists.
+struct RowRange {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+
+    template <class Row>
+    [[nodiscard]] std::span<Row> of(std::vector<Row>& rows) const {
+        return {rows.data() + first, rows.data() + end};
+    }
 };
 
-/// What a row means, beside the BoundedRow that the solver sees.
-struct RowTerms {
-    RowLaw law = RowLaw::hold;
-    /// Its place among its joint's impulses.
-    std::uint8_t index = 0;
-    double value = 0;
-    double budget = 0;
-    Softness<double> softness;
-    /// A motor's or a conveyor's speed, or that at which a contact bounces.
-    double speed = 0;
-    /// A contact's separation as the step began.
-    double startValue = 0;
-    /// As in Row.
-    double swingA = 0, swingB = 0, curvature = 0, twist = 0, smoothness = 1;
+struct RigJoint : Coupling {
+    Slot slot = noSlot;
+    RowRange pins, angularRows, generalRows;
+    /// The place of its pin's first row among its impulses.
+    std::uint32_t pinIndex = 0;
+    LoadTotals<double> totals;
 };
 
 template <class Kind>
@@ -47,31 +35,25 @@ struct KindTerms {
 template <class... Kinds>
 std::variant<KindTerms<Kinds>...> variantOver(KindList<Kinds...>);
 
-struct RigJoint {
-    Slot slot = noSlot;
+/// A joint with general rows, which only its kind can work out again at a new pose.
+struct NonlinearJoint {
     std::uint32_t nodeA = 0;
     std::uint32_t nodeB = 0;
-    std::uint32_t firstRow = 0;
-    std::uint32_t endRow = 0;
+    RowRange rows;
     JointStart<double> start;
     decltype(variantOver(JointKinds{})) terms;
-    double force = 0;
-    double torque = 0;
-    Point impulse;
+
+    /// Sets the value and the gradients of each of its rows.
+    void linearize(const BodyMove<double>* moves, GeneralRow* all) const;
+    /// Gives only the values, by the same index.
+    void measure(const BodyMove<double>* moves, double* values) const;
 };
 
-struct Memory;
+struct Simulation;
 
-/// Fills in the joint's start and terms.
-void prepareJoint(const Memory& world, double substepSeconds, RigJoint& joint);
-
-/// Appends the rows that are switched on, with their laws. The same rows stay on through a step.
-void declareRows(RigJoint& joint, std::vector<RowTerms>& terms);
-/// Sets the value and the gradients of each joint's rows.
-void linearizeRows(std::span<const RigJoint> joints, const std::vector<BodyMove<double>>& moves,
-                   std::vector<BoundedRow>& rows, std::vector<RowTerms>& terms);
-/// Only their values.
-void measureRows(std::span<const RigJoint> joints, const std::vector<BodyMove<double>>& moves,
-                 std::vector<double>& values);
+/// Appends the joint's rows that are switched on, with their laws and their last impulses. The same
+/// rows stay on through a step. Until it is weighed, a row's weight holds the give of its spring.
+void declareRows(const Simulation& sim, double substepSeconds, RigJoint& joint, RowProblem& problem,
+                 std::vector<NonlinearJoint>& nonlinear);
 
 }  // namespace pawl

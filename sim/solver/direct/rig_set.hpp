@@ -1,26 +1,22 @@
 // The rigs that a step solves directly, grouped into systems by the contacts that press on them.
 #pragma once
 
-#include "simulation.hpp"
+#include "parallel.hpp"
+#include "solver/contact_buckets.hpp"
+#include "solver/direct/contact_choice.hpp"
 #include "solver/direct/rig_system.hpp"
 #include "solver/disjoint_sets.hpp"
-#include "solver/zones.hpp"
-#include "world/parallel.hpp"
 
 namespace pawl {
-
-/// Contacts by colour, and then those that press on a directly solved rig.
-inline constexpr std::size_t pressingBucket = colors::count;
-using ContactBuckets = std::array<std::vector<ContactPlace>, colors::count + 1>;
 
 /// The rigs with a joint whose load is more than iteration holds well.
 class StrainedRigs {
 public:
     void find(const Simulation& sim);
     [[nodiscard]] bool contains(Slot rig) const { return rigs_.contains(rig); }
-    [[nodiscard]] bool isDirect(const RigPlan& plan, Slot rig) const {
+    [[nodiscard]] bool isDirect(const RigCache& plan, Slot rig) const {
         const RigMethod method = plan.rigs[rig].method;
-        return method == RigMethod::direct || (method == RigMethod::light && rigs_.contains(rig));
+        return method == RigMethod::direct || (method == RigMethod::byNeed && rigs_.contains(rig));
     }
 
 private:
@@ -31,25 +27,17 @@ private:
 class RigSet {
 public:
     void beginStep() { systemCount_ = jointCount_ = 0; }
-    void beginZone() {
-        joints_.clear();
-        firstOfZone_ = systemCount_;
-    }
+    void beginZone(const ZoneRun& run);
     void addJoint(const ZoneRun& run, Slot joint, Slot rig);
     [[nodiscard]] std::uint32_t jointCount() const { return jointCount_; }
 
-    /// Whether a contact may meet far more mass than its two bodies have. Iteration would then
-    /// push too weakly, and it joins the rig's system.
-    [[nodiscard]] bool pressesOnRig(const SolverBodies& bodies, std::uint32_t a,
-                                    std::uint32_t b) const {
-        constexpr float widestIteratedRatio = 12;
-        if (joints_.empty()) return false;
-        return bodies.inverseMasses[a].x + bodies.inverseMasses[b].x >
-               widestIteratedRatio * (inverseHefts_[a] + inverseHefts_[b]);
+    /// Whether a contact is on a directly solved rig or a cluster, and must wait for `formSystems`.
+    [[nodiscard]] bool defers(const ContactPlace& place) const {
+        return active_ && (bodies_[place.indexA].defers || bodies_[place.indexB].defers);
     }
-
-    /// Takes the pressing contacts, and hands back those that would pass the fill budget.
-    void formSystems(const ZoneRun& run, ContactBuckets& buckets);
+    /// Takes the deferred contacts that need the direct solver, and hands the rest to iteration.
+    /// Returns how many needed it and would have passed its budget.
+    std::uint32_t formSystems(const ZoneRun& run, ContactBuckets& buckets);
 
     template <class Stage>
     void forEachInZone(const Execution& execution, Stage stage) {
@@ -66,6 +54,15 @@ private:
         /// The solver index of one of its dynamic bodies.
         std::uint32_t index;
     };
+    struct BodyNotes {
+        /// noSlot unless it is in a directly solved rig.
+        Slot rig = noSlot;
+        /// Of a set's root.
+        std::uint32_t system = noSlot;
+        /// Of the heaviest body that is it, or that a joint or a contact ties it to.
+        float burden = 0;
+        bool defers = false;
+    };
 
     template <class Stage>
     void forEachFrom(std::size_t first, std::size_t joints, const Execution& execution,
@@ -79,14 +76,21 @@ private:
                        }
                    });
     }
-    void resetIndices(const SolverBodies& bodies, const Zone& zone);
+    void shareBurdens(const SolverBodies& bodies, std::uint32_t a, std::uint32_t b);
+    void activate(const ZoneRun& run);
+    void routeContacts(const ZoneRun& run, const ContactChoice& choice, ContactBuckets& buckets);
+    void fillSystems(const Simulation& sim);
+    bool planWithContacts(const Simulation& sim, RigSystem& system);
     RigSystem& systemOf(std::uint32_t index);
 
+    /// The zone has a direct joint or a cluster. Only then is what goes by solver index filled in.
+    bool active_ = false;
     std::vector<DirectJoint> joints_;
-    // By solver index. These are only filled in for a zone that has a direct joint.
-    std::vector<float> inverseHefts_;
+    std::vector<PressingContact> pressing_;
+    std::vector<std::uint32_t> touched_;
+    std::vector<BodyNotes> bodies_;
     DisjointSets sets_;
-    std::vector<std::uint32_t> systemIndices_, nodeOf_;
+    SystemPlanner planner_;
 
     /// Those past the count keep their buffers for later steps.
     std::vector<RigSystem> systems_;

@@ -6,123 +6,94 @@
 namespace pawl {
 namespace {
 
-// Weights, as multiples of the system's whole mass. A rigid row under that mass's full weight
-// gives way by g h / 1e6 a second, which the projection takes back.
-constexpr double rigidWeight = 1e6;
-/// Contacts stay soft, as under iteration, so that those of a tangle can contradict each other
-/// calmly. These are multiples of the mass that a contact may meet.
-constexpr double contactWeight = 30;
-constexpr double anchoredContactWeight = 200;
-/// Past this depth a contact pushes no harder, so a knot does not load its joints without end.
-constexpr double stiffDepth = 0.01;
-/// Friction and motors start from their last impulse, so they hold without creep.
-constexpr double frictionWeight = 10;
-/// A motor goes from nothing to its budget over no less than this speed, which keeps Newton's
-/// method from stepping across the range in which it holds.
-constexpr double narrowestMotorSpeed = 1e-4;
-/// No weight passes this multiple of its row's own mass, which doubles could no longer resolve.
-constexpr double largestWeightRatio = 1e11;
-
-/// In metres or radians a second.
-constexpr double jointTolerance = 1e-6;
-constexpr double contactTolerance = 5e-3;
-
-std::array<std::uint32_t, 2> indicesOf(const Simulation& sim, Slot slot) {
-    const Joint& joint = sim.state.joints[slot];
-    const std::vector<std::uint32_t>& indexOf = sim.scratch->bodies.indexOf;
-    return {jointKind(joint.kind).actsOnA ? indexOf[joint.bodyA] : staticIndex,
-            indexOf[joint.bodyB]};
-}
-
-float storableImpulse(double impulse) {
-    return storable(static_cast<float>(clampTo<double>(impulse, largestLoad)), largestLoad);
-}
+/// Stands for a body that cannot turn. Any spin that it is given rounds to a float of zero.
+constexpr double endlessInertia = 1e100;
 
 }  // namespace
 
-bool RigSystem::plan(const Simulation& sim, std::vector<std::uint32_t>& nodeOf, bool withinBudget) {
-    const auto isFree = [&](std::uint32_t index) {
-        return sim.scratch->bodies.inverseMasses[index].x > 0;
-    };
+bool RigSystem::plan(const Simulation& sim, SystemPlanner& planner, std::size_t budget) {
+    const SolverBodies& bodies = sim.scratch->bodies;
     joints_.resize(jointSlots.size());
     rigContacts_.resize(contacts.size());
-    const auto forEachPair = [&](auto visit) {
-        for (RigJoint& joint : joints_) visit(joint.nodeA, joint.nodeB);
-        for (RigContact& contact : rigContacts_) visit(contact.nodeA, contact.nodeB);
+    const auto forEachCoupling = [&](auto visit) {
+        for (Coupling& joint : joints_) visit(joint);
+        for (Coupling& contact : rigContacts_) visit(contact);
     };
     // They hold solver indices until the nodes are numbered.
     for (std::size_t i = 0; i < joints_.size(); ++i) {
-        const auto [a, b] = indicesOf(sim, jointSlots[i]);
+        const Joint& joint = sim.state.joints[jointSlots[i]];
         joints_[i].slot = jointSlots[i];
-        joints_[i].nodeA = a;
-        joints_[i].nodeB = b;
+        joints_[i].nodeA =
+            jointKind(joint.kind).actsOnA ? bodies.indexOf[joint.bodyA] : staticIndex;
+        joints_[i].nodeB = bodies.indexOf[joint.bodyB];
     }
-    for (std::size_t i = 0; i < contacts.size(); ++i)
-        rigContacts_[i] = {contacts[i].indexA, contacts[i].indexB};
+    for (std::size_t i = 0; i < contacts.size(); ++i) {
+        rigContacts_[i] = {};
+        rigContacts_[i].nodeA = contacts[i].indexA;
+        rigContacts_[i].nodeB = contacts[i].indexB;
+    }
 
-    indices_.clear();
+    std::vector<std::uint32_t>& nodeOf = planner.nodeOf;
+    std::vector<std::uint32_t>& indices = planner.indices;
+    indices.clear();
+    planner.edges.clear();
     const auto number = [&](std::uint32_t index) {
-        if (nodeOf[index] != noSlot) return;
-        nodeOf[index] = static_cast<std::uint32_t>(indices_.size());
-        indices_.push_back(index);
+        if (nodeOf[index] == noSlot) {
+            nodeOf[index] = static_cast<std::uint32_t>(indices.size());
+            indices.push_back(index);
+        }
+        return nodeOf[index];
     };
-    edges_.clear();
-    forEachPair([&](std::uint32_t a, std::uint32_t b) {
-        if (isFree(a)) number(a);
-        if (isFree(b)) number(b);
-        if (isFree(a) && isFree(b)) edges_.push_back({nodeOf[a], nodeOf[b]});
+    forEachCoupling([&](const Coupling& each) {
+        const std::uint32_t a = bodies.yields(each.nodeA) ? number(each.nodeA) : noSlot;
+        const std::uint32_t b = bodies.yields(each.nodeB) ? number(each.nodeB) : noSlot;
+        if (a != noSlot && b != noSlot) planner.edges.push_back({a, b});
     });
-    const auto freeCount = static_cast<std::uint32_t>(indices_.size());
-    const bool fits =
-        problem_.order.plan(freeCount, edges_, withinBudget ? fillBudget(freeCount) : SIZE_MAX);
-    if (fits) {
-        for (const std::uint32_t index : indices_)
-            nodeOf[index] = problem_.order.position(nodeOf[index]);
-        forEachPair([&](std::uint32_t& a, std::uint32_t& b) {
-            number(a);
-            number(b);
-            a = nodeOf[a];
-            b = nodeOf[b];
-        });
-        nodes_.resize(indices_.size());
-        for (const std::uint32_t index : indices_) nodes_[nodeOf[index]] = {index};
+
+    Elimination& order = problem_.order;
+    const auto freeCount = static_cast<std::uint32_t>(indices.size());
+    if (!ordered_ || order.size() != freeCount || planner.edges != orderedEdges_) {
+        ordered_ = planner.minimumDegree.plan(freeCount, planner.edges, budget, order);
+        orderedEdges_ = planner.edges;
     }
-    for (const std::uint32_t index : indices_) nodeOf[index] = noSlot;
+    const bool fits = ordered_ && order.work() <= budget;
+    if (fits) {
+        for (const std::uint32_t index : indices) nodeOf[index] = order.position(nodeOf[index]);
+        forEachCoupling([&](Coupling& each) {
+            each.nodeA = number(each.nodeA);
+            each.nodeB = number(each.nodeB);
+            each.entry = order.entryBetween(each.nodeA, each.nodeB);
+        });
+        nodes_.resize(indices.size());
+        for (const std::uint32_t index : indices) nodes_[nodeOf[index]] = {index};
+    }
+    for (const std::uint32_t index : indices) nodeOf[index] = noSlot;
     return fits;
 }
 
-void RigSystem::prepareNodes(const Simulation& sim) {
+void RigSystem::prepareNodes() {
     problem_.masses.resize(nodes_.size());
+    problem_.velocities.resize(nodes_.size());
     totalMass_ = totalInertia_ = 0;
+    hasClusters_ = false;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
-        const Bulk& bulk = sim.cache.bulks[solver_->slots[nodes_[i].index]];
-        nodes_[i].inertia = bulk.inertia;
-        problem_.masses[i] = {bulk.mass, bulk.mass, 1};
-        totalMass_ += bulk.mass;
-        totalInertia_ += bulk.inertia;
+        Node& node = nodes_[i];
+        const BodyQuad& velocity = solver_->velocities[node.index];
+        problem_.velocities[i] = {velocity.x, velocity.y, velocity.angular};
+        if (i >= problem_.order.size()) continue;
+        const BodyQuad& inverse = solver_->inverseMasses[node.index];
+        const double mass = 1.0 / inverse.x;
+        node.inertia = inverse.angular > 0 ? 1.0 / inverse.angular : endlessInertia;
+        problem_.masses[i] = {mass, mass, node.inertia};
+        totalMass_ += mass;
+        totalInertia_ += inverse.angular > 0 ? node.inertia : 0;
+        hasClusters_ = hasClusters_ || solver_->isCluster(node.index);
     }
     moves_.assign(nodes_.size(), {});
-    loadVelocities();
     settled_ = problem_.velocities;
 }
 
-void RigSystem::prepareJoints(const Simulation& sim) {
-    for (RigJoint& joint : joints_) {
-        prepareJoint(sim, substepSeconds_, joint);
-        declareRows(joint, terms_);
-        joint.force = joint.torque = 0;
-        joint.impulse = {};
-        for (std::size_t r = joint.firstRow; r < joint.endRow; ++r) {
-            BoundedRow& row = problem_.rows.emplace_back();
-            row.nodeA = joint.nodeA;
-            row.nodeB = joint.nodeB;
-            if (terms_[r].law == RowLaw::steadying) continue;
-            row.impulse = sim.state.jointLoads[joint.slot].rowImpulses[terms_[r].index];
-        }
-    }
-}
-
-void RigSystem::prepareContact(const Simulation& sim, const ContactPlace& place, double inverseHeft,
+void RigSystem::prepareContact(const Simulation& sim, const PressingContact& place,
                                RigContact& contact) {
     const Contact& record = sim.state.contacts[place.contact];
     const ContactImpulses& impulses = sim.state.contactImpulses[place.contact];
@@ -132,39 +103,47 @@ void RigSystem::prepareContact(const Simulation& sim, const ContactPlace& place,
         convert<double>(record.normal), convert<double>(record.offset0), record.separation0,
         convert<double>(record.offset1), record.separation1);
     const double depth = -minOf(rows.first.separation, rows.second.separation);
-    const double heft = 1 / (maxOf(inverseHeft, 1 / totalMass_) * maxOf(depth / stiffDepth, 1.0));
     const bool anchored = record.color >= colors::firstAnchored;
-    const auto add = [&](Point direction, double armA, double armB, float impulse) -> BoundedRow& {
-        BoundedRow& row = problem_.rows.emplace_back();
-        row.weight = heft * (anchored ? anchoredContactWeight : contactWeight);
-        row.nodeA = contact.nodeA;
-        row.nodeB = contact.nodeB;
+    const double rate = Timing(sim.state.settings()).contactSoftness(anchored && place.byLoad).rate;
+    const double ratio = anchored ? tuning::anchoredContactWeight : tuning::contactWeight;
+    double weight = ratio * totalMass_ / maxOf(depth / tuning::stiffContactDepth, 1.0);
+    // One that is here for its load keeps the depth at which it came, so that it makes no jolt.
+    if (place.byLoad) {
+        const double load = maxOf(impulses.normal[0], impulses.normal[1]);
+        weight = minOf(load / (rate * tuning::maxIteratedDepth), ratio * totalMass_);
+    }
+    const auto add = [&](RowLaw law, Point direction, double armA, double armB,
+                         float impulse) -> GeneralRow& {
+        GeneralRow& row = problem_.generalRows.emplace_back();
+        static_cast<Coupling&>(row) = static_cast<const Coupling&>(contact);
+        row.law = law;
         row.onA = {-direction.x, -direction.y, -armA};
         row.onB = {direction.x, direction.y, armB};
         row.impulse = impulse;
         return row;
     };
 
-    contact.firstRow = static_cast<std::uint32_t>(terms_.size());
+    contact.firstRow = static_cast<std::uint32_t>(problem_.generalRows.size());
     contact.points = record.pointCount;
     contact.friction = record.friction;
     for (std::uint32_t i = 0; i < contact.points; ++i) {
         const ContactPointRow<double>& point = i == 0 ? rows.first : rows.second;
-        const double approach =
-            -add(rows.normal, point.armA, point.armB, impulses.normal[i]).speed(settled_);
-        const double bounce =
-            approach > sim.state.settings().bounceSpeed ? record.restitution * approach : 0;
+        GeneralRow& row =
+            add(RowLaw::contact, rows.normal, point.armA, point.armB, impulses.normal[i]);
+        row.weight = weight;
+        row.value = row.startValue = point.separation;
+        row.high = unlimited<double>();
+        row.rate = rate;
+        contact.lasting[i] = unlimited<double>();
+        const double approach = -row.speed(settled_.data());
         contact.approach = maxOf(contact.approach, approach);
-        terms_.push_back({.law = RowLaw::contact,
-                          .value = point.separation,
-                          .budget = unlimited<double>(),
-                          .softness = {Timing(sim.state.settings()).contactSoftness(false).rate, 0},
-                          .speed = bounce,
-                          .startValue = point.separation});
+        if (approach > sim.state.settings().bounceSpeed)
+            contact.bounceSpeeds[i] = record.restitution * approach;
     }
-    add(rightOf(rows.normal), rows.frictionArmA, rows.frictionArmB, impulses.friction).weight =
-        frictionWeight * heft;
-    terms_.push_back({.law = RowLaw::friction, .softness = {}, .speed = record.surfaceSpeed});
+    GeneralRow& friction = add(RowLaw::friction, rightOf(rows.normal), rows.frictionArmA,
+                               rows.frictionArmB, impulses.friction);
+    friction.weight = weight * tuning::frictionWeight / ratio;
+    friction.driveSpeed = record.surfaceSpeed;
 }
 
 void RigSystem::measureLevers() {
@@ -182,14 +161,16 @@ void RigSystem::measureLevers() {
         if (size > 0)
             yield = maxOf<double>(yield, 4 * solver_->inverseMasses[nodes_[holder].index].x);
     };
-    for (const RigJoint& joint : joints_) {
+    const auto addEnds = [&](const auto& joint) {
         add(joint.nodeA, joint.start.leverA, joint.nodeB);
         add(joint.nodeB, joint.start.leverB, joint.nodeA);
-    }
+    };
+    for (const Pin& pin : problem_.pins) addEnds(pin);
+    for (const NonlinearJoint& joint : nonlinear_) addEnds(joint);
     for (std::size_t i = 0; i < problem_.order.size(); ++i) {
         const auto [x, y, sizes, yield] = levers_[i];
-        nodes_[i].leverInertia =
-            (x * x + y * y) * inverseOrZero(sizes * sizes * (1 / problem_.masses[i].x + yield));
+        const double ease = solver_->inverseMasses[nodes_[i].index].x + yield;
+        nodes_[i].leverInertia = (x * x + y * y) * inverseOrZero(sizes * sizes * ease);
     }
 }
 
@@ -198,92 +179,112 @@ void RigSystem::weighRows() {
         const BodyQuad& inverse = solver_->inverseMasses[nodes_[node].index];
         return Triple{inverse.x, inverse.y, inverse.angular};
     };
-    for (std::size_t r = 0; r < terms_.size(); ++r) {
-        BoundedRow& row = problem_.rows[r];
-        const RowTerms& terms = terms_[r];
-        if (std::max(row.nodeA, row.nodeB) < problem_.order.size()) {
-            row.entry = problem_.order.entryAt(std::max(row.nodeA, row.nodeB),
-                                               std::min(row.nodeA, row.nodeB));
-        }
-        const Triple ease = inverseMassOf(row.nodeA) * row.onA * row.onA +
-                            inverseMassOf(row.nodeB) * row.onB * row.onB;
+    // A row that nothing can move, such as a lock on a fixed rotation, carries nothing.
+    const auto resolvable = [](double weight, double inverseMass) {
+        if (weight * inverseMass > tuning::maxWeightRatio)
+            return tuning::maxWeightRatio / inverseMass;
+        return inverseMass > 0 ? weight : 0;
+    };
+    for (Pin& pin : problem_.pins) {
+        const Triple a = inverseMassOf(pin.nodeA);
+        const Triple b = inverseMassOf(pin.nodeB);
+        pin.weight = resolvable(tuning::rigidWeight * totalMass_,
+                                a.x + b.x + a.angular * dot(pin.leverA, pin.leverA) +
+                                    b.angular * dot(pin.leverB, pin.leverB));
+    }
+    hasDampers_ = false;
+    problem_.forEachRow([&](auto& row) {
+        const Triple onA = row.gradientA();
+        const Triple onB = row.gradientB();
+        const Triple ease =
+            inverseMassOf(row.nodeA) * onA * onA + inverseMassOf(row.nodeB) * onB * onB;
         const double linearEase = ease.x + ease.y;
         row.inverseMass = linearEase + ease.angular;
-        const double whole = linearEase > 0 ? totalMass_ : totalMass_ + totalInertia_;
-        double weight = rigidWeight * whole;
-        if (terms.softness.give > 0) {
-            weight = minOf(weight, inverseOrZero(terms.softness.give *
-                                                 (linearEase > 0 ? linearEase : ease.angular)));
+        if (row.isOfContact()) {
+            row.weight = resolvable(row.weight, row.inverseMass);
+            return;
         }
-        if (terms.law == RowLaw::motor) weight = minOf(weight, terms.budget / narrowestMotorSpeed);
-        const bool touches = terms.law == RowLaw::contact || terms.law == RowLaw::friction;
-        if (touches) weight = row.weight;
-        row.tolerance = touches ? contactTolerance : jointTolerance;
-        // A row that nothing can move, such as a lock on a fixed rotation, carries nothing.
-        row.weight = minOf(weight, largestWeightRatio * inverseOrZero(row.inverseMass));
-        // A contact's impulse is judged by what it does to the rig, not to the bare body.
-        if (touches) row.inverseMass = frictionWeight * inverseOrZero(row.weight);
-
-        const bool oneWay = terms.law == RowLaw::stop || terms.law == RowLaw::softStop ||
-                            terms.law == RowLaw::contact;
-        row.high = terms.budget;
-        row.low = oneWay ? 0 : -terms.budget;
-    }
+        const double give = row.weight;
+        double weight = tuning::rigidWeight * (totalMass_ + (linearEase > 0 ? 0 : totalInertia_));
+        if (give > 0)
+            weight =
+                minOf(weight, inverseOrZero(give * (linearEase > 0 ? linearEase : ease.angular)));
+        if (row.law == RowLaw::motor) weight = minOf(weight, row.high / tuning::minMotorSpeedRange);
+        row.weight = resolvable(weight, row.inverseMass);
+        hasDampers_ = hasDampers_ || row.law == RowLaw::damper;
+        // The welds of a cluster already hold whatever a row between two of its members would.
+        const Triple net = onA + onB;
+        const bool idle = row.nodeA == row.nodeB && row.isRigid() &&
+                          dot(inverseMassOf(row.nodeA) * net, net) < 1e-9 * row.inverseMass;
+        if (idle) row.weight = 0;
+    });
     boundFriction();
-    for (BoundedRow& row : problem_.rows) {
+    problem_.forEachRow([](BoundedRow& row) {
         // The stored impulse of a row at its budget has been rounded to a float.
         row.classify(row.impulse * (1 + 1e-6));
         row.impulse = row.weight > 0 ? clampBetween(row.impulse, row.low, row.high) : 0;
-    }
+    });
 }
 
-void RigSystem::prepare(Simulation& sim, std::span<const float> inverseHefts) {
+void RigSystem::prepare(Simulation& sim) {
     solver_ = &sim.scratch->bodies;
     substepSeconds_ = Timing(sim.state.settings()).substepSeconds;
-    terms_.clear();
-    problem_.rows.clear();
-    prepareNodes(sim);
-    prepareJoints(sim);
-    for (std::size_t i = 0; i < contacts.size(); ++i) {
-        const ContactPlace& place = contacts[i];
-        prepareContact(sim, place, minOf(inverseHefts[place.indexA], inverseHefts[place.indexB]),
-                       rigContacts_[i]);
+    problem_.exact = exact;
+    problem_.pins.clear();
+    problem_.angularRows.clear();
+    problem_.generalRows.clear();
+    nonlinear_.clear();
+    prepareNodes();
+    for (RigJoint& joint : joints_) {
+        declareRows(sim, substepSeconds_, joint, problem_, nonlinear_);
+        joint.totals = {};
     }
-    linearize();
+    for (std::size_t i = 0; i < contacts.size(); ++i)
+        prepareContact(sim, contacts[i], rigContacts_[i]);
     weighRows();
+    widestGap_ = worstValue();
     measureLevers();
-    steady();
+    measureTension();
+    stabilize(false);
 }
 
-void RigSystem::store(Simulation& sim) const {
+void RigSystem::store(Simulation& sim) {
     const LoadRecorder recorder{Timing(sim.state.settings())};
+    Clusters& clusters = sim.scratch->clusters;
     for (const RigJoint& joint : joints_) {
         JointLoad& load = sim.state.jointLoads.marked(joint.slot);
         load.rowImpulses = {};
         load.handoverTicks = longestHandover;
-        for (std::size_t r = joint.firstRow; r < joint.endRow; ++r) {
-            if (terms_[r].law == RowLaw::steadying) continue;
-            load.rowImpulses[terms_[r].index] = storableImpulse(problem_.rows[r].impulse);
+        for (const Pin& pin : joint.pins.of(problem_.pins)) {
+            load.rowImpulses[joint.pinIndex] = storableImpulse(pin.impulse.x);
+            load.rowImpulses[joint.pinIndex + 1] = storableImpulse(pin.impulse.y);
         }
-        const LoadTotals totals{
-            storableImpulse(joint.force),
-            storableImpulse(joint.torque),
-            {storableImpulse(joint.impulse.x), storableImpulse(joint.impulse.y)}};
-        recorder.record(load, totals,
-                        solver_->inverseMasses[nodes_[joint.nodeA].index].x +
-                            solver_->inverseMasses[nodes_[joint.nodeB].index].x);
+        const auto keep = [&](const BoundedRow& row) {
+            if (row.law != RowLaw::damper)
+                load.rowImpulses[row.index] = storableImpulse(row.impulse);
+        };
+        for (const BoundedRow& row : joint.angularRows.of(problem_.angularRows)) keep(row);
+        for (const BoundedRow& row : joint.generalRows.of(problem_.generalRows)) keep(row);
+        const LoadTotals<double>& totals = joint.totals;
+        recorder.record(
+            load, storableImpulse(totals.force), storableImpulse(totals.torque),
+            {storableImpulse(totals.onB.linear.x), storableImpulse(totals.onB.linear.y)},
+            solver_->inverseMasses[nodes_[joint.nodeA].index].x +
+                solver_->inverseMasses[nodes_[joint.nodeB].index].x);
+        if (hasClusters_) clusters.takeJointImpulses(sim, joint.slot, totals);
     }
     for (std::size_t i = 0; i < contacts.size(); ++i) {
         const RigContact& contact = rigContacts_[i];
-        const BoundedRow* rows = &problem_.rows[contact.firstRow];
+        const GeneralRow* rows = &problem_.generalRows[contact.firstRow];
         ContactImpulses& impulses = sim.state.contactImpulses.marked(contacts[i].contact);
-        impulses = {{},
-                    storableImpulse(rows[contact.points].impulse),
+        // An impact is no load for the next step to start from, so only what has lasted is kept.
+        const double grip = contact.friction * (contact.lasting[0] + contact.lasting[1]);
+        impulses = {{storableImpulse(contact.lasting[0]), storableImpulse(contact.lasting[1])},
+                    storableImpulse(clampTo(rows[contact.points].impulse, grip)),
                     contact.pushed ? storableImpulse(contact.approach) : 0};
-        // A bounce is no load for the next step to start from.
-        for (std::uint32_t point = 0; point < contact.points; ++point) {
-            const bool bounced = terms_[contact.firstRow + point].speed > 0;
-            impulses.normal[point] = bounced ? 0 : storableImpulse(maxOf(rows[point].impulse, 0.0));
+        if (hasClusters_) {
+            clusters.takeContactImpulse(sim, contacts[i].contact, {contact.onB.x, contact.onB.y},
+                                        contact.onA.angular, contact.onB.angular);
         }
     }
 }

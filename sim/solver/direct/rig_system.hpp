@@ -1,7 +1,7 @@
-// Rigs that are solved together, with the contacts that press on them, through one step. Each
-// substep is like RATTLE (Andersen 1983): `drive` finds velocities that keep every joint closed
-// after the move, `move` makes it and projects out what error is left, and `relax` projects the
-// velocities. Errors are closed by position alone, so closing them makes neither load nor speed.
+// Rigs that are solved together, with the contacts that press on them, through one step. It follows
+// RATTLE (Andersen 1983): `drive` finds velocities that keep every joint closed after the move,
+// `move` makes it and projects out what error is left, and `relax` projects the velocities. Errors
+// are closed by position alone, so closing them makes neither load nor speed.
 #pragma once
 
 #include "solver/direct/rig_rows.hpp"
@@ -9,76 +9,109 @@
 
 namespace pawl {
 
+/// What the systems of one worker share while they are planned.
+struct SystemPlanner {
+    MinimumDegree minimumDegree;
+    /// By solver index. All are noSlot between plans.
+    std::vector<std::uint32_t> nodeOf;
+    std::vector<std::uint32_t> indices;
+    std::vector<GraphEdge> edges;
+};
+
+struct PressingContact : ContactPlace {
+    /// It is here for its load alone, and not for the masses that meet.
+    bool byLoad = false;
+};
+
 class RigSystem {
 public:
     /// Filled before `plan`.
     std::vector<Slot> jointSlots;
-    std::vector<ContactPlace> contacts;
+    std::vector<PressingContact> contacts;
+    /// Iterated constraints also act on its bodies.
+    bool touched = false;
+    /// A joint of it has asked for that.
+    bool exact = false;
 
     /// Numbers the bodies and orders their elimination. False if that passes the fill budget.
-    /// `nodeOf`, by solver index, is all noSlot before and after.
-    bool plan(const Simulation& sim, std::vector<std::uint32_t>& nodeOf, bool withinBudget);
-    /// A heft, by solver index, is the mass that a contact on the body may meet.
-    void prepare(Simulation& sim, std::span<const float> inverseHefts);
+    bool plan(const Simulation& sim, SystemPlanner& planner, std::size_t budget);
+    void prepare(Simulation& sim);
 
     void drive();
+    /// Closes the joints again, after iterated constraints have pushed on them.
+    void correct();
     void move(bool lastSubstep);
     void relax(bool lastSubstep);
     /// Brings the rest of the rig back to the bodies that continuous collision has stopped short.
     void closeUpAroundStops();
-    void store(Simulation& sim) const;
+    void store(Simulation& sim);
 
 private:
     enum class Projection : std::uint8_t { done, converging, slow };
     struct Node {
         std::uint32_t index = staticIndex;
-        /// Zero where it cannot turn, or is not free.
+        /// Its own, without what is added for stability.
         double inertia = 0;
         /// What resists a turn about its anchors, beyond its inertia.
         double leverInertia = 0;
         /// The angular stiffness that tension gives it, times the substep.
         double stiffness = 0;
-        double earlierStiffness = 0;
-        /// With what was added for the last drive.
-        double drivenInertia = 0;
+        /// With what was added for the last solve.
+        double solvedInertia = 0;
+        /// As the last solve handed it to the iterative solver.
+        float storedSpin = 0;
     };
-    struct RigContact {
-        std::uint32_t nodeA = 0, nodeB = 0, firstRow = 0, points = 0;
+    struct RigContact : Coupling {
+        std::uint32_t firstRow = 0, points = 0;
         double friction = 0, approach = 0;
+        std::array<double, 2> bounceSpeeds{};
+        /// Each point's least impulse in any substep.
+        std::array<double, 2> lasting{};
         bool pushed = false;
+        /// Over the substeps.
+        Triple onA, onB;
     };
 
     // rig_setup.cpp
-    void prepareNodes(const Simulation& sim);
-    void prepareJoints(const Simulation& sim);
-    void prepareContact(const Simulation& sim, const ContactPlace& place, double inverseHeft,
-                        RigContact& contact);
+    void prepareNodes();
+    void prepareContact(const Simulation& sim, const PressingContact& place, RigContact& contact);
     void measureLevers();
     void weighRows();
 
     // rig_velocities.cpp
-    void loadVelocities();
+    /// At the start of a substep, added inertia has no momentum.
+    void loadVelocities(bool substepBegins);
     void storeVelocities();
+    void solveAgain();
     void projectVelocities(bool lastSubstep);
-    static bool areSlow(std::span<const Triple> velocities);
-    void measureBends(const std::vector<Triple>& velocities, std::vector<double>& bends);
-    bool bendsMisled();
     void aimRows();
-    void shareBudget(std::size_t first);
+    void aimAtDrifts();
+    void shareBudget(GeneralRow& x, GeneralRow& y);
     void boundFriction();
     void addUpLoads();
+
+    // rig_curvature.cpp
+    [[nodiscard]] bool isFast() const;
+    void measureDrifts(const std::vector<Triple>& velocities);
+    void clearDrifts();
+    [[nodiscard]] double workOfDrifts() const;
+    /// As a share of the kinetic energy.
+    [[nodiscard]] double unearnedWorkShare();
     void measureTension();
-    /// Adds the inertia and the drag that the present tension needs to stay stable.
-    /// True if the last solve had too little.
-    bool steady();
+    [[nodiscard]] double stableInertia(const Node& node) const;
+    [[nodiscard]] double stableDamping(std::size_t damperRow) const;
+    [[nodiscard]] bool isUnstable() const;
+    /// Adds the inertia that the present tension needs, or else all that makes its spring implicit.
+    void stabilize(bool implicit);
 
     // rig_positions.cpp
     void linearize();
-    void linearizeContacts();
-    [[nodiscard]] double errorOf(std::size_t row) const;
-    [[nodiscard]] double misfit() const;
+    [[nodiscard]] static Point errorOf(const Pin& pin);
+    [[nodiscard]] static double errorOf(const BoundedRow& row);
+    [[nodiscard]] double worstValue();
+    [[nodiscard]] double squaredError();
     /// One Gauss-Newton step toward no error.
-    Projection project(double farthestShift);
+    Projection project(double farthestShift, double tolerance);
     void storeMoves();
     void shiftBy(double share);
 
@@ -88,24 +121,27 @@ private:
     double totalInertia_ = 0;
     /// This substep's projection was more than a touch.
     bool shiftedFar_ = false;
-    /// The rig is all but still, and this substep leaves its tidying up to a later one.
-    bool resting_ = false;
+    /// The widest gap of a rigid row, at the last pose.
+    double widestGap_ = 0;
+    bool hasDampers_ = false;
+    bool hasClusters_ = false;
 
     RowProblem problem_;
-    std::vector<RowTerms> terms_;
     std::vector<Node> nodes_;
     std::vector<RigJoint> joints_;
+    std::vector<NonlinearJoint> nonlinear_;
     std::vector<RigContact> rigContacts_;
     /// By node: since the step began, and as the last substep ended.
     std::vector<BodyMove<double>> moves_;
     std::vector<Triple> settled_;
+    /// The graph that `problem_.order` was found for, which is usually the next step's too.
+    std::vector<GraphEdge> orderedEdges_;
+    bool ordered_ = false;
 
     // Working space.
-    std::vector<GraphEdge> edges_;
-    std::vector<std::uint32_t> indices_;
     std::vector<BodyMove<double>> trialMoves_;
     std::vector<Triple> shift_;
-    std::vector<double> bends_, trueBends_;
+    std::vector<double> trialValues_;
     std::vector<std::array<double, 4>> levers_;
 };
 

@@ -1,121 +1,127 @@
 #include "solver/direct/row_problem.hpp"
 
-#include <algorithm>
+#include "solver/constants.hpp"
 
 namespace pawl {
 namespace {
 
-using Mode = BoundedRow::Mode;
-
-/// Whole steps change many modes at once and nearly always settle, but they can cycle. The steps
-/// after them are shortened to lower the cost, which cannot.
-constexpr int wholeSteps = 5;
-constexpr int mostSteps = 24;
-constexpr int mostLineSteps = 40;
-/// Each whole step is this much easier to please. The next solve starts from the corrected modes,
-/// so a heap's last few slips and touches settle over several solves instead of in each.
-constexpr double leniencyGrowth = 3;
-/// A row that is out by less than this share of its tolerance keeps its mode, and the factor.
-constexpr double negligibleShare = 1e-3;
+bool isBounded(const BoundedRow& row) {
+    return row.low > -unlimited<double>() || row.high < unlimited<double>();
+}
 
 }  // namespace
 
+void RowProblem::factor() {
+    factor_.reset(order, masses);
+    for (const Pin& pin : pins) factor_.addPin(pin, pin.weight, pin.leverA, pin.leverB);
+    forEachRow([&](auto& row) {
+        row.factoredWeight = row.activeWeight();
+        if (row.factoredWeight != 0) factor_.add(row, row.factoredWeight, row.onA, row.onB);
+    });
+    factor_.factor(order, masses);
+    factored_ = true;
+}
+
 void RowProblem::respond(std::vector<Triple>& impulses) {
-    const auto changed = [](const BoundedRow& row) {
-        return row.factoredWeight != row.activeWeight();
-    };
-    if (!factored_ || std::any_of(rows.begin(), rows.end(), changed)) {
-        const std::uint32_t free = order.size();
-        factor_.reset(order, masses);
-        for (BoundedRow& row : rows) {
-            const double weight = row.factoredWeight = row.activeWeight();
-            if (weight == 0) continue;
-            if (row.nodeA < free) factor_.add(row.nodeA, weight, row.onA);
-            if (row.nodeB < free) factor_.add(row.nodeB, weight, row.onB);
-            if (row.entry == BoundedRow::noEntry) continue;
-            const bool laterA = row.nodeA > row.nodeB;
-            factor_.add(row.entry, weight, laterA ? row.onA : row.onB, laterA ? row.onB : row.onA);
-        }
-        factor_.factor(order, masses);
-        factored_ = true;
+    bool current = factored_;
+    if (current) {
+        forEachRow([&](const auto& row) { current &= row.factoredWeight == row.activeWeight(); });
     }
+    if (!current) factor();
     factor_.solve(order, impulses);
-    std::fill(impulses.begin() + order.size(), impulses.end(), Triple{});
 }
 
-void RowProblem::findNewtonStep() {
-    step_.resize(velocities.size());
-    for (std::size_t node = 0; node < velocities.size(); ++node) {
-        step_[node] = masses[node] * (start_[node] - velocities[node]);
-    }
-    for (const BoundedRow& row : rows) {
-        const double wanted =
-            row.mode == Mode::free ? row.demand(row.speed(velocities)) : row.bound();
-        const double missing = wanted - row.applied;
-        if (missing == 0) continue;
-        step_[row.nodeA] += missing * row.onA;
-        step_[row.nodeB] += missing * row.onB;
-    }
-    respond(step_);
+void RowProblem::findResidual(bool withBoundedRows) {
+    residual_.assign(velocities.size(), {});
+    for (const Pin& pin : pins)
+        pin.push(residual_.data(), pin.demand(velocities.data()) - pin.applied);
+    forEachRow([&](const auto& row) {
+        if (!withBoundedRows && isBounded(row)) return;
+        const double impulse =
+            row.answer(row.mode == RowMode::free ? row.demandAt(row.speed(velocities.data())) : 0);
+        if (impulse != row.applied) row.push(residual_.data(), impulse - row.applied);
+    });
 }
 
-bool RowProblem::acceptModes(double leniency) {
-    bool agreed = true;
-    for (BoundedRow& row : rows) {
-        const double wanted = row.demand(row.speed(velocities));
-        const double allowed = clampBetween(wanted, row.low, row.high);
-        const bool free = row.mode == Mode::free;
-        row.impulse = free ? wanted : row.bound();
-        if (row.impulse == allowed) continue;
-        const double miss =
-            magnitude(row.impulse - allowed) * (free ? row.inverseMass : 1 / row.weight);
-        agreed = agreed && miss <= leniency * row.tolerance;
-        if (miss <= row.tolerance * negligibleShare) continue;
-        // Never straight to the other bound, or a stiff motor would swing between the two.
-        if (free) {
-            row.classify(wanted);
+// A row that holds past its bound while it aims at rest only takes energy away, and is judged by
+// how much. Any other wrong mode may add energy or pass a stop, and is judged by its speed.
+RowProblem::ModeError RowProblem::updateModes(bool releaseAll) {
+    ModeError error;
+    forEachRow([&](auto& row) {
+        const double speed = row.speed(velocities.data());
+        const double demand = row.demandAt(speed);
+        row.impulse = row.answer(demand);
+        const double excess = row.impulse - clampBetween(demand, row.low, row.high);
+        if (excess == 0) return;
+        if (row.mode == RowMode::free) {
+            const double miss = magnitude(excess) * row.inverseMass;
+            const bool drives = excess * speed > 0 && magnitude(speed) > tuning::slowSpeed;
+            if (miss < tuning::negligibleSpeed || (!drives && !releaseAll)) return;
+            if (drives) error.speed = maxOf(error.speed, minOf(magnitude(speed), miss));
+            // A contact moves the whole rig, for which its weight stands, and not the bare body.
+            const double ease =
+                row.isOfContact() ? tuning::frictionWeight / row.weight : row.inverseMass;
+            error.energy += excess * excess * ease / 2;
+            row.classify(demand);
         } else {
-            row.mode = Mode::free;
+            const double miss = magnitude(demand - row.impulse) / row.weight;
+            if (!(miss > tuning::negligibleSpeed)) return;
+            error.speed =
+                maxOf(error.speed, row.impulse == 0
+                                       ? tuning::passedStopShare * miss
+                                       : minOf(miss, magnitude(row.impulse) * row.inverseMass));
+            // Never straight to the other bound, or a stiff motor would swing between the two.
+            row.mode = RowMode::free;
         }
+        row.push(residual_.data(), row.answer(demand) - row.impulse);
+    });
+    return error;
+}
+
+double RowProblem::energyOf(const std::vector<Triple>& motion) const {
+    double twice = 0;
+    for (std::size_t node = 0; node < order.size(); ++node) {
+        twice += dot(motion[node], masses[node] * motion[node]) +
+                 masses[node].x * tuning::slowSpeed * tuning::slowSpeed;
     }
-    return agreed;
+    return twice / 2;
 }
 
 void RowProblem::reclassify() {
-    for (BoundedRow& row : rows) {
-        const double wanted = row.demand(row.speed(velocities));
-        row.classify(wanted);
-        row.impulse = clampBetween(wanted, row.low, row.high);
-    }
+    forEachRow([&](auto& row) {
+        const double demand = row.demandAt(row.speed(velocities.data()));
+        const double before = row.answer(demand);
+        row.classify(demand);
+        row.impulse = row.answer(demand);
+        if (row.impulse != before) row.push(residual_.data(), row.impulse - before);
+    });
 }
 
-double RowProblem::bestStepLength() {
-    // Along the step the cost's slope rises piecewise linearly. Newton's method finds its zero,
-    // and bisection keeps that within bounds.
-    double baseSlope = 0;
-    double baseCurvature = 0;
-    for (std::size_t node = 0; node < order.size(); ++node) {
-        const Triple momentum = masses[node] * step_[node];
-        baseSlope += dot(momentum, velocities[node] - start_[node]);
-        baseCurvature += dot(momentum, step_[node]);
-    }
-    slopes_.clear();
-    for (const BoundedRow& row : rows)
-        slopes_.push_back({row.demand(row.speed(velocities)), row.speed(step_)});
+// Along the step the cost's slope rises piecewise linearly. It is that of the present modes, which
+// is zero at the full step, plus a term for each row that has left its mode. Newton's method finds
+// its zero, and bisection keeps that within bounds.
+double RowProblem::searchLine() {
+    double descent = 0;
+    for (std::size_t node = 0; node < order.size(); ++node)
+        descent += dot(residual_[node], step_[node]);
+    line_.clear();
+    forEachRow([&](const auto& row) {
+        line_.push_back(
+            {&row, row.demandAt(row.speed(velocities.data())), row.speed(step_.data())});
+    });
 
     double below = 0;
     double above = 1;
     double length = 1;
-    for (int i = 0; i < mostLineSteps; ++i) {
-        double slope = baseSlope + length * baseCurvature;
-        double curvature = baseCurvature;
-        for (std::size_t r = 0; r < rows.size(); ++r) {
-            const BoundedRow& row = rows[r];
-            const auto [demand, speed] = slopes_[r];
-            const double wanted = demand - length * row.weight * speed;
-            const double allowed = clampBetween(wanted, row.low, row.high);
-            slope -= speed * (allowed - row.applied);
-            if (allowed == wanted) curvature += row.weight * speed * speed;
+    for (int i = 0; i < tuning::maxLineSearchSteps; ++i) {
+        double slope = (length - 1) * descent;
+        double curvature = descent;
+        for (const auto& [row, start, speed] : line_) {
+            const double demand = start - length * row->weight * speed;
+            const double allowed = clampBetween(demand, row->low, row->high);
+            slope += speed * (row->answer(demand) - allowed);
+            curvature +=
+                ((allowed == demand ? row->weight : 0) - row->activeWeight()) * speed * speed;
         }
         const double next = length - slope / curvature;
         if (!(magnitude(next - length) > 1e-9 * length) || (length == 1 && slope < 0)) break;
@@ -125,19 +131,60 @@ double RowProblem::bestStepLength() {
     return length;
 }
 
-void RowProblem::solve() {
-    start_ = velocities;
-    double leniency = 1;
-    for (int i = 0; i < mostSteps; ++i) {
-        if (i >= wholeSteps) reclassify();
-        findNewtonStep();
-        const double length = i < wholeSteps ? 1 : bestStepLength();
-        for (std::size_t node = 0; node < order.size(); ++node)
-            velocities[node] += length * step_[node];
-        if (length == 1 && acceptModes(leniency)) return;
-        if (i < wholeSteps) leniency *= leniencyGrowth;
+double RowProblem::takeStep(bool searched) {
+    step_ = residual_;
+    respond(step_);
+    const double length = searched ? searchLine() : 1;
+    for (std::size_t node = 0; node < order.size(); ++node) {
+        velocities[node] += length * step_[node];
+        residual_[node] = (1 - length) * residual_[node];
     }
+    return length;
+}
+
+// An unsettled answer is kept only if it has no more energy than the start. Otherwise the bounded
+// rows sit this solve out, which leaves a projection.
+void RowProblem::giveUp() {
     reclassify();
+    if (energyOf(velocities) <= energyOf(start_)) return;
+    velocities = start_;
+    forEachRow([](BoundedRow& row) {
+        if (isBounded(row)) row.mode = RowMode::atLow;
+    });
+    findResidual(false);
+    takeStep(false);
+    forEachRow([&](auto& row) {
+        row.impulse = isBounded(row) ? row.applied : row.demandAt(row.speed(velocities.data()));
+    });
+}
+
+void RowProblem::solve() {
+    // Another factoring costs a large system more, and it nearly always has some row that is out.
+    // The next solve starts from the corrected modes, so what is let be lasts one substep.
+    const double size = exact ? 0 : order.size() / tuning::largeSystemBodies;
+    const double leniency = clampBetween(size * size, tuning::minLeniency, 1.0);
+    findResidual(true);
+    for (int i = 0;; ++i) {
+        if (i == 1) {
+            start_ = velocities;
+            for (std::size_t node = 0; node < order.size(); ++node) start_[node] -= step_[node];
+        }
+        if (i == tuning::maxNewtonSteps) {
+            giveUp();
+            break;
+        }
+        const bool searched = i >= tuning::fullNewtonSteps;
+        if (searched) reclassify();
+        if (takeStep(searched) < 1) continue;
+        // Rows that only hold more and more settle in fewer steps.
+        const ModeError error = updateModes(i == 0 || searched || size < 1);
+        const double allowance = leniency * (1 + i * i);
+        if (error.speed <= allowance * tuning::maxModeErrorSpeed &&
+            (error.energy == 0 ||
+             error.energy <= allowance * tuning::maxModeErrorEnergy * energyOf(velocities)))
+            break;
+    }
+    for (Pin& pin : pins) pin.impulse = pin.demand(velocities.data());
 }
 
 }  // namespace pawl

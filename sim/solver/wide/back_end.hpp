@@ -18,7 +18,8 @@ inline constexpr auto jointKernelsOf =
         } else {
             using K = JointKernel<L, Kind>;
             return {&K::template run<JointPass::begin>, &K::template run<JointPass::warmStart>,
-                    &K::template run<JointPass::solve>, &K::template run<JointPass::relax>};
+                    &K::template run<JointPass::solve>, &K::template run<JointPass::relax>,
+                    &K::template run<JointPass::project>};
         }
     });
 
@@ -31,7 +32,8 @@ consteval Kernels kernelsOf() noexcept {
              &bodyKernel<L, BodyPass::move>},
             {&C::template run<ContactPass::prepare>, &C::template run<ContactPass::warmStart>,
              &C::template run<ContactPass::solve>, &C::template run<ContactPass::relax>,
-             &C::template run<ContactPass::bounce>, &C::template run<ContactPass::store>},
+             &C::template run<ContactPass::bounce>, &C::template run<ContactPass::tally>,
+             &C::template run<ContactPass::store>},
             jointKernelsOf<L>.data()};
 }
 

@@ -20,6 +20,28 @@ struct LaneArray {
     PAWL_INLINE const T& operator[](std::size_t index) const { return items[index]; }
 };
 
+/// A velocity, a move or an impulse of one body in each lane.
+template <class F>
+struct Twist {
+    Vector2<F> linear;
+    F angular{};
+};
+
+/// A joint's impulses, summed over a step's substeps.
+template <class F>
+struct LoadTotals {
+    /// The sizes of the linear impulses on A, and of the angular ones about B's anchor.
+    F force{}, torque{};
+    Twist<F> onA, onB;
+
+    PAWL_INLINE void add(const Twist<F>& a, const Twist<F>& b, F twist) {
+        force = force + length(a.linear);
+        torque = torque + magnitude(twist);
+        onA = {onA.linear + a.linear, onA.angular + a.angular};
+        onB = {onB.linear + b.linear, onB.angular + b.angular};
+    }
+};
+
 /// The two bodies of each lane.
 template <class F>
 struct Ends {
@@ -56,16 +78,14 @@ struct JointBlock {
         Terms terms;
         /// How much of the usual give its rigid rows have.
         F giveShare;
+        /// 1 in a light rig, whose gaps are closed by position. In a mesh that only moves them.
+        F projected;
         LaneArray<F, Kind::rowCount> impulses;
-    };
-    /// Summed over the substeps, and read back lane by lane.
-    struct Totals {
-        F force, torque;
-        Vector2<F> impulse;
     };
 
     Input input;
-    Totals totals;
+    /// Read back lane by lane.
+    LoadTotals<F> totals;
     JointFrame<F> frame;
 };
 

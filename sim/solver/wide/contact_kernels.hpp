@@ -33,6 +33,9 @@ public:
                 prepare(view, places, used, block);
             } else if constexpr (Pass == ContactPass::store) {
                 store(view, places, used, block);
+            } else if constexpr (Pass == ContactPass::tally) {
+                tally(batch.totals + std::size_t{index} * width, block.normal, block,
+                      block.first.impulse, block.second.impulse, block.frictionImpulse);
             } else if (Pass != ContactPass::bounce || L::any(block.restitution > 0)) {
                 BodyPair<L> bodies(view, block.ends);
                 if constexpr (Pass == ContactPass::warmStart) warmStart(block, bodies);
@@ -131,6 +134,21 @@ private:
                 friction * block.frictionArmB);
     }
 
+    /// Adds impulses to each lane's totals.
+    PAWL_INLINE static void tally(ContactTotals* totals, Vector2<F> normal, const Block& block,
+                                  F first, F second, F friction) {
+        const auto address = [&](unsigned lane) { return totals + lane; };
+        const QuadLanes<F> sum = gather<L>(address);
+        const Vector2<F> onB = (first + second) * normal + friction * rightOf(normal);
+        const ContactPointRow<F>& one = block.first.row;
+        const ContactPointRow<F>& two = block.second.row;
+        scatter<L>(
+            address,
+            {sum.x + onB.x, sum.y + onB.y,
+             sum.z - (first * one.armA + second * two.armA + friction * block.frictionArmA),
+             sum.w + (first * one.armB + second * two.armB + friction * block.frictionArmB)});
+    }
+
     PAWL_INLINE static void setImpulse(const Block& block, PointLanes& point, BodyPair<L>& bodies,
                                        F wanted) {
         const F total = maxOf(wanted, F{});
@@ -154,8 +172,9 @@ private:
                                        Block& block, PointLanes& point, BodyPair<L>& bodies) {
         // Across a gap it is rigid, and lets the bodies close just that far.
         const auto apart = point.separation > 0;
-        const F bias = apart ? view.substepRate * point.separation
-                             : maxOf(softness.rate * point.separation, splat<F>(-pushOutSpeed));
+        const F bias =
+            apart ? view.substepRate * point.separation
+                  : maxOf(softness.rate * point.separation, splat<F>(-tuning::maxPushOutSpeed));
         const F firmness = apart ? splat<F>(1) : splat<F>(1 / (1 + softness.give));
         setImpulse(
             block, point, bodies,

@@ -1,6 +1,7 @@
 // The iterative joint solver's passes, for any kind of joint.
 #pragma once
 
+#include "solver/wide/gap_closer.hpp"
 #include "solver/wide/row_solver.hpp"
 
 namespace pawl {
@@ -79,7 +80,9 @@ public:
                 const JointStart<F>& start = block.input.start;
                 block.frame =
                     JointFrame<F>{start.leverA, start.leverB, start.gap, {}, {}, F{}, F{}, {}};
-                block.totals = {F{}, F{}, Vector2<F>{}};
+                block.totals = {};
+            } else if constexpr (Pass == JointPass::project) {
+                project(view, block, blocks);
             } else {
                 BodyPair<L> bodies(view, block.input.ends);
                 if constexpr (Pass == JointPass::warmStart) warmStart(block, bodies);
@@ -123,18 +126,30 @@ private:
         Kind::rows(block.input.terms, solver);
     }
 
+    PAWL_INLINE static JointFrame<F> frameAt(const Block& block, const Twist<F>& a,
+                                             const Twist<F>& b) {
+        return frameFor<Kind, F>(block.input.start, {a.linear, a.angular, rotationOf(a.angular)},
+                                 {b.linear, b.angular, rotationOf(b.angular)});
+    }
+
     PAWL_INLINE static void relax(const SolverView& view, Block& block, BodyPair<L>& bodies) {
         const Twist<F> a = loadTwists<L>(view.moves, bodies.ends.indexA);
         const Twist<F> b = loadTwists<L>(view.moves, bodies.ends.indexB);
-        block.frame =
-            frameFor<Kind, F>(block.input.start, {a.linear, a.angular, rotationOf(a.angular)},
-                              {b.linear, b.angular, rotationOf(b.angular)});
+        block.frame = frameAt(block, a, b);
         if constexpr (!Kind::samplesOnce) solve<true>(view, block, bodies);
 
         const ImpulseSum<L> sum = sumImpulses(block);
-        block.totals.force = block.totals.force + length(sum.onA.linear);
-        block.totals.torque = block.totals.torque + magnitude(sum.twist);
-        block.totals.impulse += sum.onB.linear;
+        block.totals.add(sum.onA, sum.onB, sum.twist);
+    }
+
+    PAWL_INLINE static void project(SolverView view, const Block& block, Share blocks) {
+        if (!L::any(block.input.projected > 0)) return;
+        view.velocities = view.moves;
+        BodyPair<L> moves(view, block.input.ends);
+        const JointFrame<F> frame = frameAt(block, moves.a, moves.b);
+        GapCloser<L> closer(frame, moves, block.input.projected);
+        Kind::rows(block.input.terms, closer);
+        if (closer.moved) moves.store(view, blocks);
     }
 };
 

@@ -38,13 +38,6 @@ PAWL_INLINE void scatter(Address address, QuadLanes<typename L::F> quads) {
     }
 }
 
-/// A velocity or a move of one body in each lane.
-template <class F>
-struct Twist {
-    Vector2<F> linear;
-    F angular;
-};
-
 template <class L, class Indices>
 PAWL_INLINE Twist<typename L::F> loadTwists(const BodyQuad* quads, const Indices& indices) {
     const auto lanes = gather<L>([&](unsigned lane) { return quads + indices[lane]; });

@@ -6,9 +6,6 @@
 
 namespace pawl {
 
-/// The fastest that iteration closes a joint's gap, in metres or radians a second.
-inline constexpr float fastestCorrection = 50;
-
 template <class L>
 PAWL_INLINE void applyRow(BodyPair<L>& bodies, const AngleRow<typename L::F>& row,
                           typename L::F impulse) {
@@ -194,7 +191,7 @@ private:
         F bias{};
         F compliance{};
         if constexpr (!Relax) {
-            bias = clampTo(view_.jointSoftness.rate * error, splat<F>(fastestCorrection));
+            bias = clampTo(view_.jointSoftness.rate * error, splat<F>(tuning::maxJointBiasSpeed));
         }
         const auto sprung = softness.give > 0;
         if (L::any(sprung)) {

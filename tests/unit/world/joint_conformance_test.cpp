@@ -42,7 +42,8 @@ constexpr JointSettings sample{.target = Point{1.5, 0.25},
                                .enableSpring = true,
                                .enableMotor = true,
                                .enableLimit = true,
-                               .slack = true};
+                               .slack = true,
+                               .solver = SolverChoice::automatic};
 
 /// The sample, as one set of settings for each of its values.
 std::vector<JointSettings> eachSetting() {

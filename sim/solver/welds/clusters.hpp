@@ -1,0 +1,71 @@
+// The awake clusters through one step. Each has a solver index of its own, which its members'
+// joints and contacts act on. Afterwards it moves its members, and works out what its welds
+// carried.
+#pragma once
+
+#include "solver/joint_loads.hpp"
+#include "solver/welds/weld_cluster.hpp"
+#include "solver/zones.hpp"
+
+namespace pawl {
+
+struct SolverBodies;
+
+struct AwakeCluster {
+    const WeldCluster* shape = nullptr;
+    std::uint32_t index = 0;
+    /// The solver index of its first member. The others follow.
+    std::uint32_t firstMember = 0;
+    /// From its own frame to the world, as the step begins.
+    Rotation2<double> rotation;
+    Vec2 startVelocity;
+};
+
+class Clusters {
+public:
+    void clear() { all_.clear(); }
+    void add(const AwakeCluster& cluster) { all_.push_back(cluster); }
+    [[nodiscard]] std::size_t size() const { return all_.size(); }
+    /// Call it once all are added, with the number of solver indices.
+    void reserveMembers(std::size_t indices) {
+        if (!all_.empty()) members_.resize(indices);
+    }
+    [[nodiscard]] std::span<AwakeCluster> all() { return all_; }
+    [[nodiscard]] std::span<AwakeCluster> of(const Zone& zone) {
+        return all().subspan(zone.firstCluster, zone.firstMemberIndex - zone.firstClusterIndex);
+    }
+
+    // clusters.cpp
+    /// Makes one solver body of the members, which have been packed as if they were alone.
+    void merge(Simulation& sim, AwakeCluster& cluster);
+    /// Gives the members the cluster's move and velocity.
+    void moveMembers(SolverBodies& bodies, const AwakeCluster& cluster) const;
+
+    // weld_loads.cpp
+    /// These note what acted on members over the step. Moments are about the solver's bodies.
+    void takeJointImpulses(const Simulation& sim, Slot joint, const LoadTotals<double>& totals);
+    void takeContactImpulse(const Simulation& sim, Slot contact, Point onB, double momentOnA,
+                            double momentOnB);
+    void recordLoads(Simulation& sim, const AwakeCluster& cluster, std::vector<Triple>& buffer);
+
+private:
+    struct Member {
+        /// From the cluster's centre, as the step begins.
+        Point arm;
+        /// This step's part of the way to where its welds put it.
+        Triple correction;
+        /// What has acted on it apart from its welds, in the cluster's frame, about its own centre.
+        Triple impulse;
+    };
+
+    void fitShape(const Simulation& sim, AwakeCluster& cluster);
+    /// `turnShare` says how far through the cluster's turn the impulse acted.
+    void takeImpulse(const Simulation& sim, Slot body, Point linear, double moment,
+                     double turnShare);
+
+    std::vector<AwakeCluster> all_;
+    /// By solver index.
+    std::vector<Member> members_;
+};
+
+}  // namespace pawl
