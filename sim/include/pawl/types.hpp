@@ -12,7 +12,7 @@
 namespace pawl {
 
 /// Rises whenever any simulation result changes by a bit.
-inline constexpr std::uint32_t simulationRevision = 1;
+inline constexpr std::uint32_t simulationRevision = 2;
 
 template <class T>
 struct Vector2 {
