@@ -33,7 +33,6 @@ class Unit:
     command: str
     #: Empty if Ninja does not know them.
     inputs: list[Path]
-    is_test: bool
     #: For a pasted file, where each of its lines came from.
     origins: list[str]
 
@@ -78,8 +77,7 @@ def prepare_units(build: Path) -> list[Unit]:
     for entry in entries:
         file = Path(entry["file"]).resolve()
         target = re.findall(r"CMakeFiles/(\w+)\.dir/", entry["command"])[0]
-        is_test = any(file.is_relative_to(top / "tests") for top in (ROOT, build))
-        unit = Unit(target, file, entry["command"], inputs.get(file, []), is_test, [])
+        unit = Unit(target, file, entry["command"], inputs.get(file, []), [])
         if file.parent.name == "Unity":
             unit.file = folder / f"{target}{file.suffix}"
             unit.origins = paste(file, unit.file)
@@ -117,16 +115,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("targets", nargs="*", help="only these")
-    parser.add_argument("--quick", action="store_true", help="skip tests and the static analyser")
+    parser.add_argument("--quick", action="store_true", help="skip the static analyser")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     args = parser.parse_args()
 
     build = args.build.resolve()
     units = [u for u in prepare_units(build) if not args.targets or u.target in args.targets]
-    tidy = TIDY
-    if args.quick:
-        units = [unit for unit in units if not unit.is_test]
-        tidy = [*TIDY, "--checks=-clang-analyzer-*"]
+    tidy = [*TIDY, "--checks=-clang-analyzer-*"] if args.quick else TIDY
     # The longest come first, so that the last ones fill the cores evenly.
     units.sort(key=lambda unit: -len(unit.origins))
     tool = " ".join(tidy) + output_of(tidy[0], "--version").split("Host CPU")[0]
