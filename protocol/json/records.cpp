@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 
 #include "json/document.hpp"
@@ -113,6 +114,7 @@ bool RecordWriter::admit(bool isContact) {
 }
 
 void RecordWriter::addEvents(const World& world, std::span<const Event> events) {
+    mostSoftened_ = std::max(mostSoftened_, world.counts().softened);
     const NameLookup nameOf = [&world](Id id) { return world.name(id); };
     for (const Event& event : events) {
         if (!isContactEvent(event.type)) {
@@ -155,6 +157,9 @@ std::string RecordWriter::takeJson(const World& world) {
     if (droppedCount_ > 0) {
         json.member("events_dropped", droppedCount_);
     }
+    if (mostSoftened_ > 0) {
+        json.member("softened", mostSoftened_);
+    }
     *this = {};
     return json.endObject().str();
 }
@@ -167,6 +172,7 @@ std::string RecordWriter::takeText(const World& world) {
                        std::to_string(counts.joints) + ", contact events " +
                        std::to_string(contactCount_);
     text += world.misuse() > 0 ? ", misuse " + std::to_string(world.misuse()) : "";
+    text += mostSoftened_ > 0 ? ", softened " + std::to_string(mostSoftened_) : "";
     forEachNamed(world, EntityType::body, [&](const std::string& name, Id id) {
         const BodyState body = world.body(id);
         text += "\n  body " + quote(name) + ": position " + rounded(body.position) + ", angle " +

@@ -72,6 +72,9 @@ void addTotals(Exposition& out, const RoomCounters& totals) {
     out.counter("pawl_joins_total", "Clients welcomed to a room.", totals.joins);
     out.counter("pawl_commands_total", "Commands answered.", totals.commands);
     out.counter("pawl_joint_breaks_total", "Joints that broke.", totals.jointBreaks);
+    out.counter("pawl_softened_ticks_total",
+                "Ticks in which a rig was iterated because the direct solver's budget ran out.",
+                totals.softenedTicks);
     out.counter("pawl_desyncs_total", "Wrong hashes that replicas reported.", totals.desyncs);
     out.counter("pawl_resyncs_total", "Replicas that were sent a new snapshot.", totals.resyncs);
 

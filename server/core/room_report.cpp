@@ -8,8 +8,9 @@ void RoomReport::log(LogLevel level, std::string_view message) const {
     host_.log(level, timeline_.last(), message);
 }
 
-void RoomReport::countTick(const TickResult& result) {
+void RoomReport::countTick(const TickResult& result, const Counts& counts) {
     ++counters_.ticks;
+    counters_.softenedTicks += counts.softened > 0 ? 1 : 0;
     counters_.jointBreaks += std::ranges::count(result.events, EventType::jointBreak, &Event::type);
 }
 
@@ -36,7 +37,7 @@ void addCounters(RoomCounters& total, const RoomCounters& more) {
     using C = RoomCounters;
     for (const auto member :
          {&C::ticks, &C::overruns, &C::joins, &C::commands, &C::refusals, &C::jointBreaks,
-          &C::desyncs, &C::resyncs, &C::droppedClients, &C::latenessSumMicros}) {
+          &C::desyncs, &C::resyncs, &C::droppedClients, &C::latenessSumMicros, &C::softenedTicks}) {
         total.*member += more.*member;
     }
     for (std::size_t bucket = 0; bucket < total.lateness.size(); ++bucket) {

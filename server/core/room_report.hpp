@@ -15,7 +15,7 @@ public:
 
     void log(LogLevel level, std::string_view message) const;
 
-    void countTick(const TickResult& result);
+    void countTick(const TickResult& result, const Counts& counts);
     void countLateness(Time lateness);
     void countOverrun() { ++counters_.overruns; }
     void countJoin() { ++counters_.joins; }

@@ -35,14 +35,15 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
 
     const TickResult& result = room_.timeline.advance(commands);
     if (rules_) room_.hostCommands.issue(rules_->afterTick(world, commands, result));
-    quiet_ = commands.empty() && world.counts().awakeBodies == 0;
+    const Counts counts = world.counts();
+    quiet_ = commands.empty() && counts.awakeBodies == 0;
 
     protocol::TickRecord record = protocol::makeTickRecord(
         world, {result.tick, std::move(commands), world.hash()}, result.events);
     if (hadIssued || !room_.hostCommands.issued().empty()) record.metadata = metadata();
     room_.journal.add(record);
 
-    room_.report.countTick(result);
+    room_.report.countTick(result, counts);
     room_.hostCommands.afterTick(result);
     room_.roster.afterTick(record.sealed.commands, result);
     room_.viewers.afterTick(record.sealed.commands, result, tickRate);

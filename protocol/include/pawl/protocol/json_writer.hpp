@@ -115,6 +115,8 @@ private:
     std::size_t eventCount_ = 0;
     std::size_t contactCount_ = 0;
     std::size_t droppedCount_ = 0;
+    /// Noted after each step, since it is not state and a reloaded world has forgotten it.
+    std::uint32_t mostSoftened_ = 0;
 };
 
 }  // namespace pawl::protocol

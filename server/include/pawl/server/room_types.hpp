@@ -123,6 +123,8 @@ struct RoomCounters {
     /// How many real-time ticks started within each bound and no lower one; the last is the rest.
     std::array<std::uint64_t, latenessBoundsMicros.size() + 1> lateness{};
     std::uint64_t latenessSumMicros = 0;
+    /// Ticks in which Counts::softened was not zero.
+    std::uint64_t softenedTicks = 0;
 };
 
 /// What is waiting in a room, measured twice a second while it has clients.
