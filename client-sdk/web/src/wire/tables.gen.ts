@@ -111,6 +111,12 @@ export const BodyDef: Type = { kind: "table", fields: [
   ["shapes", { kind: "list", item: ShapeDef }],
 ] };
 
+export const SolverChoice: Type = { kind: "enum", names: [
+  "auto",
+  "exact",
+  "cheap",
+] };
+
 export const JointType: Type = { kind: "enum", names: [
   "distance",
   "revolute",
@@ -165,6 +171,7 @@ export const JointSettings: Type = { kind: "table", fields: [
   ["slack", "bool", null],
   ["springOffset", "float", null],
   ["totalLength", "double", null],
+  ["solver", SolverChoice, null],
 ] };
 
 export const JointDef: Type = { kind: "table", fields: [

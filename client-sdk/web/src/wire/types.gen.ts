@@ -165,6 +165,11 @@ export interface BodyDef {
   shapes: ShapeDef[];
 }
 
+export type SolverChoice =
+  | "auto"
+  | "exact"
+  | "cheap";
+
 export type JointType =
   | "distance"
   | "revolute"
@@ -237,6 +242,8 @@ export interface JointSettings {
   springOffset?: number;
   /** [as created] Pulley: length A + ratio * length B. */
   totalLength?: number;
+  /** [auto] How the joint's whole rig is solved. If its joints differ, exact wins. */
+  solver?: SolverChoice;
 }
 
 export interface JointDef {
