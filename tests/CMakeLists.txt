@@ -60,7 +60,7 @@ add_executable(bandwidth_bench bench/bandwidth.cpp)
 pawl_configure_target(bandwidth_bench)
 target_link_libraries(bandwidth_bench PRIVATE pawl::simnet pawl::files)
 
-pawl_add_test(rig_tests unit/rigs pawl::sim)
+pawl_add_test(rig_tests unit/rigs pawl::workers)
 # It is a program of its own because it replaces operator new.
 pawl_add_test(large_world_tests unit/large_worlds pawl::workers pawl::protocol)
 
@@ -68,7 +68,7 @@ add_subdirectory(c_api)
 add_subdirectory(determinism)
 add_subdirectory(fuzz)
 
-foreach(topic settings running moving agones http_port)
+foreach(topic settings running moving agones http_port machines upgrading)
   add_test(NAME Operations.${topic} COMMAND ${PAWL_PYTHON} -B -m unittest ${topic}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/operations)
   set_tests_properties(Operations.${topic} PROPERTIES ENVIRONMENT PAWL_PROGRAM=$<TARGET_FILE:pawl>)
@@ -80,6 +80,8 @@ add_test(NAME SceneSchema
          COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/schema/check_scene_schema.py $<TARGET_FILE:pawl>)
 add_test(NAME StiffRigs
          COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/stiffness.py $<TARGET_FILE:pawl>)
+add_test(NAME MachineProperties
+         COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/machine_properties.py $<TARGET_FILE:pawl>)
 
 # The peer that the benchmarks compare with, where Box2D 3 is installed.
 find_package(box2d 3 QUIET)

@@ -50,7 +50,7 @@ def chain_swings_a_heavy_weight(run):
         ]
         available = G * (100 + 10 * mass)
         yield below("energy gained, as a share of the drop", max(energy) / available, 0.005)
-        yield below("energy lost in 10 s", -energy[-1] / available, 0.5 if mass == 1 else 0.25)
+        yield below("energy lost in 10 s", -energy[-1] / available, 0.37 if mass == 1 else 0.25)
 
 
 @case("stiffness")

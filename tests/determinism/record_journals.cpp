@@ -30,7 +30,7 @@ public:
         expectAll<LinkType>("link ");
         expectAll<EventType>("event ");
         missing_.insert({"a bullet", "a refusal", "falling asleep", "the direct solver",
-                         "the iterative joint solver"});
+                         "the iterative joint solver", "a welded cluster", "a softened rig"});
     }
 
     void note(const World& world, std::span<const Command> commands, const TickResult& result) {
@@ -49,8 +49,10 @@ public:
         if (commands.empty() && counts.awakeBodies < awakeBefore_) missing_.erase("falling asleep");
         awakeBefore_ = counts.awakeBodies;
         if (counts.directJoints > 0) missing_.erase("the direct solver");
+        if (counts.mergedWelds > 0) missing_.erase("a welded cluster");
+        if (counts.softened > 0) missing_.erase("a softened rig");
         // Most bodies are awake, so most of these joints are not left out for being asleep.
-        if (counts.joints > 2 * counts.directJoints + 100 &&
+        if (counts.joints > 2 * counts.directJoints + counts.mergedWelds + 100 &&
             counts.awakeBodies * 2 > counts.bodies) {
             missing_.erase("the iterative joint solver");
         }

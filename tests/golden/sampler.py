@@ -1,6 +1,6 @@
-"""A scene with every shape, and every joint under both solvers, that is big enough for two threads.
+"""A scene with every shape, every joint under both solvers, and welded clusters.
 
-It uses no trigonometry, so it is the same on every platform.
+It is big enough for two threads. It uses no trigonometry, so it is the same on every platform.
 """
 
 SHAPES = [
@@ -49,14 +49,32 @@ def yard():
 
 
 def mesh(size):
-    """Too dense to factor, so it is iterated with all that hangs from it."""
+    """It asks to be cheap, so it is iterated with all that hangs from it."""
     knots = [body(f"k{i}", 30 + i % size, 30 - i // size, 0) for i in range(size * size)]
     ties: list[dict] = [{"type": "revolute", "body_b": "k0", "anchor": [30, 30]}]
+    ties[0]["solver"] = "cheap"
     for i in range(size * size):
         for step in [1] * (i % size < size - 1) + [size] * (i + size < size * size):
             ties.append({"type": "revolute", "body_a": f"k{i}", "body_b": f"k{i + step}"})
             ties[-1]["anchor"] = [30.25 + i % size, 29.75 - i // size]
     return knots, ties
+
+
+def cart(name, x, y, solver):
+    """Welded blocks, with loops and a branch, on two wheels."""
+    places = [(x + i % 4 * 0.6, y + i // 4 * 0.6) for i in range(9)]
+    bodies = [body(f"{name}{i}", *at, i, mass=1 + i % 3) for i, at in enumerate(places)]
+    pairs = [(i, i + 1) for i in (0, 1, 2, 4, 5, 6)] + [(i, i + 4) for i in range(5)]
+    joints: list[dict] = []
+    for a, b in pairs:
+        ends = {"body_a": f"{name}{a}", "body_b": f"{name}{b}"}
+        joints.append({"type": "weld", "name": f"{name}{a}_{b}", **ends, "anchor": [*places[b]]})
+    for i in (0, 3):
+        hub = [places[i][0], y - 0.6]
+        bodies.append(body(f"{name}w{i}", hub[0], hub[1], 0, mass=2))
+        ends = {"body_a": f"{name}{i}", "body_b": f"{name}w{i}"}
+        joints.append({"type": "wheel", **ends, "anchor": hub, "solver": solver, **DRIVE, **SPRING})
+    return bodies, joints
 
 
 def sampler():
@@ -72,9 +90,15 @@ def sampler():
         bodies.append(body(f"d{i}", i - 12, 11, i, mass=1 + i % 4 * 20))
         ends = {"body_b": f"d{i}", **({"body_a": f"d{i - 1}"} if i else {})}
         joints.append({**kind, **ends, "name": f"j{i}", "anchor": [i - 12.5, 11]})
+    for i, solver in enumerate(("auto", "exact", "cheap")):
+        blocks, welds = cart(solver, 8 * i - 12, 12.5, solver)
+        bodies += blocks
+        joints += welds
     script = [
         {"tick": 20, "op": "explode", "center": [8, 2], "radius": 2, "impulse_per_meter": 3},
         {"tick": 40, "op": "set_joint", "joint": "j1", "break_force": 1},
+        {"tick": 45, "op": "set_joint", "joint": "auto4_8", "break_force": 0},
+        {"tick": 48, "op": "destroy_body", "body": "exact5"},
         {"tick": 50, "op": "set_body", "body": "p7", "position": [0, 15], "mass": 30},
         {"tick": 60, "op": "destroy_body", "body": "p100"},
         {"tick": 70, "op": "apply_force", "body": "d5", "force": [300, 0], "point": [0, 0]},

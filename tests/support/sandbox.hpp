@@ -95,26 +95,19 @@ inline double period(const Series& values, double middle) {
     return (ups.back() - ups.front()) / static_cast<double>(ups.size() - 1) / 60;
 }
 
-/// Most small rigs get the direct solver. `iterative` forces the other one.
+/// Most rigs that are tied to the world get the direct solver. `iterative` forces the other one.
 enum class Solver : std::uint8_t { automatic, iterative };
 
-/// Ties each dynamic body to a mesh that is too dense to factor, by ropes that never tighten.
-inline void tieToMesh(Operations& setup) {
-    constexpr int nodes = 32;
-    const auto node = [](int number) { return "mesh" + std::to_string(number); };
-    const auto rope = [](const std::string& a, const std::string& b) {
-        return joint(JointType::distance, "", a, b, spring(0, 0));
-    };
-    Operations mesh;
-    for (int i = 0; i < nodes; ++i) {
-        mesh.emplace_back(BodyDef{.name = node(i), .settings = {.mass = 1, .gravityScale = 0}});
-        for (int j = 0; j < i; ++j) mesh.emplace_back(rope(node(j), node(i)));
-    }
+/// Ties every body into one cheap rig, by ropes that never tighten. So the joints under test keep
+/// their own settings, and belts and later joints are iterated too.
+inline void tieToCheapRig(Operations& setup) {
+    const JointSettings slack = spring(0, 0, {.solver = SolverChoice::cheap});
+    Operations ties{BodyDef{.name = "cheap_hub", .settings = {.mass = 1, .gravityScale = 0}}};
     for (const Operation& operation : setup) {
-        const auto* def = std::get_if<BodyDef>(&operation);
-        if (def != nullptr) mesh.emplace_back(rope(node(0), def->name));
+        if (const auto* def = std::get_if<BodyDef>(&operation))
+            ties.emplace_back(joint(JointType::distance, "", "cheap_hub", def->name, slack));
     }
-    setup.insert(setup.end(), mesh.begin(), mesh.end());
+    setup.insert(setup.end(), ties.begin(), ties.end());
 }
 
 class Sandbox {
@@ -122,7 +115,7 @@ public:
     explicit Sandbox(Operations setup, const WorldSettings& settings = sleepless,
                      Solver solver = Solver::automatic)
         : solver_(solver) {
-        if (solver == Solver::iterative) tieToMesh(setup);
+        if (solver == Solver::iterative) tieToCheapRig(setup);
         world = World(settings, setup);
     }
 
@@ -192,7 +185,7 @@ private:
             log.ticks.push_back(result.tick);
         }
         if (solver_ == Solver::iterative && world.counts().directJoints != 0) {
-            throw std::logic_error("the mesh no longer forces the iterative solver");
+            throw std::logic_error("a cheap rig was solved directly");
         }
         return result;
     }

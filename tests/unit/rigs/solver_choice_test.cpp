@@ -52,20 +52,43 @@ Operations operator+(Operations first, const Operations& second) {
     return first;
 }
 
-const TickResult& apply(World& world, const Operations& operations) {
+const TickResult& submit(World& world, const Operations& operations) {
     const std::array commands{Command{operations}};
     const TickResult& result = world.advance(commands);
     EXPECT_EQ(result.outcomes[0].message, "");
     return result;
 }
 
-std::uint32_t directJoints(const Operations& setup) {
-    World world({}, setup);
-    world.advance();
-    return world.counts().directJoints;
+/// Every pair of its bodies has a rope, so it is too dense to factor.
+Operations thicket(int size) {
+    Operations setup;
+    for (int i = 0; i < size; ++i) {
+        const std::string name = "t" + std::to_string(i);
+        setup.emplace_back(disc(name, {1.0 * i, 0.01 * i * i}, 1));
+        for (int j = 0; j < i; ++j) {
+            setup.emplace_back(JointDef{.name = name + "_" + std::to_string(j),
+                                        .bodyA = "t" + std::to_string(j),
+                                        .bodyB = name});
+        }
+    }
+    return setup;
 }
 
-TEST(SolverChoice, OnlySmallLooseEvenRigsAndDenseMeshesAreIterated) {
+Operations asking(const Ref& joint, SolverChoice choice) {
+    return {SetJoint{joint, {.solver = choice}}};
+}
+
+Counts countsOf(const Operations& setup) {
+    World world({}, setup);
+    world.advance();
+    return world.counts();
+}
+
+std::uint32_t directJoints(const Operations& setup) {
+    return countsOf(setup).directJoints;
+}
+
+TEST(ChoiceOfSolver, OnlySmallLooseEvenRigsAndDenseMeshesAreIterated) {
     const Point along{0.5, 0};
     EXPECT_EQ(directJoints(chain(8, along, false)), 0);
     EXPECT_EQ(directJoints(net(30)), 0);
@@ -73,12 +96,58 @@ TEST(SolverChoice, OnlySmallLooseEvenRigsAndDenseMeshesAreIterated) {
     EXPECT_EQ(directJoints(chain(8, along, true)), 8);
     EXPECT_EQ(directJoints(chain(30, along, false)), 29);
     EXPECT_EQ(directJoints(chain(8, along, false) + Operations{SetBody{"7", {.mass = 100.0F}}}), 7);
-    EXPECT_EQ(
-        directJoints(chain(8, along, false) + Operations{SetJoint{"j3", {.breakForce = 1e6F}}}), 7);
-    EXPECT_EQ(directJoints(net(10)), 190);
+    EXPECT_EQ(directJoints(net(4)), 28);
 }
 
-TEST(SolverChoice, ChainsAndStarsOfAnySizeFitTheFillBudget) {
+TEST(ChoiceOfSolver, ABreakLimitPlaysNoPart) {
+    const Operations limit{SetJoint{"j3", {.breakForce = 1e6F, .breakTorque = 1e6F}}};
+    EXPECT_EQ(directJoints(chain(8, {0.5, 0}, false) + limit), 0);
+    EXPECT_EQ(directJoints(chain(8, {0.5, 0}, true) + limit), 8);
+}
+
+TEST(ChoiceOfSolver, OneJointsSettingAppliesToItsRigAloneAndExactWins) {
+    const Operations loose = chain(8, {0.5, 0}, false);
+    const Operations hung = chain(8, {0.5, 0}, true);
+    const Operations exact = asking("j2", SolverChoice::exact);
+    const Operations cheap = asking("j5", SolverChoice::cheap);
+    EXPECT_EQ(directJoints(loose + exact), 7);
+    EXPECT_EQ(directJoints(hung + cheap), 0);
+    EXPECT_EQ(directJoints(hung + cheap + net(4)), 28);
+    EXPECT_EQ(directJoints(hung + cheap + exact), 8);
+    EXPECT_EQ(directJoints(loose + exact + cheap), 7);
+    EXPECT_EQ(directJoints(net(10) + asking("vk0", SolverChoice::exact)), 190);
+}
+
+TEST(ChoiceOfSolver, TheSettingIsStateAndGoesWithItsJoint) {
+    World world({.sleep = false}, chain(8, {0, -0.5}, true));
+    EXPECT_EQ(world.jointDef("j7").settings.solver, SolverChoice::automatic);
+    submit(world, asking("j7", SolverChoice::cheap));
+    world = World(world.image());
+    world.advance();
+    EXPECT_EQ(world.jointDef("j7").settings.solver, SolverChoice::cheap);
+    EXPECT_EQ(world.counts().directJoints, 0);
+    submit(world, {DestroyJoint{"j7"}});
+    EXPECT_EQ(world.counts().directJoints, 7);
+}
+
+TEST(ChoiceOfSolver, WhatNeedsTheDirectSolverAndDoesNotFitIsCountedAsSoftened) {
+    constexpr int size = 96;
+    const Operations exact = asking("t1_0", SolverChoice::exact);
+    EXPECT_EQ(countsOf(thicket(size)).softened, 0);
+    const Counts asked = countsOf(thicket(size) + exact);
+    EXPECT_EQ(asked.directJoints, 0);
+    EXPECT_EQ(asked.softened, size * (size - 1) / 2);
+    EXPECT_EQ(countsOf(thicket(8) + exact).softened, 0);
+
+    for (const SolverChoice choice : {SolverChoice::automatic, SolverChoice::cheap}) {
+        World world({.gravity = Vec2{}}, thicket(size) + asking("t1_0", choice));
+        const Operations pull{ApplyForce{"t0", {-1e6F, 0}}, ApplyForce{"t95", {1e6F, 0}}};
+        for (int i = 0; i < 10; ++i) submit(world, pull);
+        EXPECT_EQ(world.counts().softened > 0, choice == SolverChoice::automatic);
+    }
+}
+
+TEST(ChoiceOfSolver, ChainsAndStarsOfAnySizeFitTheFillBudget) {
     Operations star{disc("hub", {}, 1)};
     for (int i = 0; i < 2000; ++i) {
         const std::string name = std::to_string(i);
@@ -95,12 +164,9 @@ TEST(SolverChoice, ChainsAndStarsOfAnySizeFitTheFillBudget) {
     EXPECT_NEAR(world.joint("j0").force, 20'000, 20);
 }
 
-TEST(SolverChoice, AChangeOfSolverEitherWayMakesNoJoltOrFalseBreak) {
-    // Tying the chain to a net, by a joint that carries nothing, takes it past the fill budget.
-    const JointDef tie{
-        .name = "tie", .bodyA = "k0", .bodyB = "0", .settings = {.enableSpring = true}};
+TEST(ChoiceOfSolver, AChangeOfSolverEitherWayMakesNoJoltOrFalseBreak) {
     const SetJoint weakLink{"j0", {.breakForce = 63.0F}};
-    World world({.sleep = false}, chain(6, {0, -0.5}, true) + net(20) + Operations{weakLink});
+    World world({.sleep = false}, chain(6, {0, -0.5}, true) + Operations{weakLink});
     const auto watchFor = [&](int ticks, std::uint32_t expectedDirect) {
         for (int i = 0; i < ticks; ++i) {
             ASSERT_EQ(world.counts().directJoints, expectedDirect);
@@ -111,16 +177,16 @@ TEST(SolverChoice, AChangeOfSolverEitherWayMakesNoJoltOrFalseBreak) {
     };
     world.advance();
     watchFor(10, 6);
-    apply(world, {tie});
+    submit(world, asking("j3", SolverChoice::cheap));
     watchFor(60, 0);
-    apply(world, {DestroyJoint{"tie"}});
+    submit(world, asking("j3", SolverChoice::automatic));
     watchFor(10, 6);
 }
 
-TEST(SolverChoice, ALightRigIsSolvedDirectlyWhileItIsStrained) {
+TEST(ChoiceOfSolver, ALightRigIsSolvedDirectlyWhileItIsStrained) {
     World world({.gravity = Vec2{}, .sleep = false}, chain(4, {0.5, 0}, false));
     const Operations pull{ApplyForce{"0", {-1e4F, 0}}, ApplyForce{"3", {1e4F, 0}}};
-    for (int i = 0; i < 10; ++i) apply(world, pull);
+    for (int i = 0; i < 10; ++i) submit(world, pull);
     EXPECT_EQ(world.counts().directJoints, 3);
     EXPECT_LT(world.joint("j2").linearSeparation, 1e-5);
     EXPECT_NEAR(world.joint("j2").force, 1e4, 10);
@@ -159,7 +225,7 @@ TEST(DirectSolver, LoadsAreTrueOnTheTickAfterABreak) {
     const Operations weight{SetBody{"9", {.mass = 1000.0F}}};
     World world({.sleep = false}, chain(10, {0, -0.5}, true) + weight);
     for (int i = 0; i < 10; ++i) world.advance();
-    const TickResult& result = apply(world, {SetJoint{"j9", {.breakForce = 9000.0F}}});
+    const TickResult& result = submit(world, {SetJoint{"j9", {.breakForce = 9000.0F}}});
     ASSERT_EQ(result.events.size(), 1);
     EXPECT_NEAR(result.events[0].force, 10'000, 1);
     world.advance();
@@ -169,7 +235,7 @@ TEST(DirectSolver, LoadsAreTrueOnTheTickAfterABreak) {
 
 TEST(DirectSolver, ALimitThatIsTunedPastThePoseMovesTheRigWithoutThrowingIt) {
     World world({.gravity = Vec2{}, .sleep = false}, chain(3, {0.5, 0}, true));
-    apply(world, {SetJoint{"j0", {.lower = 0.5F, .upper = 1.0F, .enableLimit = true}}});
+    submit(world, {SetJoint{"j0", {.lower = 0.5F, .upper = 1.0F, .enableLimit = true}}});
     for (int i = 0; i < 30; ++i) world.advance();
     EXPECT_NEAR(world.body("0").angle, 0.5, 1e-3);
     EXPECT_NEAR(world.body("0").spin, 0, 1e-6);
