@@ -110,10 +110,13 @@ TEST(WeldLoads, ASpinningPairPullsWithTheCentripetalForce) {
 }
 
 TEST(WeldLoads, ASwingingBracketReadsAsItDoesWithVeryStiffSprings) {
-    const auto bracket = [](const JointSettings& settings) {
+    // It swings through about 0.7 radians.
+    const WorldSettings tilted{.gravity = Vec2{10, -1}, .sleep = false};
+    const auto bracket = [&](const JointSettings& settings) {
         return Sandbox({block("a", {0.5, 0}), block("b", {1, 0}, {.mass = 2}),
                         block("c", {1, 0.5}, {.mass = 3}), axle("a", {}),
-                        weld("a", "b", {0.75, 0}, settings), weld("b", "c", {1, 0.25}, settings)});
+                        weld("a", "b", {0.75, 0}, settings), weld("b", "c", {1, 0.25}, settings)},
+                       tilted);
     };
     Sandbox merged = bracket({});
     Sandbox sprung = bracket({.linearSpringHertz = 5000,
@@ -126,8 +129,7 @@ TEST(WeldLoads, ASwingingBracketReadsAsItDoesWithVeryStiffSprings) {
         ASSERT_EQ(sprung.run(1).world.counts().mergedWelds, 0U);
         ASSERT_LT(distance(merged.body("c").position, sprung.body("c").position), 0.01);
         for (const char* name : {"a+b", "b+c"}) {
-            // These are 1% of the peaks.
-            ASSERT_NEAR(merged.joint(name).force, sprung.joint(name).force, 1.5) << name;
+            ASSERT_NEAR(merged.joint(name).force, sprung.joint(name).force, 0.6) << name;
             ASSERT_NEAR(merged.joint(name).torque, sprung.joint(name).torque, 0.3) << name;
         }
     }
