@@ -17,7 +17,7 @@ def thicket():
     """Too dense to factor. One rope asks for it to be exact through the steps to ticks 6 to 12."""
     bodies = [{"name": f"k{i}", "position": [i, i * i / 100], "mass": 1} for i in range(KNOTS)]
     pairs = [(a, b) for b in range(KNOTS) for a in range(b)]
-    slack = {"type": "distance", "enable_spring": True}
+    slack: dict = {"type": "distance", "enable_spring": True}
     joints = [{**slack, "body_a": f"k{a}", "body_b": f"k{b}"} for a, b in pairs]
     joints[0]["name"] = "rope"
     script = [
