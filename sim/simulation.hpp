@@ -51,6 +51,16 @@ struct Simulation : Memory {
         return state.bodies[body].type == BodyType::fixed;
     }
     [[nodiscard]] bool isAwake(Slot body) const { return cache.awakeBodies.contains(body); }
+    /// Calls `visit` for each body that shares an island with this one directly, and any static
+    /// ones.
+    template <class Visit>
+    void forEachNeighbor(Slot body, Visit visit) const {
+        cache.contactsOf.forEach(body, [&](Slot slot) {
+            const Contact& contact = state.contacts[slot];
+            if (!contact.isSensor()) visit(contact.other(body));
+        });
+        cache.jointsOf.forEach(body, [&](Slot joint) { visit(state.joints[joint].other(body)); });
+    }
 };
 
 }  // namespace pawl

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "rube/entities.hpp"
 
@@ -22,7 +23,7 @@ void lockRotation(BodySettings& settings) {
 }
 
 /// False if it has no inertia, which in Box2D means that it cannot be turned.
-bool readMass(Item& item, BodyDef& body) {
+bool readMass(Item& item, BodyDef& body, bool fixedRotation) {
     if (!item.has("massData-mass") && !item.has("massData-center") && !item.has("massData-I")) {
         return std::any_of(body.shapes.begin(), body.shapes.end(), hasWeight);
     }
@@ -37,7 +38,7 @@ bool readMass(Item& item, BodyDef& body) {
     // Far from the origin, the rounding of the three numbers can be all that is left.
     if (aboutCenter > 0x1p-22 * aboutOrigin) {
         body.settings.inertia = static_cast<float>(aboutCenter);
-    } else if (aboutOrigin > 0) {
+    } else if (aboutOrigin > 0 && !fixedRotation) {
         item.warn(
             "\"massData-I\" leaves no inertia about the centre of mass, so the shapes give it");
     }
@@ -52,7 +53,8 @@ void readDynamics(Item& item, BodyDef& body) {
         settings.gravityScale = scale;
     }
     settings.bullet = unlessZero(item.flag("bullet"));
-    if (!readMass(item, body) || item.flag("fixedRotation")) {
+    const bool fixedRotation = item.flag("fixedRotation");
+    if (!readMass(item, body, fixedRotation) || fixedRotation) {
         lockRotation(settings);
     }
 }
@@ -65,6 +67,19 @@ void readMotion(Item& item, Body& body) {
     // A sleeping body has no velocity in Pawl, so one that was given a velocity starts awake.
     if (!item.flag("awake") && !settings.velocity && !settings.spin) {
         settings.awake = false;
+    }
+}
+
+/// In Box2D a static body with a velocity stays where it is, and drags what touches it.
+void readConveyor(Item& item, BodyDef& body) {
+    const Vec2 velocity = item.vector("linearVelocity", ranges::speed);
+    const float spin = item.clamped("angularVelocity", ranges::speed);
+    const double speed =
+        std::sqrt(double{velocity.x} * velocity.x + double{velocity.y} * velocity.y);
+    for (ShapeDef& shape : body.shapes) {
+        const double rim = shape.type == ShapeType::circle ? double{spin} * shape.radius : 0;
+        shape.surfaceSpeed = static_cast<float>(std::clamp((velocity.x < 0 ? -speed : speed) - rim,
+                                                           ranges::speed.min, ranges::speed.max));
     }
 }
 
@@ -98,6 +113,7 @@ Body readBody(Item& item) {
     }
     if (!body.active || type == BodyType::fixed) {
         def.settings.type = BodyType::fixed;
+        if (body.active) readConveyor(item, def);
         return body;
     }
     readMotion(item, body);

@@ -43,7 +43,7 @@ ShapeDef readMaterial(Item& fixture) {
     ShapeDef shape;
     shape.density = fixture.clamped("density", ranges::density);
     shape.friction = fixture.clamped("friction", ranges::coefficient);
-    shape.restitution = fixture.clamped("restitution", ranges::fraction);
+    shape.restitution = fixture.clamped("restitution", ranges::restitution);
     shape.sensor = fixture.flag("sensor");
     shape.category = readBits(fixture, "filter-categoryBits", shape.category);
     shape.mask = readBits(fixture, "filter-maskBits", shape.mask);

@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
-#include "math/trig.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/text.hpp"
+#include "pawl/turn.hpp"
 #include "rube/entities.hpp"
 
 namespace pawl::protocol::rube {
@@ -15,8 +16,9 @@ constexpr double widestSlack = 0.01;
 constexpr double narrowestSlack = 0.0005;
 
 Point inWorld(const BodySettings& body, const Optional<Point>& local) {
-    return body.position.value_or(Point{}) +
-           rotate(rotationOf(body.angle.value_or(0)), local.value_or(Point{}));
+    const Point origin = body.position.value_or(Point{});
+    const Point arm = turned(local.value_or(Point{}), body.angle.value_or(0));
+    return {origin.x + arm.x, origin.y + arm.y};
 }
 
 /// Each method reads one of the export's types, and returns false to leave the joint out.
@@ -98,12 +100,15 @@ private:
     /// would pull a sagging bridge straight and throw off what lies on it, so they are kept.
     void keepSlack() {
         const BodySettings& a = bodyOf(def_.bodyA).def.settings;
-        const Point gap = inWorld(bodyOf(def_.bodyB).def.settings, settings_.anchorB) -
-                          inWorld(a, settings_.anchorA);
-        if (length(gap) > narrowestSlack && length(gap) < widestSlack) {
-            const Point anchor = settings_.anchorA.value_or(Point{}) +
-                                 unrotate(rotationOf(a.angle.value_or(0)), gap);
-            settings_.anchorA = widen(convert<float>(anchor));
+        const Point from = inWorld(a, settings_.anchorA);
+        const Point to = inWorld(bodyOf(def_.bodyB).def.settings, settings_.anchorB);
+        const Point gap{to.x - from.x, to.y - from.y};
+        const double width = std::sqrt(gap.x * gap.x + gap.y * gap.y);
+        if (width > narrowestSlack && width < widestSlack) {
+            const Point anchor = settings_.anchorA.value_or(Point{});
+            const Point shift = turned(gap, -a.angle.value_or(0));
+            settings_.anchorA = widen(Vec2{static_cast<float>(anchor.x + shift.x),
+                                           static_cast<float>(anchor.y + shift.y)});
         }
     }
 

@@ -25,7 +25,8 @@ std::vector<Collider> collidersFor(const Request& request, std::span<const Shape
         for (std::uint32_t i = 0; i < pieces.size(); ++i) {
             colliders.push_back({noSlot, shape.category, shape.mask, shape.group, shape.sensor,
                                  firstNumber + index, i, shape.density, shape.friction,
-                                 shape.restitution, shape.surfaceSpeed, pieces[i]});
+                                 shape.restitution, shape.surfaceSpeed, pieces[i],
+                                 shape.rollingResistance});
         }
     }
     return colliders;
@@ -43,6 +44,7 @@ void applySettings(Simulation& sim, Slot slot, const BodySettings& given, bool r
     body.gravityScale = given.gravityScale.value_or(body.gravityScale);
     body.fixedRotation = given.fixedRotation.value_or(body.fixedRotation);
     body.bullet = given.bullet.value_or(body.bullet);
+    indexSweep(sim, slot);
 
     const bool moved = given.position || given.angle || given.type || reshaped;
     if (moved) wakeWithNeighbors(sim, slot);

@@ -1,4 +1,5 @@
 #include "commands/operations.hpp"
+#include "world/contacts.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
@@ -11,8 +12,17 @@ void apply(const Request& request, const SetWorld& op) {
     }
     WorldTuning& settings = sim.state.tuning.edit(onlySlot);
     overlay(settings, op.settings);
-    if (settings.gravity != before.gravity || settings.sleep != before.sleep) {
+    if (settings.gravity != before.gravity || settings.sleep != before.sleep ||
+        settings.sleepSpeed < before.sleepSpeed) {
         sim.state.bodies.slots().forEach([&](Slot body) { wake(sim, body); });
+    }
+    if (settings.frictionMix != before.frictionMix ||
+        settings.restitutionMix != before.restitutionMix) {
+        sim.state.contacts.slots().forEach([&](Slot slot) {
+            Contact& contact = sim.state.contacts.edit(slot);
+            mixMaterials(sim.state, contact);
+            wake(sim, contact.bodyB);
+        });
     }
     if (settings.substeps == before.substeps) return;
 

@@ -122,10 +122,29 @@ PAWL_INLINE Softness<S> softnessOf(double hertz, double dampingRatio, double sub
     return {static_cast<S>(omega / drag), static_cast<S>(1 / (substepSeconds * omega * drag))};
 }
 
+/// A spring that loses only what its damping ratio says, where the substep resolves it. Its force
+/// is at x + h v' / 2, which is stable at any stiffness and damps by h w / 4. That counts toward
+/// the ratio, and the recoil takes back any excess. A stiffer one blends into backward Euler.
+template <class S>
+PAWL_INLINE Softness<S> springOf(double hertz, double dampingRatio, double substepSeconds) {
+    // In radians of the spring's cycle for each substep: about ten substeps a period, and five.
+    constexpr double resolvedStep = 0.6;
+    constexpr double stiffStep = 1.2;
+    const double step = 2 * pi * hertz * substepSeconds;
+    const double resolved = clampBetween((stiffStep - step) / (stiffStep - resolvedStep), 0.0, 1.0);
+    const double spared = resolved * (step / 4 + minOf(step / 4, dampingRatio));
+    Softness<S> softness = softnessOf<S>(hertz, dampingRatio - spared, substepSeconds);
+    if constexpr (std::is_same_v<S, double>) {
+        const double excess = resolved * (step / 4 - dampingRatio);
+        if (excess > 0) softness.recoil = excess / (dampingRatio - spared + step / 2);
+    }
+    return softness;
+}
+
 template <class S>
 PAWL_INLINE Softness<S> constraintSoftness(const JointInput& in) {
-    return softnessOf<S>(in.tuning.constraintHertz, in.tuning.constraintDampingRatio,
-                         in.substepSeconds);
+    return springOf<S>(in.tuning.constraintHertz, in.tuning.constraintDampingRatio,
+                       in.substepSeconds);
 }
 
 template <class S>
@@ -137,7 +156,7 @@ template <class S>
 PAWL_INLINE SpringTerms<S> springTerms(const JointInput& in, double rest) {
     const JointTuning& tuning = in.tuning;
     if (!tuning.enableSpring || tuning.springHertz == 0) return {};
-    return {softnessOf<S>(tuning.springHertz, tuning.springDampingRatio, in.substepSeconds),
+    return {springOf<S>(tuning.springHertz, tuning.springDampingRatio, in.substepSeconds),
             static_cast<S>(rest), unlimited<S>()};
 }
 

@@ -132,6 +132,12 @@ template <class F>
 struct Softness {
     F rate{}, give{};
 };
+/// The direct solver also aims at this share of the last substep's speed, which takes back the
+/// damping that being implicit has added.
+template <>
+struct Softness<double> {
+    double rate = 0, give = 0, recoil = 0;
+};
 
 // A budget is the largest impulse in one substep. With none, a row is switched off.
 template <class F>

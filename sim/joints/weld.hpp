@@ -25,10 +25,10 @@ struct WeldJoint : JointKindBase {
     static Terms<S> prepare(const JointInput& in) {
         const JointTuning& tuning = in.tuning;
         return {static_cast<S>(in.angle()),
-                softnessOf<S>(tuning.linearSpringHertz, tuning.linearSpringDampingRatio,
-                              in.substepSeconds),
-                softnessOf<S>(tuning.angularSpringHertz, tuning.angularSpringDampingRatio,
-                              in.substepSeconds)};
+                springOf<S>(tuning.linearSpringHertz, tuning.linearSpringDampingRatio,
+                            in.substepSeconds),
+                springOf<S>(tuning.angularSpringHertz, tuning.angularSpringDampingRatio,
+                            in.substepSeconds)};
     }
 
     template <class F, class Sink>

@@ -41,6 +41,7 @@ void bucketJoints(const ZoneRun& run) {
     scratch.rigs.beginZone(run);
     for (const Slot joint : run.zone.joints) {
         const RigCache::JointPlace& place = plan.joints[joint];
+        if (!run.again) sim.scratch->warmStarts.keep(joint, sim.state.jointLoads[joint]);
         if (place.welds) {
             ++scratch.solved.mergedWelds;
         } else if (place.rig != noSlot && strained.isDirect(plan, place.rig)) {
@@ -51,7 +52,8 @@ void bucketJoints(const ZoneRun& run) {
         } else {
             const Rig& rig = plan.rigs[place.rig];
             const bool isStrained = strained.contains(place.rig);
-            if (isStrained && sim.state.jointLoads[joint].strained)
+            // On a hub, many small loads add up.
+            if (place.relaxation < 255 || (isStrained && sim.state.jointLoads[joint].strained))
                 scratch.tensionGuard.addJoint(sim, joint);
             if (rig.exact || (isStrained && !rig.cheap)) ++scratch.solved.softened;
             scratch.jointBuckets[std::size_t{place.kind} * RigCache::colorCount + place.color]

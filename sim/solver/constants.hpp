@@ -42,6 +42,15 @@ inline constexpr FillBudget clusterFill{400, 200'000};
 /// the factor well conditioned.
 inline constexpr double minWeldTurnStiffness = 1e-3;
 
+/// A support is half as long as a weld between two members, and so twice as stiff.
+inline constexpr double supportStiffness = 2;
+/// A contact this near, in metres, shares a cluster's weight. Those that would pull are lifted off,
+/// in up to so many rounds.
+inline constexpr float maxFootingGap = 2e-3F;
+inline constexpr int maxFootingRounds = 6;
+/// An open cluster that touches something closes up at this many metres or radians a second.
+inline constexpr double maxTouchingClosingSpeed = 1;
+
 /// A load strains a joint if iteration would let it open this far, in metres.
 inline constexpr double strainingGap = 0.02;
 /// So does a command that leaves it open by this many metres or radians.
@@ -55,7 +64,16 @@ inline constexpr float maxIteratedMassRatio = 32;
 /// The same for a body on a rig that is tied to the world, which would rebound from it.
 inline constexpr float maxIteratedMassRatioOnAnchored = 3;
 
-/// So does one that iteration would let sink this far, in metres, under its last impulse.
+inline constexpr float maxIteratedImpactRatioOnAnchored = 0.2F;
+/// Two bodies that close faster than this, in m/s, make an impact.
+inline constexpr float impactSpeed = 0.5F;
+/// Loose bodies under one this many times as heavy would rebound from an impact, and under the
+/// second would sink by millimetres at rest. A group of up to this many is then solved directly.
+inline constexpr float unevenMassRatio = 4;
+inline constexpr float squeezingMassRatio = 12;
+inline constexpr std::size_t maxSqueezedBodies = 16;
+/// A rig's contact also joins if iteration would let it sink this far, in metres, under its last
+/// impulse.
 inline constexpr float maxIteratedDepth = 0.02F;
 /// Each such contact brings changes of mode, and each of those a factoring. So a system takes only
 /// this many, and one more for each so many joints.
@@ -76,6 +94,10 @@ inline constexpr double contactDampingRatio = 10;
 inline constexpr float maxPushOutSpeed = 3;
 /// The fastest that iteration closes a joint's gap, in metres or radians a second.
 inline constexpr float maxJointBiasSpeed = 50;
+/// On a body with more joints, each takes only a share of its step.
+inline constexpr float maxUnrelaxedDegree = 4;
+/// Its bias is cut by that share and by this, which keeps it under twice the rate of its give.
+inline constexpr float relaxedBiasShare = 0.5F;
 /// Sweeps that close the gaps of light rigs by position, once a tick.
 inline constexpr int positionSweeps = 2;
 /// They leave a smaller gap alone, in metres or radians, so that a rig at rest is not stirred.
@@ -85,6 +107,30 @@ inline constexpr float maxPositionStep = 0.1F;
 
 /// Bounds the inertia that tension adds to a body, which must stay a normal float.
 inline constexpr float maxGuardInertiaRatio = 1e6F;
+
+// Impacts.
+
+/// Each sweep passes a bounce along by at least one contact, and a substep takes this many.
+inline constexpr int maxBounceSweeps = 16;
+/// Two points that land within this distance of each other bounce together, and take these turns to
+/// agree. One after the other, they would send a box that lands flat away spinning.
+inline constexpr float simultaneousGap = 1e-3F;
+inline constexpr int bounceTurns = 8;
+/// In a direct solve, a point bounces this many substeps' travel ahead, to allow for gravity.
+inline constexpr double bounceReach = 1.1;
+/// A pair that slides past by less than this in a tick, in metres, is near enough to its plane.
+inline constexpr float minLookAheadTravel = 0.005F;
+inline constexpr float lookAheadTolerance = 2e-4F;
+inline constexpr int maxLookAheadSteps = 5;
+/// How many times a step may solve an island again, and in how many of those a rig breaks only its
+/// joints that are within a share of the worst overload.
+inline constexpr int maxRounds = 5;
+inline constexpr int worstFirstRounds = 3;
+inline constexpr float simultaneousOverloadShare = 0.5F;
+/// A joint that is less overloaded has passed on about what its limit allows.
+inline constexpr float minCappedOverload = 1.25F;
+/// An impact on an island with more bodies is not worth solving it again.
+inline constexpr std::size_t maxResolvedIsland = 64;
 
 // The direct solver's weights, as multiples of the system's whole mass.
 

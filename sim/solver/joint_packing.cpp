@@ -59,6 +59,7 @@ struct Packing {
                 Kind::template prepare<float>({joint.tuning, pose, load.memory, substepSeconds}),
                 1 - static_cast<float>(load.handoverTicks) / longestHandover,
                 plan.rigs[plan.joints[slot].rig].light ? 1.0F : 0.0F,
+                static_cast<float>(plan.joints[slot].relaxation) / 255,
                 impulses};
     }
 
@@ -115,7 +116,7 @@ struct Packing {
                     return Twist<double>{convert<double>(impulse.linear), impulse.angular};
                 };
                 clusters.takeJointImpulses(sim, batch.joints[block * width + lane],
-                                           {0, 0, widen(totals.onA), widen(totals.onB)});
+                                           {0, 0, widen(totals.onA), widen(totals.onB)}, true);
             }
         }
     }

@@ -44,6 +44,12 @@ struct alignas(16) ContactTotals {
     float momentOnB = 0;
 };
 
+/// What a sweep for bounces has found.
+struct BounceReport {
+    bool possible = false;
+    bool happened = false;
+};
+
 /// What a step's kernels work on.
 struct SolverView {
     // By solver index.
@@ -55,7 +61,7 @@ struct SolverView {
     /// Inverse mass in x, and inverse inertia.
     const BodyQuad* inverseMasses = nullptr;
     /// The change of velocity in a substep, and the share that damping leaves.
-    const BodyQuad* kicks = nullptr;
+    BodyQuad* kicks = nullptr;
     const BodyQuad* dampings = nullptr;
     /// Bodies that cannot yield are written here instead, a cache line for each worker.
     std::uint32_t firstSpareIndex = 0;
@@ -66,6 +72,8 @@ struct SolverView {
 
     float substepSeconds = 0;
     float substepRate = 0;
+    float substeps = 0;
+    BounceReport* bounces = nullptr;
     float bounceSpeed = 0;
     /// What stands in for rigid, since iteration needs a little give to stay stable.
     Softness<float> jointSoftness;

@@ -28,6 +28,8 @@ public:
                  .firstSpareIndex = bodies.firstSpareIndex + run.worker * bodiesPerLine,
                  .substepSeconds = static_cast<float>(timing.substepSeconds),
                  .substepRate = static_cast<float>(timing.substepRate),
+                 .substeps = static_cast<float>(timing.substeps),
+                 .bounces = &bounces_,
                  .bounceSpeed = sim.state.settings().bounceSpeed,
                  .jointSoftness = timing.jointSoftness()};
         if (scratch_.contactBatches.empty()) return;
@@ -57,6 +59,17 @@ public:
         contacts(pass);
         bodies(BodyPass::endPushes);
     }
+    void bounce() {
+        for (int sweep = 0; sweep < tuning::maxBounceSweeps && bounces_.possible; ++sweep) {
+            bounces_ = {};
+            for (const Batch& batch : scratch_.contactBatches)
+                batch.kernels->contacts[static_cast<std::size_t>(ContactPass::bounce)](
+                    view_, batch, {0, batch.blockCount});
+            if (!bounces_.happened) return;
+        }
+    }
+    void warmStartRolling() const { scratch_.rolling.warmStart(run_.sim.scratch->bodies); }
+    void solveRolling() const { scratch_.rolling.solve(run_.sim.scratch->bodies); }
     /// Adds this substep's impulses to the totals of the contacts on clusters.
     void tallyContacts() const {
         for (const Batch& batch : scratch_.contactBatches) {
@@ -94,12 +107,15 @@ private:
 
     ZoneRun run_;
     WorkerScratch& scratch_;
+    BounceReport bounces_{.possible = true};
     SolverView view_;
 };
 
-void substep(const Passes& passes, bool first, bool last) {
+void substep(Passes& passes, bool first, bool last) {
+    passes.bounce();
     passes.bodies(BodyPass::accelerate);
     passes.joints(JointPass::warmStart);
+    passes.warmStartRolling();
     if (first) {
         passes.pushingContacts(ContactPass::warmStart);
     } else {
@@ -108,6 +124,7 @@ void substep(const Passes& passes, bool first, bool last) {
 
     passes.rigs([](RigSystem& rig) { rig.drive(); });
     passes.joints(JointPass::solve);
+    passes.solveRolling();
     passes.pushingContacts(ContactPass::solve);
     passes.rigs([](RigSystem& rig) { rig.correct(); });
 
@@ -115,9 +132,9 @@ void substep(const Passes& passes, bool first, bool last) {
     passes.rigs([&](RigSystem& rig) { rig.move(last); });
 
     passes.joints(JointPass::relax);
+    passes.solveRolling();
     passes.pushingContacts(ContactPass::relax);
     passes.tallyContacts();
-    if (last) passes.contacts(ContactPass::bounce);
     passes.rigs([&](RigSystem& rig) { rig.relax(last); });
 }
 
@@ -127,9 +144,7 @@ void finishClusters(const ZoneRun& run) {
     WorkerScratch& scratch = scratchOf(run);
     for (const Batch& batch : scratch.contactBatches) {
         for (std::uint32_t i = batch.firstTallied; i < batch.count; ++i) {
-            const ContactTotals& totals = batch.totals[i];
-            clusters.takeContactImpulse(sim, batch.places[i].contact, convert<double>(totals.onB),
-                                        totals.momentOnA, totals.momentOnB);
+            clusters.takeContactImpulse(sim, batch.places[i], batch.totals[i]);
         }
     }
     for (const AwakeCluster& cluster : clusters.of(run.zone)) {
@@ -144,10 +159,11 @@ void solveZone(const ZoneRun& run) {
     run.sim.scratch->bodies.gather(run, static_cast<float>(timing.substepSeconds));
     bucketJoints(run);
     updateContacts(run);
+    scratch.rolling.find(run);
     scratch.solved.softened += scratch.rigs.formSystems(run, scratch.contactBuckets);
     layOutBatches(run);
 
-    const Passes passes(run, timing);
+    Passes passes(run, timing);
     passes.jointRecords(&JointPacker::pack);
     passes.joints(JointPass::begin);
     passes.contacts(ContactPass::prepare);
@@ -173,22 +189,28 @@ void solveZones(Simulation& sim) {
     });
 }
 
-}  // namespace
-
-void solve(Simulation& sim) {
-    State& state = sim.state;
+/// Its zones have been chosen.
+void beginSolve(Simulation& sim) {
     Scratch& scratch = *sim.scratch;
     scratch.planner.update(sim);
-    scratch.strainedRigs.find(sim);
-    scratch.zones.divide(sim);
+    scratch.strainedRigs.find(sim, scratch.zones.all());
+    scratch.squeezedBodies.find(sim);
     scratch.bodies.number(sim, scratch.zones.all());
-    state.jointLoads.markEdited(sim.cache.awakeJoints);
-    state.contactImpulses.markEdited(sim.cache.awakeContacts);
     for (WorkerScratch& worker : scratch.workers) {
         worker.rigs.beginStep();
         worker.solved = {};
     }
+}
 
+}  // namespace
+
+void solve(Simulation& sim) {
+    Scratch& scratch = *sim.scratch;
+    scratch.zones.divide(sim);
+    scratch.reserveWarmStarts(sim);
+    sim.state.jointLoads.markEdited(sim.cache.awakeJoints);
+    sim.state.contactImpulses.markEdited(sim.cache.awakeContacts);
+    beginSolve(sim);
     solveZones(sim);
 
     sim.solved = {};
@@ -197,7 +219,14 @@ void solve(Simulation& sim) {
         sim.solved.mergedWelds += worker.solved.mergedWelds;
         sim.solved.softened += worker.solved.softened;
     }
-    state.pushes.slots().forEach([&](Slot body) { state.pushes.remove(body); });
+}
+
+void solveAgain(Simulation& sim, const Zone& zone, std::span<const ContactPlace> ahead) {
+    Scratch& scratch = *sim.scratch;
+    scratch.workers.resize(workerCount(sim.execution));
+    scratch.zones.take(zone);
+    beginSolve(sim);
+    solveZone({sim, scratch.zones.all()[0], sim.execution, 0, true, ahead});
 }
 
 }  // namespace pawl

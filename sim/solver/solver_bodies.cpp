@@ -33,7 +33,7 @@ void SolverBodies::number(const Simulation& sim, std::span<Zone> zones) {
             for (const Slot body : zone.bodies) {
                 const Slot root = plan.bodies[body].cluster;
                 if (root == noSlot) slots.push_back(body);
-                if (root == body) clusters.add({plan.clusters[root].get(), 0, 0, {}, {}});
+                if (root == body) clusters.add({plan.clusters[root].get(), 0, 0, {}, {}, {}});
             }
         }
         zone.firstClusterIndex = nextIndex();

@@ -22,6 +22,8 @@ struct SolverBodies {
     std::vector<BodyQuad> velocities, moves, contactPushes, inverseMasses, kicks, dampings;
     /// The share of its move that continuous collision has left to each.
     std::vector<float> fractions;
+    /// In place of that, for a body that a later round has solved again.
+    static constexpr float superseded = -1;
     /// A cluster's place among the awake ones.
     std::vector<std::uint32_t> clusterAt;
     std::uint32_t firstSpareIndex = 0;

@@ -38,6 +38,11 @@ void Zones::reset(std::size_t count) {
     }
 }
 
+void Zones::take(const Zone& zone) {
+    reset(1);
+    zones_[0] = zone;
+}
+
 void Zones::takeWhole(const Cache& cache) {
     count_ = 1;
     if (zones_.empty()) zones_.resize(1);

@@ -5,6 +5,7 @@
 
 #include "simulation.hpp"
 #include "solver/disjoint_sets.hpp"
+#include "solver/kernels.hpp"
 
 namespace pawl {
 
@@ -25,6 +26,8 @@ struct Zone {
 class Zones {
 public:
     void divide(const Simulation& sim);
+    /// Has just this one.
+    void take(const Zone& zone);
 
     [[nodiscard]] std::span<Zone> all() { return {zones_.data(), count_}; }
     /// Whether each worker would get about an equal share of them.
@@ -56,6 +59,10 @@ struct ZoneRun {
     Execution execution;
     /// Whose scratch it uses. Its helpers, if any, are the workers that follow.
     unsigned worker = 0;
+    /// The zone has been solved once in this step, so its manifolds are up to date. These contacts
+    /// lie where their bodies will meet, in the order of their slots.
+    bool again = false;
+    std::span<const ContactPlace> ahead{};
 };
 
 }  // namespace pawl

@@ -94,18 +94,21 @@ struct Collider {
     float restitution = 0;
     float surfaceSpeed = 0;
     Piece piece;
+    float rollingResistance = 0;
 
     static constexpr auto fields() {
         using S = Collider;
-        return fieldList(field(0, "body", &S::body), field(1, "category", &S::category),
-                         field(2, "mask", &S::mask), field(3, "group", &S::group),
-                         field(4, "sensor", &S::sensor), field(5, "shape_number", &S::shapeNumber),
-                         field(6, "piece_number", &S::pieceNumber),
-                         field(7, "density", &S::density, ranges::density),
-                         field(8, "friction", &S::friction, ranges::coefficient),
-                         field(9, "restitution", &S::restitution, ranges::fraction),
-                         field(10, "surface_speed", &S::surfaceSpeed, ranges::speed),
-                         field(11, "piece", &S::piece, Flatten{}));
+        return fieldList(
+            field(0, "body", &S::body), field(1, "category", &S::category),
+            field(2, "mask", &S::mask), field(3, "group", &S::group),
+            field(4, "sensor", &S::sensor), field(5, "shape_number", &S::shapeNumber),
+            field(6, "piece_number", &S::pieceNumber),
+            field(7, "density", &S::density, ranges::density),
+            field(8, "friction", &S::friction, ranges::coefficient),
+            field(9, "restitution", &S::restitution, ranges::restitution),
+            field(10, "surface_speed", &S::surfaceSpeed, ranges::speed),
+            field(11, "piece", &S::piece, Flatten{}),
+            field(12, "rolling_resistance", &S::rollingResistance, ranges::coefficient));
     }
 };
 

@@ -32,6 +32,8 @@ struct Bulk {
     float outerRadius = 0;
     /// That of its thinnest solid piece; infinite with none.
     float innerRadius = infinity;
+    /// It has a solid piece with restitution.
+    bool elastic = false;
 };
 
 /// Two colliders that are near each other and could touch, but do not.
@@ -71,7 +73,13 @@ struct Cache {
     SlotSet awakeColliders;
     SlotSet awakeContacts;
     SlotSet awakeJoints;
-    /// Those with a break limit.
+    /// Bullets and elastic bodies, which are swept against moving bodies too.
+    SlotSet sweptAgainstAll;
+    /// Of the contacts that exist, those between dynamic bodies of very different masses.
+    SlotSet unevenContacts;
+    /// How many colliders resist rolling.
+    std::uint32_t resistingColliders = 0;
+    /// The joints with a break limit.
     SlotSet breakableJoints;
     SlotSet rememberingJoints;
     /// How many joints the engine made for itself.
@@ -87,13 +95,11 @@ struct Cache {
     RigCache rigs;
 
     static auto members(auto& self) {
-        return std::tie(
-            self.entities, self.nameOfId, self.nameOfText, self.game, self.frames, self.bulks,
-            self.usedColors, self.collidersOf, self.contactsOf, self.jointsOf, self.details,
-            self.bounds, self.broadPhase, self.nearPairs, self.awakeBodies, self.disturbedBodies,
-            self.awakeColliders, self.awakeContacts, self.awakeJoints, self.breakableJoints,
-            self.rememberingJoints, self.hiddenJoints, self.partsOf, self.bodiesWithParts,
-            self.linksOfPart, self.linksOfJoint, self.relinkedPulleys, self.rigs);
+        // A structured binding fails to compile unless it names every member.
+        auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, aa, ab,
+               ac, ad, ae] = self;
+        return std::tie(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y,
+                        z, aa, ab, ac, ad, ae);
     }
 };
 

@@ -209,7 +209,7 @@ StateImage imageOf(const State& state) {
     return image;
 }
 
-void loadImage(const StateImage& image, State& state) {
+void loadImage(const StateImage& image, const WorldTuning& defaults, State& state) {
     for (const TableImage& table : image.tables) {
         bool known = false;
         State::forEachTable(
@@ -219,7 +219,10 @@ void loadImage(const StateImage& image, State& state) {
                 Table<Record>& target = state.*member;
                 if (target.size() != 0) reject(info.name, "it comes twice");
                 checkSlots(info, table);
-                for (const Slot slot : table.slots) target.put(slot, {});
+                // A column that an older snapshot lacks keeps this value.
+                Record blank{};
+                if constexpr (std::is_same_v<Record, WorldTuning>) blank = defaults;
+                for (const Slot slot : table.slots) target.put(slot, blank);
                 std::vector<void*> records;
                 records.reserve(table.slots.size());
                 for (const Slot slot : table.slots) records.push_back(&target.edit(slot));

@@ -9,6 +9,6 @@ namespace pawl {
 StateImage imageOf(const State& state);
 /// Fills empty tables. It checks each value's range, but not how records refer to each other.
 /// Throws Error.
-void loadImage(const StateImage& image, State& state);
+void loadImage(const StateImage& image, const WorldTuning& defaults, State& state);
 
 }  // namespace pawl

@@ -38,6 +38,20 @@ struct Joint {
     }
 };
 
+inline bool hasSpring(const JointTuning& tuning) {
+    return (tuning.enableSpring && tuning.springHertz > 0) || tuning.constraintHertz > 0 ||
+           tuning.linearSpringHertz > 0 || tuning.angularSpringHertz > 0;
+}
+
+/// Whether it has a spring with so little damping that iteration's own would show.
+inline bool hasLivelySpring(const JointTuning& tuning) {
+    constexpr float leastIteratedDampingRatio = 0.1F;
+    return (tuning.enableSpring && tuning.springHertz > 0 &&
+            tuning.springDampingRatio < leastIteratedDampingRatio) ||
+           (tuning.constraintHertz > 0 &&
+            tuning.constraintDampingRatio < leastIteratedDampingRatio);
+}
+
 inline constexpr std::size_t maxJointRows = 6;
 
 /// Three straining ticks in close succession pass the mark, and the most drains within a second.

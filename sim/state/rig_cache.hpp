@@ -48,6 +48,10 @@ struct RigCache {
         bool welds = false;
         /// Both its bodies are in one cluster.
         bool internal = false;
+        /// It is one of a cluster's supports.
+        bool supports = false;
+        /// Iteration takes this share of each step toward its impulse, in 255ths.
+        std::uint8_t relaxation = 255;
     };
     /// The last takes the overflow.
     static constexpr std::uint8_t colorCount = 12;

@@ -43,6 +43,7 @@ void indexCollider(Memory& world, Slot collider) {
     Cache& cache = world.cache;
     const Collider& record = world.state.colliders[collider];
     cache.collidersOf.attach(collider, 0, record.body);
+    if (record.rollingResistance > 0) ++cache.resistingColliders;
     cache.details.reach(collider) = detailOf(record.piece);
     cache.bounds.reach(collider) = boundsOf(record.piece, cache.frames[record.body].pose);
     cache.broadPhase.add(collider, cache.bounds[collider], layerOf(world.state, record.body));
@@ -52,6 +53,15 @@ void indexCollider(Memory& world, Slot collider) {
 void measureBody(Memory& world, Slot body) {
     world.cache.bulks.edit(body) = bulkOf(world, body);
     updateFrame(world, body);
+    indexSweep(world, body);
+}
+
+void indexSweep(Memory& world, Slot body) {
+    if (world.state.bodies[body].bullet || world.cache.bulks[body].elastic) {
+        world.cache.sweptAgainstAll.insert(body);
+    } else {
+        world.cache.sweptAgainstAll.erase(body);
+    }
 }
 
 Slot addBody(Simulation& sim, Id id, PlayerId owner, std::string_view name) {
@@ -74,6 +84,7 @@ void removeBody(Simulation& sim, Slot body) {
     unregisterEntity(sim, sim.state.bodies[body].id);
     cache.awakeBodies.erase(body);
     cache.disturbedBodies.erase(body);
+    cache.sweptAgainstAll.erase(body);
     if (sim.state.pushes.contains(body)) sim.state.pushes.remove(body);
     sim.state.motions.remove(body);
     sim.state.bodies.remove(body);
@@ -93,6 +104,7 @@ void removeCollider(Simulation& sim, Slot collider) {
         if (contact.colliderA == collider || contact.colliderB == collider)
             removeContact(sim, slot);
     }
+    if (sim.state.colliders[collider].rollingResistance > 0) --sim.cache.resistingColliders;
     sim.cache.broadPhase.remove(collider);
     sim.cache.awakeColliders.erase(collider);
     sim.cache.collidersOf.detach(collider, 0, body);
@@ -125,6 +137,8 @@ void setBodyType(Simulation& sim, Slot body, BodyType type) {
 
 void updateBulk(Simulation& sim, Slot body) {
     const Vec2 oldCenter = sim.cache.frames[body].toCenter;
+    // Before and after, since what a joint is to a cluster depends on its bodies' types.
+    sim.cache.jointsOf.forEach(body, [&](Slot joint) { forgetPlan(sim, joint); });
     measureBody(sim, body);
     // The velocity is that of the centre of mass, which may have moved within the body.
     Motion& motion = sim.state.motions.edit(body);
@@ -132,6 +146,7 @@ void updateBulk(Simulation& sim, Slot body) {
     motion.velocity = clampEach(motion.velocity + motion.spin * leftOf(shift), fastestSpeed);
     if (sim.isDynamic(body) && sim.cache.bulks[body].inverseInertia == 0) motion.spin = 0;
     sim.cache.jointsOf.forEach(body, [&](Slot joint) { forgetPlan(sim, joint); });
+    sim.cache.contactsOf.forEach(body, [&](Slot contact) { compareMasses(sim, contact); });
 }
 
 void disturb(Simulation& sim, Slot body) {

@@ -18,6 +18,8 @@ std::vector<Slot> collidersInOrder(const Memory& world, Slot body);
 
 void setBodyType(Simulation& sim, Slot body, BodyType type);
 /// Works out the mass again after a change to the body's shapes or settings.
+/// Call it when the body has become a bullet, or is one no longer.
+void indexSweep(Memory& world, Slot body);
 void updateBulk(Simulation& sim, Slot body);
 /// Follows any change to the body's pose or shapes that a step did not make.
 void disturb(Simulation& sim, Slot body);

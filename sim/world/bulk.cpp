@@ -60,6 +60,7 @@ Bulk bulkOf(const Memory& world, Slot body) {
         bulk.outerRadius = maxOf(bulk.outerRadius, reach);
         if (world.state.colliders[collider].sensor) continue;
         bulk.innerRadius = minOf(bulk.innerRadius, detail.innerRadius);
+        bulk.elastic = bulk.elastic || world.state.colliders[collider].restitution > 0;
     }
     return bulk;
 }

@@ -14,6 +14,22 @@ bool filtersAllow(const Collider& a, const Collider& b) {
     return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
 }
 
+float mixed(Mix rule, float a, float b) {
+    switch (rule) {
+        case Mix::mean:
+            return (a + b) / 2;
+        case Mix::smaller:
+            return minOf(a, b);
+        case Mix::larger:
+            return maxOf(a, b);
+        case Mix::product:
+            return a * b;
+        case Mix::geometricMean:
+            break;
+    }
+    return squareRoot(a * b);
+}
+
 /// How far a turn of its body by one radian can move the piece's core.
 float reachOf(Geometry geometry) {
     return length(geometry.detail.centroid) + geometry.detail.outerRadius - geometry.piece.radius;
@@ -34,6 +50,7 @@ void link(Simulation& sim, Slot slot) {
     toggleColor(sim, contact);
     sim.cache.contactsOf.attach(slot, 0, contact.bodyA);
     sim.cache.contactsOf.attach(slot, 1, contact.bodyB);
+    compareMasses(sim, slot);
     if (sim.isAwake(contact.bodyA) || sim.isAwake(contact.bodyB)) {
         sim.cache.awakeContacts.insert(slot);
     }
@@ -114,10 +131,14 @@ bool findManifold(const Simulation& sim, Contact& contact, ContactImpulses& impu
     const Cache& cache = sim.cache;
     // The boxes are part of what touching means, so that the broad phase's margins cannot matter.
     if (!overlaps(cache.bounds[contact.colliderA], cache.bounds[contact.colliderB])) return false;
-    const Transform bInA =
-        relative(cache.frames[contact.bodyA].pose, cache.frames[contact.bodyB].pose);
-    const Manifold manifold =
-        collide(sim.geometry(contact.colliderA), sim.geometry(contact.colliderB), bInA);
+    return findManifoldAt(sim, contact, impulses,
+                          {cache.frames[contact.bodyA].pose, cache.frames[contact.bodyB].pose});
+}
+
+bool findManifoldAt(const Simulation& sim, Contact& contact, ContactImpulses& impulses,
+                    const PosePair& poses) {
+    const Transform bInA = relative(poses.a, poses.b);
+    const Manifold manifold = manifoldOf(sim, contact, poses, bInA);
     if (manifold.count == 0) return false;
     contact.position = bInA.position;
     contact.rotation = bInA.rotation;
@@ -138,12 +159,29 @@ Event contactEvent(const State& state, EventType type, const Contact& contact) {
             .shapeB = b->shapeNumber};
 }
 
-void addContact(Simulation& sim, Contact contact) {
+void mixMaterials(const State& state, Contact& contact) {
+    const Collider& a = state.colliders[contact.colliderA];
+    const Collider& b = state.colliders[contact.colliderB];
+    contact.friction = mixed(state.settings().frictionMix, a.friction, b.friction);
+    contact.restitution = mixed(state.settings().restitutionMix, a.restitution, b.restitution);
+}
+
+void compareMasses(Simulation& sim, Slot contact) {
+    const Contact& record = sim.state.contacts[contact];
+    const auto [lighter, heavier] =
+        std::minmax(sim.cache.bulks[record.bodyA].mass, sim.cache.bulks[record.bodyB].mass);
+    if (!record.isSensor() && lighter > 0 && heavier > tuning::unevenMassRatio * lighter) {
+        sim.cache.unevenContacts.insert(contact);
+    } else {
+        sim.cache.unevenContacts.erase(contact);
+    }
+}
+
+Slot addContact(Simulation& sim, Contact contact) {
     State& state = sim.state;
     const Collider& a = state.colliders[contact.colliderA];
     const Collider& b = state.colliders[contact.colliderB];
-    contact.friction = squareRoot(a.friction * b.friction);
-    contact.restitution = maxOf(a.restitution, b.restitution);
+    mixMaterials(state, contact);
     contact.surfaceSpeed = a.surfaceSpeed + b.surfaceSpeed;
     contact.reach = maxOf(reachOf(sim.geometry(contact.colliderB)), 0.0F);
     if (a.sensor || b.sensor) {
@@ -164,6 +202,7 @@ void addContact(Simulation& sim, Contact contact) {
     link(sim, slot);
     const EventType type = contact.isSensor() ? EventType::sensorBegin : EventType::contactBegin;
     sim.result.events.push_back(contactEvent(state, type, contact));
+    return slot;
 }
 
 void removeContact(Simulation& sim, Slot slot) {

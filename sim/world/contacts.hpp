@@ -1,8 +1,7 @@
 // The life of a contact: who may touch, its colour, its manifold and its events.
 #pragma once
 
-#include "collision/narrow_phase.hpp"
-#include "simulation.hpp"
+#include "world/manifolds.hpp"
 
 namespace pawl {
 
@@ -15,9 +14,16 @@ NearPair orderPair(const Simulation& sim, Slot colliderA, Slot colliderB);
 /// Runs the narrow phase for the contact's colliders. If they touch, it stores the manifold and
 /// carries over the impulses of the points that remain.
 bool findManifold(const Simulation& sim, Contact& contact, ContactImpulses& impulses);
+/// The same at other poses. It leaves the contact as it was if there are no points.
+bool findManifoldAt(const Simulation& sim, Contact& contact, ContactImpulses& impulses,
+                    const PosePair& poses);
 
 /// `contact` has its colliders, bodies and manifold.
-void addContact(Simulation& sim, Contact contact);
+Slot addContact(Simulation& sim, Contact contact);
+/// Sets its friction and restitution from those of its colliders.
+void mixMaterials(const State& state, Contact& contact);
+/// Call it when the mass of one of its bodies has changed.
+void compareMasses(Simulation& sim, Slot contact);
 void removeContact(Simulation& sim, Slot contact);
 Event contactEvent(const State& state, EventType type, const Contact& contact);
 

@@ -4,6 +4,7 @@
 #include "joints/kinds.hpp"
 #include "links/links.hpp"
 #include "solver/constants.hpp"
+#include "solver/welds/weld_cluster.hpp"
 #include "world/bodies.hpp"
 #include "world/contacts.hpp"
 #include "world/entities.hpp"
@@ -86,8 +87,11 @@ void forgetPlan(Memory& world, Slot joint) {
     const Joint& record = world.state.joints[joint];
     RigCache& plan = world.cache.rigs;
     plan.joints.reach(joint) = {};
+    const auto yields = [&](Slot body) { return world.cache.bulks[body].inverseMass > 0; };
+    const bool mayBeSupport = record.kind == kindOf(JointType::revolute) &&
+                              !(yields(record.bodyA) && yields(record.bodyB));
     for (const Slot body : {record.bodyA, record.bodyB}) {
-        if (record.kind == kindOf(JointType::weld)) {
+        if (record.kind == kindOf(JointType::weld) || mayBeSupport) {
             plan.forgetCluster(body);
         } else {
             plan.forgetRig(body);
@@ -122,9 +126,12 @@ void tuneJoint(Simulation& sim, Slot slot, const JointSettings& given) {
     if (before.tuning.connectedCollision != joint.tuning.connectedCollision) refilter(sim, joint);
     sim.cache.breakableJoints.erase(slot);
     if (isBreakable(joint.tuning)) sim.cache.breakableJoints.insert(slot);
-    // These are all the settings that the plan reads.
+    // These are all that the plan reads.
+    const auto traitsOf = [](const Joint& each) {
+        return std::tuple(hasSpring(each.tuning), hasLivelySpring(each.tuning), holdsRigidly(each));
+    };
     if (given.anchorA || given.anchorB || given.solver || given.referenceAngle ||
-        given.linearSpringHertz || given.angularSpringHertz) {
+        traitsOf(before) != traitsOf(joint)) {
         forgetPlan(sim, slot);
     }
 }
@@ -160,23 +167,6 @@ void updateJointMemories(Simulation& sim) {
     sim.cache.rememberingJoints.forEachAlsoIn(sim.cache.awakeJoints, [&](Slot slot) {
         const double memory = jointKind(sim.state.joints[slot].kind).remember(sim, slot);
         sim.state.jointLoads.edit(slot).memory = memory;
-    });
-}
-
-void breakOverloadedJoints(Simulation& sim) {
-    const State& state = sim.state;
-    sim.cache.breakableJoints.forEachAlsoIn(sim.cache.awakeJoints, [&](Slot slot) {
-        const Joint& joint = state.joints[slot];
-        const JointLoad& load = state.jointLoads[slot];
-        if (load.force <= joint.tuning.breakForce && load.torque <= joint.tuning.breakTorque)
-            return;
-        sim.result.events.push_back({.type = EventType::jointBreak,
-                                     .subject = joint.id,
-                                     .bodyA = state.bodies[joint.bodyA].id,
-                                     .bodyB = state.bodies[joint.bodyB].id,
-                                     .force = load.force,
-                                     .torque = load.torque});
-        removeJoint(sim, slot);
     });
 }
 

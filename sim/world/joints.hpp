@@ -1,4 +1,4 @@
-// The life of a joint: making, tuning, breaking and removing it.
+// The life of a joint: making, tuning and removing it.
 #pragma once
 
 #include "simulation.hpp"
@@ -28,7 +28,6 @@ void forgetPlan(Memory& world, Slot joint);
 void strainTornJoints(Simulation& sim);
 /// Lets each kind that keeps a memory, such as the ratchet, follow the step.
 void updateJointMemories(Simulation& sim);
-void breakOverloadedJoints(Simulation& sim);
 
 /// For loaded state.
 void indexJoint(Simulation& sim, Slot joint);

@@ -3,15 +3,15 @@
 #include "math/trig.hpp"
 #include "parallel.hpp"
 #include "solver/wide/lanes.hpp"
-#include "world/continuous.hpp"
 #include "world/scratch.hpp"
 
 namespace pawl {
 namespace {
 
 constexpr std::size_t leastMovesPerWorker = 400;
-/// A body is quiet while no point of it goes faster than this.
-constexpr float quietSpeed = 0.05F;
+/// At the default sleep speed, a quiet body accelerates by under 0.5% of gravity, or of this much.
+constexpr float quietGravitySharePerSpeed = 0.1F;
+constexpr float leastQuietGravity = 1;
 /// Even a body with no shapes must stop spinning to be quiet.
 constexpr float leastQuietRadius = 0.1F;
 
@@ -27,28 +27,61 @@ void advanceAlong(Simulation& sim, Slot body, const Sweep& sweep) {
     frame = {{motion.position, rotation}, toCenter};
 }
 
-void countQuietTicks(const Simulation& sim, const Bulk& bulk, const Sweep& sweep, Motion& motion) {
+/// What a body must stay under to be quiet.
+struct QuietLimits {
+    explicit QuietLimits(const WorldTuning& settings)
+        : speed(settings.sleepSpeed), tickRate(static_cast<float>(settings.tickRate)) {
+        // A pendulum is slow at the end of its swing, but still feels a good part of gravity.
+        const float gravity = maxOf(length(settings.gravity), leastQuietGravity);
+        speedChange = quietGravitySharePerSpeed * speed * gravity / tickRate;
+    }
+
+    float speed, tickRate;
+    /// In one tick.
+    float speedChange;
+};
+
+void countQuietTicks(const QuietLimits& limits, const Bulk& bulk, const Sweep& sweep,
+                     const Motion& before, Motion& motion) {
     const float radius = maxOf(bulk.outerRadius, leastQuietRadius);
     const float speed = length(motion.velocity) + magnitude(motion.spin) * radius;
-    // Errors are corrected without leaving any velocity, so the move counts too.
-    const float creep = (length(sweep.translation) + magnitude(sweep.turn) * radius) *
-                        static_cast<float>(sim.state.settings().tickRate) / 2;
-    const bool quiet = bulk.inverseMass > 0 ? maxOf(speed, creep) < quietSpeed : speed == 0;
+    const auto isQuiet = [&] {
+        if (bulk.inverseMass == 0) return speed == 0;
+        if (!(speed < limits.speed)) return false;
+        // Errors are corrected without leaving any velocity, so the move counts too.
+        const float creep =
+            (length(sweep.translation) + magnitude(sweep.turn) * radius) * limits.tickRate / 2;
+        return creep < limits.speed &&
+               length(motion.velocity - before.velocity) < limits.speedChange;
+    };
     constexpr std::uint16_t longestCount = 60'000;
-    motion.quietTicks = quiet ? minOf<std::uint16_t>(motion.quietTicks + 1, longestCount) : 0;
+    motion.quietTicks = isQuiet() ? minOf<std::uint16_t>(motion.quietTicks + 1, longestCount) : 0;
 }
 
-PAWL_INLINE void moveBody(Simulation& sim, std::uint32_t index) {
-    SolverBodies& solver = sim.scratch->bodies;
+PAWL_INLINE void moveBody(Simulation& sim, const QuietLimits& limits, SolverBodies& solver,
+                          std::uint32_t index) {
     const Slot body = solver.slots[index];
     const BodyQuad& velocity = solver.velocities[index];
-    const Sweep sweep = sweepOf(sim, index);
+    const Sweep sweep = sweepOf(sim, body, solver.moves[index]);
     solver.moves[index] = {sweep.translation.x, sweep.translation.y, sweep.turn};
     Motion& motion = sim.state.motions.marked(body);
+    const Motion before = motion;
     motion.velocity = {storable(velocity.x, fastestSpeed), storable(velocity.y, fastestSpeed)};
     motion.spin = storable(velocity.angular, fastestSpeed);
-    if (sim.state.settings().sleep) countQuietTicks(sim, sim.cache.bulks[body], sweep, motion);
+    if (sim.state.settings().sleep)
+        countQuietTicks(limits, sim.cache.bulks[body], sweep, before, motion);
     advanceAlong(sim, body, sweep);
+}
+
+void moveSolved(Simulation& sim, SolverBodies& solver) {
+    const QuietLimits limits(sim.state.settings());
+    const std::size_t count = solver.slots.size() - 1;
+    inParallel(sim.execution, count, count / leastMovesPerWorker, [&](Share share) {
+        for (std::uint32_t index = share.begin + 1; index <= share.end; ++index) {
+            if (!solver.isCluster(index) && solver.fractions[index] != SolverBodies::superseded)
+                moveBody(sim, limits, solver, index);
+        }
+    });
 }
 
 Vec2 displacementOf(const Simulation& sim, Slot body) {
@@ -72,37 +105,20 @@ void moveProxy(Simulation& sim, Slot collider) {
 }  // namespace
 
 void moveBodies(Simulation& sim) {
-    stopAtWalls(sim);
-
     Scratch& scratch = *sim.scratch;
     Cache& cache = sim.cache;
     sim.state.motions.markEdited(cache.awakeBodies);
     cache.frames.markPages(cache.awakeBodies.words());
     cache.bounds.markPages(cache.awakeColliders.words());
 
-    const std::size_t count = scratch.bodies.slots.size() - 1;
-    inParallel(sim.execution, count, count / leastMovesPerWorker, [&](Share share) {
-        for (std::uint32_t index = share.begin + 1; index <= share.end; ++index) {
-            if (!scratch.bodies.isCluster(index) &&
-                !std::binary_search(scratch.bullets.begin(), scratch.bullets.end(), index))
-                moveBody(sim, index);
-        }
-    });
+    moveSolved(sim, scratch.bodies);
+    if (Scratch* again = scratch.rounds.again()) moveSolved(sim, again->bodies);
 
     inParallel(sim.execution, cache.awakeColliders, leastMovesPerWorker,
                [&](Slot slot, unsigned worker) {
                    if (!updateBounds(sim, slot)) scratch.workers[worker].slots.push_back(slot);
                });
     scratch.drainSlots([&](Slot collider) { moveProxy(sim, collider); });
-
-    // Bullets go last, against everything else where it has come to rest.
-    for (const std::uint32_t index : scratch.bullets) {
-        stopBullet(sim, index);
-        moveBody(sim, index);
-        cache.collidersOf.forEach(scratch.bodies.slots[index], [&](Slot collider) {
-            if (!updateBounds(sim, collider)) moveProxy(sim, collider);
-        });
-    }
 }
 
 }  // namespace pawl

@@ -33,7 +33,8 @@ std::vector<ShapeDef> shapesOf(const Simulation& sim, Slot body) {
                           .sensor = collider.sensor,
                           .category = collider.category,
                           .mask = collider.mask,
-                          .group = collider.group});
+                          .group = collider.group,
+                          .rollingResistance = collider.rollingResistance});
         describePieces(pieces, shapes.back());
         pieces.clear();
     }

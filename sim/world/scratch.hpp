@@ -3,11 +3,14 @@
 
 #include "simulation.hpp"
 #include "solver/direct/rig_set.hpp"
+#include "solver/direct/squeezed_bodies.hpp"
 #include "solver/plan/rig_planner.hpp"
+#include "solver/rolling.hpp"
 #include "solver/solver_bodies.hpp"
 #include "solver/tension_guard.hpp"
 #include "solver/welds/clusters.hpp"
 #include "solver/zones.hpp"
+#include "world/rounds.hpp"
 
 namespace pawl {
 
@@ -34,6 +37,7 @@ struct alignas(64) WorkerScratch {
     std::vector<Triple> weldBuffer;
     RigSet rigs;
     TensionGuard tensionGuard;
+    RollingContacts rolling;
     SolverCounts solved;
 };
 
@@ -44,7 +48,6 @@ struct Scratch {
     std::vector<ProxyPair> foundPairs;
     std::vector<std::pair<std::uint64_t, const Contact*>> sortedContacts;
     std::vector<Slot> partedContacts;
-    std::vector<Slot> bullets;
     /// By rig.
     std::vector<float> rigFractions;
 
@@ -53,6 +56,18 @@ struct Scratch {
     Clusters clusters;
     RigPlanner planner;
     StrainedRigs strainedRigs;
+    SqueezedBodies squeezedBodies;
+    WarmStarts warmStarts;
+    ImpactFinder impacts;
+    Rounds rounds;
+
+    void reserveWarmStarts(const Simulation& sim) {
+        const auto reach = [](auto& list, const SlotSet& slots) {
+            list.resize(std::max(list.size(), slots.words().size() * SlotSet::wordBits));
+        };
+        reach(warmStarts.contacts, sim.state.contacts.slots());
+        reach(warmStarts.joints, sim.state.joints.slots());
+    }
 
     /// Visits and empties the workers' lists of slots, in order.
     template <class Visit>
@@ -62,6 +77,23 @@ struct Scratch {
             worker.slots.clear();
         }
     }
+};
+
+/// Has a world use another scratch for as long as it lives.
+class ScratchLoan {
+public:
+    ScratchLoan(Simulation& sim, std::unique_ptr<Scratch>& other) : sim_(sim), other_(other) {
+        sim_.scratch.swap(other_);
+    }
+    ScratchLoan(const ScratchLoan&) = delete;
+    ScratchLoan(ScratchLoan&&) = delete;
+    ScratchLoan& operator=(const ScratchLoan&) = delete;
+    ScratchLoan& operator=(ScratchLoan&&) = delete;
+    ~ScratchLoan() { sim_.scratch.swap(other_); }
+
+private:
+    Simulation& sim_;
+    std::unique_ptr<Scratch>& other_;
 };
 
 inline WorkerScratch& scratchOf(const ZoneRun& run) {

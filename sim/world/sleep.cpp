@@ -8,17 +8,6 @@ namespace {
 /// Finding islands costs a pass over the contacts, so it is done on one tick in this many.
 constexpr Tick ticksPerSleepCheck = 8;
 
-/// Calls `visit` for each body that shares an island with this one directly, and any static ones.
-template <class Visit>
-void forEachNeighbor(const Simulation& sim, Slot body, Visit visit) {
-    sim.cache.contactsOf.forEach(body, [&](Slot slot) {
-        const Contact& contact = sim.state.contacts[slot];
-        if (!contact.isSensor()) visit(contact.other(body));
-    });
-    sim.cache.jointsOf.forEach(body,
-                               [&](Slot joint) { visit(sim.state.joints[joint].other(body)); });
-}
-
 /// Spreads from `first` through the bodies for which `claim` is true. It must not be true twice.
 template <class Claim>
 void flood(Simulation& sim, Slot first, Claim claim) {
@@ -29,7 +18,7 @@ void flood(Simulation& sim, Slot first, Claim claim) {
     for (reach(first); !pending.empty();) {
         const Slot body = pending.back();
         pending.pop_back();
-        forEachNeighbor(sim, body, reach);
+        sim.forEachNeighbor(body, reach);
     }
 }
 
@@ -110,14 +99,15 @@ void sleepIslandsAmong(Simulation& sim, std::span<const Slot> bodies) {
         if (sim.isAwake(body)) freeze(sim, body, Layer::asleep);
     }
     for (const Slot body : bodies) {
-        forEachNeighbor(sim, body, [&](Slot other) {
+        sim.forEachNeighbor(body, [&](Slot other) {
             if (sim.isAwake(other)) wake(sim, body);
         });
     }
 }
 
 std::uint16_t ticksToSleep(const WorldTuning& settings) {
-    return static_cast<std::uint16_t>((settings.tickRate + 1) / 2);
+    return static_cast<std::uint16_t>(
+        maxOf(1.0, double{settings.sleepSeconds} * settings.tickRate + 0.5));
 }
 
 void sleepQuietIslands(Simulation& sim) {
@@ -141,13 +131,23 @@ void sleepQuietIslands(Simulation& sim) {
         });
     };
     sim.cache.awakeBodies.forEach([&](Slot body) {
-        if (!isQuiet(body)) forEachNeighbor(sim, body, keepAwake);
+        if (!isQuiet(body)) sim.forEachNeighbor(body, keepAwake);
     });
     sim.cache.awakeJoints.forEach([&](Slot slot) {
         const Joint& joint = state.joints[slot];
         if (!isDriving(joint.tuning)) return;
         keepAwake(joint.bodyA);
         keepAwake(joint.bodyB);
+    });
+    // So does a conveyor that bears a load.
+    sim.cache.awakeContacts.forEach([&](Slot slot) {
+        const Contact& contact = state.contacts[slot];
+        if (contact.surfaceSpeed == 0 ||
+            contact.friction * (state.contactImpulses[slot].normal[0] +
+                                state.contactImpulses[slot].normal[1]) ==
+                0)
+            return;
+        keepAwake(contact.bodyB);
     });
     quiet.forEach([&](Slot body) { freeze(sim, body, Layer::asleep); });
 }

@@ -1,6 +1,7 @@
 #include "parallel.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
+#include "world/look_ahead.hpp"
 #include "world/scratch.hpp"
 
 namespace pawl {
@@ -8,32 +9,73 @@ namespace {
 
 constexpr std::size_t leastContactsPerWorker = 600;
 
-/// Fills in where the contact lies. False if its pieces have parted.
-bool place(Simulation& sim, Slot slot, ContactPlace& out, std::vector<Slot>& renewed) {
-    const Contact& contact = sim.state.contacts[slot];
-    const Frame& a = sim.cache.frames[contact.bodyA];
-    const Frame& b = sim.cache.frames[contact.bodyB];
-    const Transform now = relative(a.pose, b.pose);
+/// How B lies against A, beside how it lay when the manifold was found.
+PAWL_INLINE float measureDrift(const Simulation& sim, const Contact& contact, ContactPlace& out) {
+    const Transform now =
+        relative(sim.cache.frames[contact.bodyA].pose, sim.cache.frames[contact.bodyB].pose);
     out.drift = convert<float>(clampEach(now.position - contact.position, farthestOffset));
     out.turn = relative(contact.rotation, now.rotation).sin;
     const float chord = magnitude(now.rotation.cos - contact.rotation.cos) +
                         magnitude(now.rotation.sin - contact.rotation.sin);
-    const float moved = magnitude(out.drift.x) + magnitude(out.drift.y) + chord * contact.reach;
-    if (1e6F * moved >= static_cast<float>(contact.toleranceMicrons)) {
+    return magnitude(out.drift.x) + magnitude(out.drift.y) + chord * contact.reach;
+}
+
+enum class Standing : std::uint8_t { touches, idle, parted };
+
+/// Brings the manifold up to date, and fills in its drift and turn.
+PAWL_INLINE Standing renew(Simulation& sim, Slot slot, ContactPlace& out,
+                           std::vector<Slot>& renewed) {
+    Contact& contact = sim.state.contacts.marked(slot);
+    ContactImpulses& impulses = sim.state.contactImpulses.marked(slot);
+    if (1e6F * measureDrift(sim, contact, out) >= static_cast<float>(contact.toleranceMicrons)) {
         renewed.push_back(slot);
-        if (!findManifold(sim, sim.state.contacts.marked(slot),
-                          sim.state.contactImpulses.marked(slot)))
-            return false;
+        if (!findManifold(sim, contact, impulses)) return Standing::parted;
         out.drift = {};
         out.turn = 0;
     }
+    sim.scratch->warmStarts.contacts[slot] = impulses;
+    if (contact.isSensor()) return Standing::idle;
+    if (impulses.normal[0] + impulses.normal[1] > 0 ||
+        minOf(contact.separation0, contact.separation1) <= 0)
+        return Standing::touches;
+
+    const Outlook outlook = lookAhead(sim, contact, impulses, out.drift);
+    if (outlook == Outlook::renewed) {
+        renewed.push_back(slot);
+        measureDrift(sim, contact, out);
+    }
+    if (outlook != Outlook::misses) return Standing::touches;
+    impulses = {};
+    return Standing::idle;
+}
+
+PAWL_INLINE void locate(const Simulation& sim, const Contact& contact, ContactPlace& out) {
+    const Frame& a = sim.cache.frames[contact.bodyA];
+    const Frame& b = sim.cache.frames[contact.bodyB];
     out.rotationA = a.pose.rotation;
     out.fromCenterA = convert<float>(b.pose.position - a.pose.position) - a.toCenter;
     out.fromCenterB = -b.toCenter;
-    out.contact = slot;
-    out.indexA = sim.scratch->bodies.indexOf[contact.bodyA];
-    out.indexB = sim.scratch->bodies.indexOf[contact.bodyB];
-    return true;
+}
+
+/// For a later round, which leaves the manifolds as they are.
+Standing placeAgain(const ZoneRun& run, Slot slot, ContactPlace& out) {
+    const auto ahead =
+        std::partition_point(run.ahead.begin(), run.ahead.end(),
+                             [slot](const ContactPlace& each) { return each.contact < slot; });
+    if (ahead != run.ahead.end() && ahead->contact == slot) {
+        out = *ahead;
+        return Standing::touches;
+    }
+    Contact contact = run.sim.state.contacts[slot];
+    ContactImpulses impulses = run.sim.state.contactImpulses[slot];
+    measureDrift(run.sim, contact, out);
+    locate(run.sim, contact, out);
+    const bool apart = impulses.normal[0] + impulses.normal[1] == 0 &&
+                       minOf(contact.separation0, contact.separation1) > 0;
+    if (!apart || lookAhead(run.sim, contact, impulses, out.drift) != Outlook::misses)
+        return Standing::touches;
+    run.sim.state.contactImpulses.marked(slot) = {};
+    return Standing::idle;
 }
 
 }  // namespace
@@ -51,11 +93,15 @@ void updateContacts(const ZoneRun& run) {
             const Slot slot = contacts[i];
             const Contact& contact = sim.state.contacts[slot];
             ContactPlace where;
-            if (!place(sim, slot, where, out.renewedContacts)) {
-                out.slots.push_back(slot);
-            } else if (contact.isSensor()) {
-                continue;
-            } else if (rigs.defers(where)) {
+            const Standing standing = run.again ? placeAgain(run, slot, where)
+                                                : renew(sim, slot, where, out.renewedContacts);
+            if (standing == Standing::parted) out.slots.push_back(slot);
+            if (standing != Standing::touches) continue;
+            if (!run.again) locate(sim, contact, where);
+            where.contact = slot;
+            where.indexA = sim.scratch->bodies.indexOf[contact.bodyA];
+            where.indexB = sim.scratch->bodies.indexOf[contact.bodyB];
+            if (rigs.defers(where)) {
                 out.contactBuckets.defer(where);
             } else {
                 out.contactBuckets.add(contact.color, where);

@@ -9,6 +9,7 @@
 #include "solver/solve.hpp"
 #include "state/columns.hpp"
 #include "world/bodies.hpp"
+#include "world/breaking.hpp"
 #include "world/collide.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
@@ -30,7 +31,11 @@ constexpr WorldSettings defaultSettings{.gravity = Vec2{0, -10},
                                         .maxBodiesPerPlayer = 1000,
                                         .maxJointsPerPlayer = 1000,
                                         .maxShapesPerPlayer = 4000,
-                                        .sleep = true};
+                                        .sleep = true,
+                                        .frictionMix = Mix::geometricMean,
+                                        .restitutionMix = Mix::larger,
+                                        .sleepSpeed = 0.05F,
+                                        .sleepSeconds = 0.5F};
 
 void beginResult(Simulation& sim, Tick tick) {
     TickResult& result = sim.result;
@@ -93,7 +98,9 @@ World::World(const WorldSettings& settings, std::span<const Operation> setup, Ex
 World::World(const StateImage& image, Execution execution)
     : sim_(std::make_unique<Simulation>(execution)) {
     const FloatEnvironment strict;
-    loadImage(image, sim_->state);
+    WorldTuning defaults;
+    overlay(defaults, defaultSettings);
+    loadImage(image, defaults, sim_->state);
     indexLoadedState(*sim_);
 }
 
@@ -114,6 +121,8 @@ const TickResult& World::advance(std::span<const Command> commands) {
     beginContacts(sim);
     solve(sim);
     endPartedContacts(sim);
+    sim.scratch->rounds.run(sim);
+    sim.state.pushes.slots().forEach([&](Slot body) { sim.state.pushes.remove(body); });
     reportHits(sim);
     moveBodies(sim);
     updateJointMemories(sim);

@@ -32,6 +32,12 @@ struct Ref {
 template <class T>
 using Optional = std::optional<T>;
 
+/// How the frictions or restitutions of two shapes make that of their contact.
+enum class Mix : std::uint8_t { geometricMean, mean, smaller, larger, product };
+constexpr auto namesOf(Mix /*tag*/) {
+    return nameList("geometric_mean", "mean", "smaller", "larger", "product");
+}
+
 /// `Slot` is Optional in commands; the world stores the same fields as plain values.
 template <template <class> class Slot>
 struct BasicWorldSettings {
@@ -60,6 +66,14 @@ struct BasicWorldSettings {
     Slot<bool> playersEditOthers{};
     /// [false] Players may act on what their team mates own.
     Slot<bool> playersEditTeam{};
+    /// [geometricMean]
+    Slot<Mix> frictionMix{};
+    /// [larger]
+    Slot<Mix> restitutionMix{};
+    /// [0.05] An island may sleep while no point of it goes faster than this...
+    Slot<float> sleepSpeed{};
+    /// [0.5] ...once that has lasted this long.
+    Slot<float> sleepSeconds{};
 
     bool operator==(const BasicWorldSettings&) const = default;
     static constexpr auto fields() {
@@ -76,7 +90,11 @@ struct BasicWorldSettings {
             field(8, "max_shapes_per_player", &S::maxShapesPerPlayer, Range{0, limits::shapes}),
             field(9, "sleep", &S::sleep), field(10, "players_edit_world", &S::playersEditWorld),
             field(11, "players_edit_others", &S::playersEditOthers),
-            field(12, "players_edit_team", &S::playersEditTeam));
+            field(12, "players_edit_team", &S::playersEditTeam),
+            field(13, "friction_mix", &S::frictionMix),
+            field(14, "restitution_mix", &S::restitutionMix),
+            field(15, "sleep_speed", &S::sleepSpeed, ranges::speedLimit),
+            field(16, "sleep_seconds", &S::sleepSeconds, Range{0, 60}));
     }
 };
 // GCC and Clang would mangle the alias Optional differently here, and not link with each other.
@@ -108,9 +126,9 @@ struct ShapeDef {
     bool twoSided = false;
 
     float density = 1;
-    /// A pair uses the geometric mean.
+    /// A pair mixes these two as the world's settings say.
     float friction = 0.6F;
-    /// A pair uses the larger.
+    /// Above 1, a bounce adds speed.
     float restitution = 0;
     /// A conveyor. Positive carries what lies on top of the shape to the right.
     float surfaceSpeed = 0;
@@ -121,24 +139,28 @@ struct ShapeDef {
     std::uint32_t mask = 0xFFFFFFFF;
     /// ...unless they share a group: then never if it is negative, and always if positive.
     std::int32_t group = 0;
+    /// The torque against rolling, as a share of the normal force times the larger radius. A pair
+    /// uses the larger.
+    float rollingResistance = 0;
 
     bool operator==(const ShapeDef&) const = default;
     static constexpr auto fields() {
         using S = ShapeDef;
-        return fieldList(field(0, "type", &S::type), field(1, "radius", &S::radius, ranges::size),
-                         field(2, "center", &S::center, ranges::local),
-                         field(3, "half_extents", &S::halfExtents, ranges::size),
-                         field(4, "angle", &S::angle, ranges::scale),
-                         field(5, "a", &S::a, ranges::local), field(6, "b", &S::b, ranges::local),
-                         field(7, "vertices", &S::vertices, ranges::local, limits::outlineVertices),
-                         field(8, "loop", &S::loop),
-                         field(9, "density", &S::density, ranges::density),
-                         field(10, "friction", &S::friction, ranges::coefficient),
-                         field(11, "restitution", &S::restitution, ranges::fraction),
-                         field(12, "surface_speed", &S::surfaceSpeed, ranges::speed),
-                         field(13, "sensor", &S::sensor), field(14, "category", &S::category),
-                         field(15, "mask", &S::mask), field(16, "group", &S::group),
-                         field(17, "two_sided", &S::twoSided));
+        return fieldList(
+            field(0, "type", &S::type), field(1, "radius", &S::radius, ranges::size),
+            field(2, "center", &S::center, ranges::local),
+            field(3, "half_extents", &S::halfExtents, ranges::size),
+            field(4, "angle", &S::angle, ranges::scale), field(5, "a", &S::a, ranges::local),
+            field(6, "b", &S::b, ranges::local),
+            field(7, "vertices", &S::vertices, ranges::local, limits::outlineVertices),
+            field(8, "loop", &S::loop), field(9, "density", &S::density, ranges::density),
+            field(10, "friction", &S::friction, ranges::coefficient),
+            field(11, "restitution", &S::restitution, ranges::restitution),
+            field(12, "surface_speed", &S::surfaceSpeed, ranges::speed),
+            field(13, "sensor", &S::sensor), field(14, "category", &S::category),
+            field(15, "mask", &S::mask), field(16, "group", &S::group),
+            field(17, "two_sided", &S::twoSided),
+            field(18, "rolling_resistance", &S::rollingResistance, ranges::coefficient));
     }
 };
 

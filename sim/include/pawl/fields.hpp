@@ -115,6 +115,7 @@ inline constexpr Range inertia{0, 1e18};
 inline constexpr Range density{0, 1e6};
 inline constexpr Range coefficient{0, 1e3};
 inline constexpr Range fraction{0, 1};
+inline constexpr Range restitution{0, 100};
 inline constexpr Range scale{-1e3, 1e3};
 inline constexpr Range hertz{0, 1e4};
 }  // namespace ranges

@@ -85,7 +85,9 @@ struct BoundedRow : Coupling {
     double startValue = 0;
     /// A spring's speed for each unit of its stretch.
     double rate = 0;
-    /// A motor's or a conveyor's speed.
+    /// As in Softness.
+    double recoil = 0;
+    /// A motor's or a conveyor's speed, or that of a bounce.
     double driveSpeed = 0;
 
     [[nodiscard]] double demandAt(double speed) const { return center - weight * (speed - target); }

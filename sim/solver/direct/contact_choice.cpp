@@ -1,5 +1,7 @@
 #include "solver/direct/contact_choice.hpp"
 
+#include "solver/direct/squeezed_bodies.hpp"
+
 namespace pawl {
 
 ContactChoice::ContactChoice(Simulation& sim, const SolverBodies& bodies)
@@ -16,6 +18,7 @@ float ContactChoice::impulseAt(const ContactPlace& place, float depth) const {
 }
 
 ContactNeed ContactChoice::needOf(const ContactPlace& place, ContactSide a, ContactSide b) const {
+    if (a.squeezed || b.squeezed) return ContactNeed::outweighed;
     if (a.rig == nullptr && b.rig == nullptr) return ContactNeed::none;
     const auto has = [](const ContactSide& side, bool Rig::* trait) {
         return side.rig != nullptr && side.rig->*trait;
@@ -25,10 +28,18 @@ ContactNeed ContactChoice::needOf(const ContactPlace& place, ContactSide a, Cont
     if (has(a, &Rig::exact) || has(b, &Rig::exact) ||
         ease * minOf(a.burden, b.burden) > tuning::maxIteratedMassRatio)
         return ContactNeed::outweighed;
+    const Contact& contact = sim_.state.contacts[place.contact];
     const bool anchoredA = has(a, &Rig::anchored);
-    if (bodies_.yields(place.indexA) && anchoredA != has(b, &Rig::anchored) &&
-        ease * (anchoredA ? b.burden : a.burden) > 1 + tuning::maxIteratedMassRatioOnAnchored)
-        return ContactNeed::outweighed;
+    const bool onAnchored = bodies_.yields(place.indexA) && anchoredA != has(b, &Rig::anchored);
+    if (onAnchored || contact.restitution > 0) {
+        const bool impact = closingSpeedOf(sim_, contact) > tuning::impactSpeed;
+        // A bounce must know the whole rig's mass.
+        if (impact && contact.restitution > 0) return ContactNeed::outweighed;
+        const float most = impact ? tuning::maxIteratedImpactRatioOnAnchored
+                                  : tuning::maxIteratedMassRatioOnAnchored;
+        if (onAnchored && ease * (anchoredA ? b.burden : a.burden) > 1 + most)
+            return ContactNeed::outweighed;
+    }
 
     // In a tangle, stiffer contacts would jam and raise each other's loads.
     if (a.rig != nullptr && b.rig != nullptr) return ContactNeed::none;

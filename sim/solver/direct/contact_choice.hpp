@@ -14,6 +14,7 @@ struct ContactSide {
     float burden = 0;
     /// Null unless it is in a directly solved rig.
     const Rig* rig = nullptr;
+    bool squeezed = false;
 };
 
 enum class ContactNeed : std::uint8_t {

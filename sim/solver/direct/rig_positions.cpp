@@ -144,7 +144,23 @@ RigSystem::Projection RigSystem::project(double farthestShift, double tolerance)
     return Projection::done;
 }
 
+// Loads are added up after the move, but most of each impulse acted at the levers before it.
+void RigSystem::addMoments(double sign) {
+    for (RigJoint& joint : joints_) {
+        LoadTotals<double>& totals = joint.totals;
+        for (const Pin& pin : joint.pins.of(problem_.pins)) {
+            totals.onA.angular -= sign * cross(pin.leverA, pin.impulse);
+            totals.onB.angular += sign * cross(pin.leverB, pin.impulse);
+        }
+        for (const GeneralRow& row : joint.generalRows.of(problem_.generalRows)) {
+            totals.onA.angular += sign * row.impulse * row.onA.angular;
+            totals.onB.angular += sign * row.impulse * row.onB.angular;
+        }
+    }
+}
+
 void RigSystem::move(bool lastSubstep) {
+    if (hasClusters_) addMoments(1);
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
         const BodyQuad& velocity = solver_->velocities[nodes_[i].index];
         moves_[i].translation += substepSeconds_ * Point{velocity.x, velocity.y};
@@ -160,6 +176,7 @@ void RigSystem::move(bool lastSubstep) {
                                           i == 0 ? tolerance : maxOf(tolerance, tuning::stopSlop));
         if (result != Projection::converging) break;
     }
+    if (hasClusters_) addMoments(-1);
     if (lastSubstep || touched) storeMoves();
 }
 

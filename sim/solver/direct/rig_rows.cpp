@@ -80,6 +80,8 @@ struct Declarer {
     const JointLoad& load;
     const JointStart<double>& start;
     bool sampledOnce;
+    /// Of the joint's own bodies, which size its springs even if they are members of clusters.
+    Triple inverseMassA, inverseMassB;
 
     PAWL_INLINE void takePin(int index) {
         // Within one welded cluster it has nothing left to hold.
@@ -100,19 +102,31 @@ struct Declarer {
         row.onA = given.angularA;
         row.onB = given.angularB;
         row.sampledOnce = sampledOnce;
+        sizeSpring(row, request);
     }
     PAWL_INLINE void take(const Row<double>& given, const RowRequest& request) {
         GeneralRow& row = problem.generalRows.emplace_back();
         fill(row, request);
         copyRow(given, row);
         row.budget = request.budget;
+        sizeSpring(row, request);
+    }
+    /// It leaves out levers, so the stiffness is constant.
+    template <class R>
+    PAWL_INLINE void sizeSpring(R& row, const RowRequest& request) const {
+        row.weight = unlimited<double>();
+        if (request.softness.give == 0) return;
+        const Triple ease = inverseMassA * row.gradientA() * row.gradientA() +
+                            inverseMassB * row.gradientB() * row.gradientB();
+        row.weight = inverseOrZero(request.softness.give *
+                                   (ease.x + ease.y > 0 ? ease.x + ease.y : ease.angular));
     }
     PAWL_INLINE void fill(BoundedRow& row, const RowRequest& request) const {
         static_cast<Coupling&>(row) = static_cast<const Coupling&>(joint);
         row.law = request.law;
         row.index = static_cast<std::uint8_t>(request.index);
-        row.weight = request.softness.give;
         row.rate = request.softness.rate;
+        row.recoil = request.softness.recoil;
         row.driveSpeed = request.driveSpeed;
         row.high = request.budget;
         row.low = row.law == RowLaw::stop || row.law == RowLaw::softStop ? 0 : -request.budget;
@@ -156,12 +170,22 @@ template <class Kind>
         Kind::template prepare<double>({joint.tuning, pose, load.memory, substepSeconds});
     const JointFrame<double> frame{
         pose.start.leverA, pose.start.leverB, pose.start.gap, {}, {}, 0, 0, {}};
+    const auto inverseMassOf = [&](Slot body) {
+        const Bulk& bulk = sim.cache.bulks[body];
+        return Triple{bulk.inverseMass, bulk.inverseMass, bulk.inverseInertia};
+    };
     const auto sizeOf = [](const auto& list) { return static_cast<std::uint32_t>(list.size()); };
 
     out.pins.first = sizeOf(problem.pins);
     out.angularRows.first = sizeOf(problem.angularRows);
     out.generalRows.first = sizeOf(problem.generalRows);
-    Declarer declarer{out, problem, load, pose.start, Kind::samplesOnce};
+    Declarer declarer{out,
+                      problem,
+                      load,
+                      pose.start,
+                      Kind::samplesOnce,
+                      inverseMassOf(actingA<Kind>(joint)),
+                      inverseMassOf(joint.bodyB)};
     RowFeed feed(frame, declarer);
     Kind::rows(terms, feed);
     out.pins.end = sizeOf(problem.pins);

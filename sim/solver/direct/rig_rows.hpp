@@ -52,7 +52,7 @@ struct NonlinearJoint {
 struct Simulation;
 
 /// Appends the joint's rows that are switched on, with their laws and their last impulses. The same
-/// rows stay on through a step. Until it is weighed, a row's weight holds the give of its spring.
+/// rows stay on through a step. A spring has its weight, and any other row an unlimited one.
 void declareRows(const Simulation& sim, double substepSeconds, RigJoint& joint, RowProblem& problem,
                  std::vector<NonlinearJoint>& nonlinear);
 

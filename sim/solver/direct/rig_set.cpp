@@ -5,12 +5,14 @@
 
 namespace pawl {
 
-void StrainedRigs::find(const Simulation& sim) {
+void StrainedRigs::find(const Simulation& sim, std::span<const Zone> zones) {
     rigs_.clear();
-    sim.cache.awakeJoints.forEach([&](Slot joint) {
-        const Slot rig = sim.cache.rigs.joints[joint].rig;
-        if (rig != noSlot && sim.state.jointLoads[joint].strained) rigs_.insert(rig);
-    });
+    for (const Zone& zone : zones) {
+        for (const Slot joint : zone.joints) {
+            const Slot rig = sim.cache.rigs.joints[joint].rig;
+            if (rig != noSlot && sim.state.jointLoads[joint].strained) rigs_.insert(rig);
+        }
+    }
 }
 
 void RigSet::activate(const ZoneRun& run) {
@@ -29,6 +31,12 @@ void RigSet::beginZone(const ZoneRun& run) {
     firstOfZone_ = systemCount_;
     active_ = false;
     if (run.zone.hasClusters()) activate(run);
+    for (const auto& [body, burden] : run.sim.scratch->squeezedBodies.all()) {
+        if (!std::binary_search(run.zone.bodies.begin(), run.zone.bodies.end(), body)) continue;
+        if (!active_) activate(run);
+        bodies_[run.sim.scratch->bodies.indexOf[body]] = {
+            .burden = burden, .defers = true, .squeezed = true};
+    }
 }
 
 void RigSet::shareBurdens(const SolverBodies& bodies, std::uint32_t a, std::uint32_t b) {
@@ -59,6 +67,7 @@ RigSystem& RigSet::systemOf(std::uint32_t index) {
         if (systems_.size() < systemCount_) systems_.emplace_back();
         systems_[system].jointSlots.clear();
         systems_[system].contacts.clear();
+        systems_[system].squeezingContacts = 0;
         systems_[system].touched = systems_[system].exact = false;
     }
     return systems_[system];
@@ -75,8 +84,11 @@ void RigSet::routeContacts(const ZoneRun& run, const ContactChoice& choice,
     const auto sideOf = [&](std::uint32_t index) -> ContactSide {
         if (!bodies.yields(index)) return {infinity};
         const BodyNotes& notes = bodies_[index];
-        return {maxOf(1 / bodies.inverseMasses[index].x, notes.burden),
-                notes.rig == noSlot ? nullptr : &sim.cache.rigs.rigs[notes.rig]};
+        const float mass = 1 / bodies.inverseMasses[index].x;
+        // Nothing holds a loose body against what it touches, unless it is squeezed.
+        if (notes.rig == noSlot)
+            return {notes.squeezed ? notes.burden : mass, nullptr, notes.squeezed};
+        return {maxOf(mass, notes.burden), &sim.cache.rigs.rigs[notes.rig]};
     };
     pressing_.clear();
     touched_.clear();
@@ -112,6 +124,8 @@ void RigSet::fillSystems(const Simulation& sim) {
     for (const PressingContact& place : pressing_) {
         RigSystem& system = systemOf(place.indexB);
         system.contacts.push_back(place);
+        if (bodies_[place.indexA].squeezed || bodies_[place.indexB].squeezed)
+            ++system.squeezingContacts;
         // Such a body may have other contacts, or iterated joints.
         system.touched = system.touched || isDrawnIn(place.indexA) || isDrawnIn(place.indexB);
     }
@@ -120,9 +134,11 @@ void RigSet::fillSystems(const Simulation& sim) {
 bool RigSet::planWithContacts(const Simulation& sim, RigSystem& system) {
     const std::size_t joints = system.jointSlots.size();
     const std::size_t contacts = system.contacts.size();
+    const std::size_t squeezing = std::min(system.squeezingContacts, 3 * tuning::maxSqueezedBodies);
     if (system.exact) return system.plan(sim, planner_, tuning::largestFill.of(joints + contacts));
-    return contacts <= tuning::directContactBase + joints / tuning::jointsPerDirectContact &&
-           system.plan(sim, planner_, tuning::pressedFill.of(joints));
+    return contacts <=
+               tuning::directContactBase + squeezing + joints / tuning::jointsPerDirectContact &&
+           system.plan(sim, planner_, tuning::pressedFill.of(joints + squeezing));
 }
 
 std::uint32_t RigSet::formSystems(const ZoneRun& run, ContactBuckets& buckets) {

@@ -12,7 +12,7 @@ namespace pawl {
 /// The rigs with a joint whose load is more than iteration holds well.
 class StrainedRigs {
 public:
-    void find(const Simulation& sim);
+    void find(const Simulation& sim, std::span<const Zone> zones);
     [[nodiscard]] bool contains(Slot rig) const { return rigs_.contains(rig); }
     [[nodiscard]] bool isDirect(const RigCache& plan, Slot rig) const {
         const RigMethod method = plan.rigs[rig].method;
@@ -62,6 +62,7 @@ private:
         /// Of the heaviest body that is it, or that a joint or a contact ties it to.
         float burden = 0;
         bool defers = false;
+        bool squeezed = false;
     };
 
     template <class Stage>

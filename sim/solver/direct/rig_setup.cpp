@@ -126,6 +126,8 @@ void RigSystem::prepareContact(const Simulation& sim, const PressingContact& pla
     contact.firstRow = static_cast<std::uint32_t>(problem_.generalRows.size());
     contact.points = record.pointCount;
     contact.friction = record.friction;
+    contact.restitution = record.restitution;
+    contact.earlierImpact = impulses.impactSpeed;
     for (std::uint32_t i = 0; i < contact.points; ++i) {
         const ContactPointRow<double>& point = i == 0 ? rows.first : rows.second;
         GeneralRow& row =
@@ -135,10 +137,7 @@ void RigSystem::prepareContact(const Simulation& sim, const PressingContact& pla
         row.high = unlimited<double>();
         row.rate = rate;
         contact.lasting[i] = unlimited<double>();
-        const double approach = -row.speed(settled_.data());
-        contact.approach = maxOf(contact.approach, approach);
-        if (approach > sim.state.settings().bounceSpeed)
-            contact.bounceSpeeds[i] = record.restitution * approach;
+        contact.approach = maxOf(contact.approach, -row.speed(settled_.data()));
     }
     GeneralRow& friction = add(RowLaw::friction, rightOf(rows.normal), rows.frictionArmA,
                                rows.frictionArmB, impulses.friction);
@@ -204,11 +203,8 @@ void RigSystem::weighRows() {
             row.weight = resolvable(row.weight, row.inverseMass);
             return;
         }
-        const double give = row.weight;
-        double weight = tuning::rigidWeight * (totalMass_ + (linearEase > 0 ? 0 : totalInertia_));
-        if (give > 0)
-            weight =
-                minOf(weight, inverseOrZero(give * (linearEase > 0 ? linearEase : ease.angular)));
+        double weight = minOf(
+            row.weight, tuning::rigidWeight * (totalMass_ + (linearEase > 0 ? 0 : totalInertia_)));
         if (row.law == RowLaw::motor) weight = minOf(weight, row.high / tuning::minMotorSpeedRange);
         row.weight = resolvable(weight, row.inverseMass);
         hasDampers_ = hasDampers_ || row.law == RowLaw::damper;
@@ -229,6 +225,7 @@ void RigSystem::weighRows() {
 void RigSystem::prepare(Simulation& sim) {
     solver_ = &sim.scratch->bodies;
     substepSeconds_ = Timing(sim.state.settings()).substepSeconds;
+    bounceSpeed_ = sim.state.settings().bounceSpeed;
     problem_.exact = exact;
     problem_.pins.clear();
     problem_.angularRows.clear();
@@ -271,7 +268,7 @@ void RigSystem::store(Simulation& sim) {
             {storableImpulse(totals.onB.linear.x), storableImpulse(totals.onB.linear.y)},
             solver_->inverseMasses[nodes_[joint.nodeA].index].x +
                 solver_->inverseMasses[nodes_[joint.nodeB].index].x);
-        if (hasClusters_) clusters.takeJointImpulses(sim, joint.slot, totals);
+        if (hasClusters_) clusters.takeJointImpulses(sim, joint.slot, totals, false);
     }
     for (std::size_t i = 0; i < contacts.size(); ++i) {
         const RigContact& contact = rigContacts_[i];
@@ -281,10 +278,15 @@ void RigSystem::store(Simulation& sim) {
         const double grip = contact.friction * (contact.lasting[0] + contact.lasting[1]);
         impulses = {{storableImpulse(contact.lasting[0]), storableImpulse(contact.lasting[1])},
                     storableImpulse(clampTo(rows[contact.points].impulse, grip)),
-                    contact.pushed ? storableImpulse(contact.approach) : 0};
+                    contact.pushed && contact.approach > contact.earlierImpact
+                        ? storableImpulse(contact.approach)
+                        : 0};
         if (hasClusters_) {
-            clusters.takeContactImpulse(sim, contacts[i].contact, {contact.onB.x, contact.onB.y},
-                                        contact.onA.angular, contact.onB.angular);
+            clusters.takeContactImpulse(
+                sim, contacts[i],
+                {{storableImpulse(contact.onB.x), storableImpulse(contact.onB.y)},
+                 storableImpulse(contact.onA.angular),
+                 storableImpulse(contact.onB.angular)});
         }
     }
 }

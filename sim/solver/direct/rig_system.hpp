@@ -28,6 +28,8 @@ public:
     /// Filled before `plan`.
     std::vector<Slot> jointSlots;
     std::vector<PressingContact> contacts;
+    /// How many of those are on squeezed bodies.
+    std::size_t squeezingContacts = 0;
     /// Iterated constraints also act on its bodies.
     bool touched = false;
     /// A joint of it has asked for that.
@@ -63,8 +65,7 @@ private:
     };
     struct RigContact : Coupling {
         std::uint32_t firstRow = 0, points = 0;
-        double friction = 0, approach = 0;
-        std::array<double, 2> bounceSpeeds{};
+        double friction = 0, restitution = 0, approach = 0, earlierImpact = 0;
         /// Each point's least impulse in any substep.
         std::array<double, 2> lasting{};
         bool pushed = false;
@@ -83,7 +84,8 @@ private:
     void loadVelocities(bool substepBegins);
     void storeVelocities();
     void solveAgain();
-    void projectVelocities(bool lastSubstep);
+    void projectVelocities();
+    void aimBounces();
     void aimRows();
     void aimAtDrifts();
     void shareBudget(GeneralRow& x, GeneralRow& y);
@@ -112,11 +114,13 @@ private:
     [[nodiscard]] double squaredError();
     /// One Gauss-Newton step toward no error.
     Projection project(double farthestShift, double tolerance);
+    void addMoments(double sign);
     void storeMoves();
     void shiftBy(double share);
 
     SolverBodies* solver_ = nullptr;
     double substepSeconds_ = 0;
+    double bounceSpeed_ = 0;
     double totalMass_ = 0;
     double totalInertia_ = 0;
     /// This substep's projection was more than a touch.

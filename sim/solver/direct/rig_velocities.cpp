@@ -100,6 +100,7 @@ void RigSystem::aimRows() {
             case RowLaw::spring:
             case RowLaw::pairedSpring:
                 row.target = springing;
+                if (row.recoil > 0) row.target += row.recoil * row.speed(settled_.data());
                 break;
             case RowLaw::motor:
             case RowLaw::friction:
@@ -114,6 +115,25 @@ void RigSystem::aimRows() {
                 shareBudget(*(&row - 1), row);
         }
     });
+}
+
+// A point that would close in this substep leaves it at a share of the speed that it came with.
+void RigSystem::aimBounces() {
+    for (RigContact& contact : rigContacts_) {
+        for (std::uint32_t point = 0; point < contact.points && contact.restitution > 0; ++point) {
+            GeneralRow& row = problem_.generalRows[contact.firstRow + point];
+            const double approach = -row.speed(settled_.data());
+            const bool bounces = approach > bounceSpeed_ &&
+                                 row.value < tuning::bounceReach * approach * substepSeconds_;
+            row.driveSpeed = bounces ? contact.restitution * approach : 0;
+            if (!bounces) continue;
+            row.target = row.driveSpeed;
+            row.center = 0;
+            row.mode = RowMode::free;
+            contact.approach = maxOf(contact.approach, approach);
+            contact.earlierImpact = 0;
+        }
+    }
 }
 
 void RigSystem::aimAtDrifts() {
@@ -133,6 +153,7 @@ void RigSystem::drive() {
         clearDrifts();
     }
     aimRows();
+    aimBounces();
     boundFriction();
     for (int attempt = 1;; ++attempt) {
         loadVelocities(true);
@@ -178,7 +199,7 @@ void RigSystem::correct() {
     }
 }
 
-void RigSystem::projectVelocities(bool lastSubstep) {
+void RigSystem::projectVelocities() {
     // Starting afresh shares the load truly among redundant rows. But stress that they held
     // against each other would turn into motion if they have moved far since.
     for (Pin& pin : problem_.pins) {
@@ -197,8 +218,10 @@ void RigSystem::projectVelocities(bool lastSubstep) {
         for (std::uint32_t point = 0; point < contact.points; ++point) {
             GeneralRow& row = problem_.generalRows[contact.firstRow + point];
             contact.pushed = contact.pushed || row.impulse > 0;
-            if (lastSubstep && contact.pushed && contact.bounceSpeeds[point] > 0)
-                row.target = contact.bounceSpeeds[point];
+            if (row.driveSpeed > 0) row.target = row.driveSpeed;
+            // Slowing it ahead of the next substep would take away its bounce.
+            if (row.driveSpeed == 0 && row.value > 0 && contact.restitution > 0)
+                row.target = -fastestSpeed;
         }
     }
     solveAgain();
@@ -243,7 +266,7 @@ void RigSystem::addUpLoads() {
 
 void RigSystem::relax(bool lastSubstep) {
     // The next drive projects them too, and takes up the load.
-    if (lastSubstep || shiftedFar_) projectVelocities(lastSubstep);
+    if (lastSubstep || shiftedFar_) projectVelocities();
     settled_ = problem_.velocities;
     addUpLoads();
 }

@@ -17,8 +17,7 @@ std::array<Slot, 2> movedBy(const Simulation& sim, const Joint& joint) {
 
 /// A body that cannot turn would take a torque from nowhere, so its welds stay rows.
 bool mergesBodies(const Simulation& sim, const Joint& joint) {
-    return joint.kind == kindOf(JointType::weld) && joint.tuning.linearSpringHertz == 0 &&
-           joint.tuning.angularSpringHertz == 0 &&
+    return joint.kind == kindOf(JointType::weld) && holdsRigidly(joint) &&
            sim.cache.bulks[joint.bodyA].inverseInertia > 0 &&
            sim.cache.bulks[joint.bodyB].inverseInertia > 0;
 }
@@ -44,6 +43,7 @@ struct RigPlanner::Survey {
     float lightest = infinity;
     /// It has a joint that iteration holds poorly even in a small tree.
     bool demanding = false;
+    bool sprungCluster = false;
 };
 
 template <class Follows>
@@ -129,10 +129,18 @@ void RigPlanner::placeJoint(Simulation& sim, Slot slot, Survey& survey) {
              .color = takeColor(joint.kind, nodeA, nodeB),
              .kind = static_cast<std::uint8_t>(joint.kind),
              .internal = both && nodeA == nodeB};
+    ++jointsAt_[nodeA];
+    if (nodeB != nodeA) ++jointsAt_[nodeB];
+    // Only the direct solver can size a spring by one member of a cluster.
+    const auto isMember = [&](Slot body) {
+        return body != noSlot && sim.cache.rigs.bodies[body].cluster != noSlot;
+    };
+    survey.sprungCluster =
+        survey.sprungCluster || (hasSpring(joint.tuning) && (isMember(a) || isMember(b)));
     if (both) edges_.push_back({nodeA, nodeB});
     const JointKind& kind = jointKind(joint.kind);
     survey.rig.anchored = survey.rig.anchored || !both || kind.grounded;
-    survey.demanding = survey.demanding || !kind.iteratesWell ||
+    survey.demanding = survey.demanding || !kind.iteratesWell || hasLivelySpring(joint.tuning) ||
                        hasLongLever(sim, a, joint.tuning.anchorA) ||
                        hasLongLever(sim, b, joint.tuning.anchorB);
 }
@@ -158,17 +166,44 @@ bool RigPlanner::isShallowTree(std::uint32_t nodeCount) {
 void RigPlanner::chooseMethod(Survey& survey) {
     Rig& rig = survey.rig;
     rig.cheap = rig.cheap && !rig.exact;
-    rig.light = !rig.anchored && !survey.demanding &&
-                rig.heaviest <= tuning::maxLightMassRatio * survey.lightest &&
-                isShallowTree(survey.nodes);
+    const bool even = rig.heaviest <= tuning::maxLightMassRatio * survey.lightest;
+    rig.light = !rig.anchored && !survey.demanding && even && isShallowTree(survey.nodes);
     const std::size_t joints = edges_.size();
     const bool tree = joints < survey.nodes;
     if (rig.cheap || (!tree && !minimumDegree_.plan(survey.nodes, edges_,
                                                     tuning::largestFill.of(joints), order_))) {
         rig.method = RigMethod::iterated;
     } else {
-        const bool dense = !tree && order_.work() > tuning::sparseFill.of(joints);
-        rig.method = (rig.light || dense) && !rig.exact ? RigMethod::byNeed : RigMethod::direct;
+        const bool evenMesh =
+            !tree && order_.work() > tuning::sparseFill.of(joints) && even &&
+            *std::max_element(jointsAt_.begin(), jointsAt_.end()) <= tuning::maxLightDegree;
+        rig.method = (rig.light || evenMesh) && !rig.exact && !survey.sprungCluster
+                         ? RigMethod::byNeed
+                         : RigMethod::direct;
+    }
+}
+
+void RigPlanner::markSupports(RigCache& plan) const {
+    for (const Slot body : bodies_) {
+        if (plan.bodies[body].cluster != body) continue;
+        for (const WeldCluster::Weld& support : plan.clusters[body]->supports)
+            plan.joints.edit(support.joint).supports = true;
+    }
+}
+
+// Many joints that each correct one light body in turn chase each other round it, and with their
+// warm start that grows. Each then counts on only its share of the body's mass (Tonge et al. 2012).
+void RigPlanner::relaxHubs(Simulation& sim) const {
+    for (const Slot slot : joints_) {
+        const std::array<Slot, 2> ends = movedBy(sim, sim.state.joints[slot]);
+        float crowding = 1;
+        for (const Slot body : ends) {
+            if (body == noSlot) continue;
+            crowding = maxOf(crowding, static_cast<float>(jointsAt_[nodeOf_[body]]) /
+                                           tuning::maxUnrelaxedDegree);
+        }
+        sim.cache.rigs.joints.edit(slot).relaxation =
+            static_cast<std::uint8_t>(maxOf(255 / crowding, 1.0F));
     }
 }
 
@@ -178,10 +213,13 @@ void RigPlanner::planRig(Simulation& sim, Slot body) {
     Survey survey;
     numberNodes(sim, survey);
     edges_.clear();
+    jointsAt_.assign(survey.nodes, 0);
     colors_.assign(survey.nodes * jointKindCount(), 0);
     for (const Slot joint : joints_) placeJoint(sim, joint, survey);
     if (!joints_.empty()) {
         chooseMethod(survey);
+        markSupports(plan);
+        if (survey.rig.method != RigMethod::direct) relaxHubs(sim);
         plan.rigs.reach(bodies_[0]) = survey.rig;
     }
     for (const Slot each : bodies_) {

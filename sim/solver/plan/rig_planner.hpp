@@ -25,6 +25,8 @@ private:
     [[nodiscard]] std::uint8_t takeColor(JointKindIndex kind, std::uint32_t a, std::uint32_t b);
     [[nodiscard]] bool isShallowTree(std::uint32_t nodeCount);
     void chooseMethod(Survey& survey);
+    void markSupports(RigCache& plan) const;
+    void relaxHubs(Simulation& sim) const;
 
     std::vector<Slot> stale_, bodies_, joints_;
     /// By body. All are noSlot between plans. A cluster's members share a node.
@@ -32,7 +34,7 @@ private:
     std::vector<GraphEdge> edges_;
     /// By node and kind, a bit for each colour.
     std::vector<std::uint16_t> colors_;
-    std::vector<std::uint32_t> degrees_;
+    std::vector<std::uint32_t> jointsAt_, degrees_;
     MinimumDegree minimumDegree_;
     Elimination order_;
 };

@@ -51,8 +51,21 @@ void Clusters::fitShape(const Simulation& sim, AwakeCluster& cluster) {
         widest = maxOf(widest, magnitude(member.correction.angular));
     }
     const WorldTuning& settings = sim.state.settings();
-    const double excess = maxOf(farthest * settings.tickRate / tuning::maxProjectionSpeed,
-                                widest / (settings.substeps * tuning::maxProjectionTurn));
+    double excess = maxOf(farthest * settings.tickRate / tuning::maxProjectionSpeed,
+                          widest / (settings.substeps * tuning::maxProjectionTurn));
+    // Closing up takes no heed of contacts, so it must go no faster than they can push back.
+    const double pressing =
+        maxOf(farthest, widest) * settings.tickRate / tuning::maxTouchingClosingSpeed;
+    const auto touches = [&](const WeldCluster::Member& member) {
+        return sim.cache.contactsOf.any(member.body, [&](Slot slot) {
+            const Contact& contact = sim.state.contacts[slot];
+            const RigCache& plan = sim.cache.rigs;
+            return !contact.isSensor() &&
+                   plan.bodies[contact.bodyA].cluster != plan.bodies[contact.bodyB].cluster;
+        });
+    };
+    if (pressing > 1 && std::any_of(shape.members.begin(), shape.members.end(), touches))
+        excess = maxOf(excess, pressing);
     if (excess <= 1) return;
     for (std::size_t i = 0; i < shape.members.size(); ++i)
         members[i].correction = (1 / excess) * members[i].correction;
@@ -117,6 +130,7 @@ void Clusters::merge(Simulation& sim, AwakeCluster& cluster) {
     bodies.dampings[index] = quadOf({keptShare, keptShare}, 1 - lostInertia / inertia);
     bodies.inverseMasses[index] = quadOf({inverseMass, inverseMass}, 1 / inertia);
     bodies.moves[index] = bodies.contactPushes[index] = {};
+    cluster.baseVelocity = baseVelocity + substeps * baseKick;
     cluster.startVelocity = {bodies.velocities[index].x, bodies.velocities[index].y};
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "solver/joint_loads.hpp"
+#include "solver/welds/floor_loads.hpp"
 #include "solver/welds/weld_cluster.hpp"
 #include "solver/zones.hpp"
 
@@ -19,6 +20,8 @@ struct AwakeCluster {
     /// From its own frame to the world, as the step begins.
     Rotation2<double> rotation;
     Vec2 startVelocity;
+    /// The velocity, with the step's kicks, that its members' impulses are counted from.
+    Point baseVelocity;
 };
 
 class Clusters {
@@ -28,7 +31,9 @@ public:
     [[nodiscard]] std::size_t size() const { return all_.size(); }
     /// Call it once all are added, with the number of solver indices.
     void reserveMembers(std::size_t indices) {
-        if (!all_.empty()) members_.resize(indices);
+        if (all_.empty()) return;
+        members_.resize(indices);
+        if (footings_.size() < all_.size()) footings_.resize(all_.size());
     }
     [[nodiscard]] std::span<AwakeCluster> all() { return all_; }
     [[nodiscard]] std::span<AwakeCluster> of(const Zone& zone) {
@@ -42,10 +47,12 @@ public:
     void moveMembers(SolverBodies& bodies, const AwakeCluster& cluster) const;
 
     // weld_loads.cpp
-    /// These note what acted on members over the step. Moments are about the solver's bodies.
-    void takeJointImpulses(const Simulation& sim, Slot joint, const LoadTotals<double>& totals);
-    void takeContactImpulse(const Simulation& sim, Slot contact, Point onB, double momentOnA,
-                            double momentOnB);
+    /// These note what acted on members over the step. Moments are about the solver's bodies,
+    /// as they lay before each substep's move, or after it.
+    void takeJointImpulses(const Simulation& sim, Slot joint, const LoadTotals<double>& totals,
+                           bool afterMoves);
+    void takeContactImpulse(const Simulation& sim, const ContactPlace& place,
+                            const ContactTotals& totals);
     void recordLoads(Simulation& sim, const AwakeCluster& cluster, std::vector<Triple>& buffer);
 
 private:
@@ -58,6 +65,8 @@ private:
         Triple impulse;
     };
 
+    /// Turns what has acted on each member into what its welds must give it.
+    void findDemands(const Simulation& sim, const AwakeCluster& cluster);
     void fitShape(const Simulation& sim, AwakeCluster& cluster);
     /// `turnShare` says how far through the cluster's turn the impulse acted.
     void takeImpulse(const Simulation& sim, Slot body, Point linear, double moment,
@@ -66,6 +75,8 @@ private:
     std::vector<AwakeCluster> all_;
     /// By solver index.
     std::vector<Member> members_;
+    /// By cluster. Each is empty between steps.
+    std::vector<std::vector<Footing>> footings_;
 };
 
 }  // namespace pawl

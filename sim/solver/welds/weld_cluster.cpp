@@ -77,8 +77,12 @@ public:
     }
 
     void divideWelds(MinimumDegree& minimumDegree) {
+        findSupports();
         takeBranches(false);
-        if (cluster_.branches.size() == welds_.size() || factorLoops(minimumDegree)) return;
+        const bool determinate =
+            cluster_.branches.size() == welds_.size() && cluster_.supports.empty();
+        if (determinate || factorLoops(minimumDegree)) return;
+        cluster_.supports.clear();
         takeBranches(true);
         for (const WeldCluster::Weld& weld : welds_) {
             if (weld.joint != noSlot) cluster_.spares.push_back(weld.joint);
@@ -91,6 +95,38 @@ private:
         const Vec2 center = world_.cache.bulks[cluster_.members[member].body].localCenter;
         return rotate(rotations_[member], (member == weld.b ? tuning.anchorB : tuning.anchorA) -
                                               convert<double>(center));
+    }
+
+    void findSupports() {
+        std::vector<WeldCluster::Weld>& supports = cluster_.supports;
+        for (std::uint32_t member = 0; member < cluster_.members.size(); ++member) {
+            const Slot body = cluster_.members[member].body;
+            world_.cache.jointsOf.forEach(body, [&](Slot slot) {
+                const Joint& joint = world_.state.joints[slot];
+                if (world_.state.bodies[joint.other(body)].type != BodyType::fixed ||
+                    !holdsRigidly(joint))
+                    return;
+                const bool isB = joint.bodyB == body;
+                WeldCluster::Weld support{slot, member, isB ? member : noSlot, isB, {}, {}};
+                support.leverB = leverOf(support, member);
+                support.b = member;
+                if (joint.kind == kindOf(JointType::weld))
+                    support.turnStiffness = turnStiffnessOf(support);
+                supports.push_back(support);
+            });
+        }
+        std::sort(supports.begin(), supports.end(),
+                  [](const auto& a, const auto& b) { return a.joint < b.joint; });
+        const auto placeOf = [&](const WeldCluster::Weld& each) {
+            return cluster_.members[each.b].center + each.leverB;
+        };
+        const auto stopsTurning = [&](const WeldCluster::Weld& each) {
+            return each.turnStiffness > 0 ||
+                   length(placeOf(each) - placeOf(supports[0])) > speculativeDistance;
+        };
+        if (supports.size() < 2 || std::none_of(supports.begin(), supports.end(), stopsTurning))
+            supports.clear();
+        for (const WeldCluster::Weld& support : supports) ++degrees_[support.b];
     }
 
     /// Takes the welds that leaves hang by, or else all that are left of the spanning tree.
@@ -135,11 +171,16 @@ private:
             if (nodeOf[i] != noSlot) members[i].place = order.position(nodeOf[i]);
         }
 
-        // The loads balance, so holding the last node still changes none of them.
+        // Without supports the loads balance, so holding the last node still changes none of them.
         constexpr double leastPivot = 1e-30;
-        std::vector<Triple> supports(nodes, {leastPivot, leastPivot, leastPivot});
-        supports.back() = {1, 1, 1};
-        cluster_.factor.reset(order, supports);
+        std::vector<Triple> grounding(nodes + 1, {leastPivot, leastPivot, leastPivot});
+        if (cluster_.supports.empty()) grounding[nodes - 1] = {1, 1, 1};
+        cluster_.factor.reset(order, grounding);
+        for (const WeldCluster::Weld& support : cluster_.supports) {
+            const Coupling at{nodes, members[support.b].place, order.spareEntry()};
+            cluster_.factor.addPin(at, tuning::supportStiffness, {}, support.leverB);
+            cluster_.factor.add(at, tuning::supportStiffness * support.turnStiffness, 0.0, 1.0);
+        }
         cluster_.loops.reserve(edges.size());
         for (WeldCluster::Weld weld : welds_) {
             if (weld.joint == noSlot) continue;
@@ -151,7 +192,7 @@ private:
             cluster_.factor.add(at, weld.turnStiffness, -1.0, 1.0);
             cluster_.loops.push_back(weld);
         }
-        cluster_.factor.factor(order, supports);
+        cluster_.factor.factor(order, grounding);
         order.dropUpdates();
         cluster_.order = std::move(order);
         return true;
@@ -171,6 +212,14 @@ private:
 };
 
 }  // namespace
+
+bool holdsRigidly(const Joint& joint) {
+    const JointTuning& tuning = joint.tuning;
+    if (joint.kind == kindOf(JointType::weld))
+        return tuning.linearSpringHertz == 0 && tuning.angularSpringHertz == 0;
+    return joint.kind == kindOf(JointType::revolute) && tuning.constraintHertz == 0 &&
+           !tuning.enableMotor && !tuning.enableLimit && !tuning.enableSpring;
+}
 
 std::uint32_t WeldCluster::numberOf(Slot body) const {
     const auto found = std::partition_point(

@@ -39,6 +39,10 @@ struct WeldCluster {
     std::vector<Weld> branches;
     /// These share their loads, as equal stiff springs would. The factor is of their stiffness.
     std::vector<Weld> loops;
+    /// Rigid joints to static bodies, where there are more than it needs to stand still. They share
+    /// its load by the same factor. Only `b` and its lever are used, and `holdsB` if that is the
+    /// joint's B.
+    std::vector<Weld> supports;
     Elimination order;
     BlockFactor factor;
     /// The welds that carry nothing, because the factor would have passed its budget.
@@ -46,6 +50,9 @@ struct WeldCluster {
 
     [[nodiscard]] std::uint32_t numberOf(Slot body) const;
 };
+
+/// Whether a joint may be one of a cluster's supports, if one of its bodies is static.
+bool holdsRigidly(const Joint& joint);
 
 /// Both lists are in ascending order, and `numberOf` gives each body's place in its list, by slot.
 std::shared_ptr<const WeldCluster> makeWeldCluster(const Memory& world,

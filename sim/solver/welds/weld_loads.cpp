@@ -21,18 +21,75 @@ void Clusters::takeImpulse(const Simulation& sim, Slot body, Point linear, doubl
 }
 
 void Clusters::takeJointImpulses(const Simulation& sim, Slot joint,
-                                 const LoadTotals<double>& totals) {
+                                 const LoadTotals<double>& totals, bool afterMoves) {
+    if (sim.cache.rigs.joints[joint].supports) return;
+    const double turnShare = 0.5 + (afterMoves ? 0.5 : -0.5) / sim.state.settings().substeps;
     const Joint& record = sim.state.joints[joint];
     if (jointKind(record.kind).actsOnA)
-        takeImpulse(sim, record.bodyA, totals.onA.linear, totals.onA.angular, 0.5);
-    takeImpulse(sim, record.bodyB, totals.onB.linear, totals.onB.angular, 0.5);
+        takeImpulse(sim, record.bodyA, totals.onA.linear, totals.onA.angular, turnShare);
+    takeImpulse(sim, record.bodyB, totals.onB.linear, totals.onB.angular, turnShare);
 }
 
-void Clusters::takeContactImpulse(const Simulation& sim, Slot contact, Point onB, double momentOnA,
-                                  double momentOnB) {
-    // A contact's rows stay as they were when the step began.
-    takeImpulse(sim, sim.state.contacts[contact].bodyA, -onB, momentOnA, 0);
-    takeImpulse(sim, sim.state.contacts[contact].bodyB, onB, momentOnB, 0);
+void Clusters::takeContactImpulse(const Simulation& sim, const ContactPlace& place,
+                                  const ContactTotals& totals) {
+    const SolverBodies& bodies = sim.scratch->bodies;
+    const Contact& contact = sim.state.contacts[place.contact];
+    const Point onB = convert<double>(totals.onB);
+    const bool bears =
+        onB != Point{} || minOf(contact.separation0, contact.separation1) < tuning::maxFootingGap;
+    if (bodies.yields(place.indexA) || !bodies.isCluster(place.indexB)) {
+        // A contact's rows stay as they were when the step began.
+        takeImpulse(sim, contact.bodyA, -onB, totals.momentOnA, 0);
+        takeImpulse(sim, contact.bodyB, onB, totals.momentOnB, 0);
+    } else if (bears) {
+        const AwakeCluster& cluster = all_[bodies.clusterAt[place.indexB]];
+        const auto local = [&](Vec2 vector) {
+            return unrotate(cluster.rotation, convert<double>(vector));
+        };
+        const Vec2 middle = 0.5F * (contact.offset0 + contact.offset1);
+        const Point force = local(totals.onB);
+        footings_[bodies.clusterAt[place.indexB]].push_back(
+            {cluster.shape->numberOf(contact.bodyB),
+             local(place.fromCenterB + rotate(place.rotationA, middle)),
+             local(rotate(place.rotationA, contact.normal)),
+             length(contact.offset0 - middle),
+             contact.friction > 0,
+             {force.x, force.y, totals.momentOnB}});
+    }
+}
+
+void Clusters::findDemands(const Simulation& sim, const AwakeCluster& cluster) {
+    const WeldCluster& shape = *cluster.shape;
+    Member* members = &members_[cluster.firstMember];
+    std::vector<Footing>& footings = footings_[sim.scratch->bodies.clusterAt[cluster.index]];
+    if (footings.size() > 1) spreadEvenly(footings);
+    for (const Footing& footing : footings) {
+        Triple impulse = footing.impulse;
+        impulse.angular -= cross(shape.members[footing.member].center, Point{impulse.x, impulse.y});
+        members[footing.member].impulse += impulse;
+    }
+    footings.clear();
+
+    Point linear;
+    double angular = 0;
+    for (std::size_t i = 0; i < shape.members.size(); ++i) {
+        const Point impulse{members[i].impulse.x, members[i].impulse.y};
+        linear += impulse;
+        angular += members[i].impulse.angular + cross(shape.members[i].center, impulse);
+    }
+    // One with supports ends the step at rest, and they take whatever it needs for that.
+    const bool free = shape.supports.empty();
+    const Point velocity =
+        free ? (1 / shape.mass) * linear : -unrotate(cluster.rotation, cluster.baseVelocity);
+    const double spin = free ? angular / shape.inertia : 0;
+    const double turn = sim.scratch->bodies.moves[cluster.index].angular;
+    const double centripetal = free ? turn * turn * sim.state.settings().tickRate : 0;
+    for (std::size_t i = 0; i < shape.members.size(); ++i) {
+        const WeldCluster::Member& ideal = shape.members[i];
+        const Point change =
+            ideal.mass * (velocity + spin * leftOf(ideal.center) - centripetal * ideal.center);
+        members[i].impulse = Triple{change.x, change.y, ideal.inertia * spin} - members[i].impulse;
+    }
 }
 
 void Clusters::recordLoads(Simulation& sim, const AwakeCluster& cluster,
@@ -42,23 +99,7 @@ void Clusters::recordLoads(Simulation& sim, const AwakeCluster& cluster,
     const double tickRate = sim.state.settings().tickRate;
     const double turn = sim.scratch->bodies.moves[cluster.index].angular;
 
-    Point linear;
-    double angular = 0;
-    for (std::size_t i = 0; i < shape.members.size(); ++i) {
-        const Point impulse{members[i].impulse.x, members[i].impulse.y};
-        linear += impulse;
-        angular += members[i].impulse.angular + cross(shape.members[i].center, impulse);
-    }
-    const Point velocity = (1 / shape.mass) * linear;
-    const double spin = angular / shape.inertia;
-    const double centripetal = turn * turn * tickRate;
-    // From here on, a member's impulse is the one that its welds must give it.
-    for (std::size_t i = 0; i < shape.members.size(); ++i) {
-        const WeldCluster::Member& ideal = shape.members[i];
-        const Point change =
-            ideal.mass * (velocity + spin * leftOf(ideal.center) - centripetal * ideal.center);
-        members[i].impulse = Triple{change.x, change.y, ideal.inertia * spin} - members[i].impulse;
-    }
+    findDemands(sim, cluster);
 
     const Rotation2<double> halfTurn = rotationOfTurn(turn / 2);
     const Point axis = rotate(halfTurn, Point{cluster.rotation.cos, cluster.rotation.sin});
@@ -87,7 +128,7 @@ void Clusters::recordLoads(Simulation& sim, const AwakeCluster& cluster,
         record(weld.joint, weld.holdsB ? force : -force, weld.holdsB ? moment : -moment);
     }
     for (const Slot joint : shape.spares) record(joint, {}, 0);
-    if (shape.loops.empty()) return;
+    if (shape.loops.empty() && shape.supports.empty()) return;
 
     buffer.resize(shape.order.size());
     for (std::size_t i = 0; i < shape.members.size(); ++i) {
@@ -101,6 +142,20 @@ void Clusters::recordLoads(Simulation& sim, const AwakeCluster& cluster,
                Point{b.x - a.x, b.y - a.y} +
                    (b.angular * leftOf(weld.leverB) - a.angular * leftOf(weld.leverA)),
                weld.turnStiffness * (b.angular - a.angular));
+    }
+    // The solver's own impulses stay, for it to start from.
+    for (const WeldCluster::Weld& support : shape.supports) {
+        const Triple yield =
+            (support.holdsB ? tuning::supportStiffness : -tuning::supportStiffness) *
+            buffer[shape.members[support.b].place];
+        JointLoad& load = sim.state.jointLoads.marked(support.joint);
+        JointLoad solved = load;
+        record(support.joint, Point{yield.x, yield.y} + yield.angular * leftOf(support.leverB),
+               support.turnStiffness * yield.angular);
+        solved.force = load.force;
+        solved.torque = load.torque;
+        solved.impulse = load.impulse;
+        load = solved;
     }
 }
 

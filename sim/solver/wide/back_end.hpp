@@ -5,6 +5,7 @@
 
 #include "joints/kind_list.hpp"
 #include "solver/wide/body_kernels.hpp"
+#include "solver/wide/bounce_kernel.hpp"
 #include "solver/wide/contact_kernels.hpp"
 #include "solver/wide/joint_kernels.hpp"
 
@@ -32,7 +33,7 @@ consteval Kernels kernelsOf() noexcept {
              &bodyKernel<L, BodyPass::move>},
             {&C::template run<ContactPass::prepare>, &C::template run<ContactPass::warmStart>,
              &C::template run<ContactPass::solve>, &C::template run<ContactPass::relax>,
-             &C::template run<ContactPass::bounce>, &C::template run<ContactPass::tally>,
+             &BounceKernel<L>::run, &C::template run<ContactPass::tally>,
              &C::template run<ContactPass::store>},
             jointKernelsOf<L>.data()};
 }

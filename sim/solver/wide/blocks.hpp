@@ -64,7 +64,9 @@ struct ContactBlock {
     PointLanes first, second;
     /// The largest sum of normal impulses in any substep.
     F peakImpulse;
-    F restitution, firstApproach, secondApproach;
+    F restitution;
+    /// The speed at which the bodies meet in this step, and at which they did in the last.
+    F approach, earlierImpact;
 };
 
 template <class Kind, class F>
@@ -80,6 +82,7 @@ struct JointBlock {
         F giveShare;
         /// 1 in a light rig, whose gaps are closed by position. In a mesh that only moves them.
         F projected;
+        F relaxation;
         LaneArray<F, Kind::rowCount> impulses;
     };
 

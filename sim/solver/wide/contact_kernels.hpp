@@ -2,12 +2,15 @@
 // that pushing out has added. The scheme is Erin Catto's "soft step" (Solver2D, 2024).
 #pragma once
 
-#include "solver/wide/lanes.hpp"
+#include "solver/wide/contact_lanes.hpp"
 
 namespace pawl {
 
 template <class L>
-class ContactKernel {
+class ContactKernel : ContactLanes<L> {
+    using Base = ContactLanes<L>;
+    using Base::along;
+    using Base::speedAt;
     using F = typename L::F;
     using Block = ContactBlock<F>;
     using PointLanes = typename Block::PointLanes;
@@ -34,28 +37,21 @@ public:
             } else if constexpr (Pass == ContactPass::store) {
                 store(view, places, used, block);
             } else if constexpr (Pass == ContactPass::tally) {
-                tally(batch.totals + std::size_t{index} * width, block.normal, block,
-                      block.first.impulse, block.second.impulse, block.frictionImpulse);
-            } else if (Pass != ContactPass::bounce || L::any(block.restitution > 0)) {
+                Base::tally(batch.totals + std::size_t{index} * width, block, block.first.impulse,
+                            block.second.impulse, block.frictionImpulse);
+            } else {
                 BodyPair<L> bodies(view, block.ends);
-                if constexpr (Pass == ContactPass::warmStart) warmStart(block, bodies);
+                if constexpr (Pass == ContactPass::warmStart)
+                    Base::push(block, bodies, block.first.impulse, block.second.impulse,
+                               block.frictionImpulse);
                 if constexpr (Pass == ContactPass::solve) solve(view, softness, block, bodies);
                 if constexpr (Pass == ContactPass::relax) relax(view, block, bodies);
-                if constexpr (Pass == ContactPass::bounce) bounce(view, block, bodies);
                 bodies.store(view, blocks);
             }
         }
     }
 
 private:
-    PAWL_INLINE static F along(Vector2<F> direction, F armA, F armB, const Twist<F>& a,
-                               const Twist<F>& b) {
-        return dot(direction, b.linear - a.linear) + (armB * b.angular - armA * a.angular);
-    }
-    PAWL_INLINE static F speedAt(const Block& block, const PointLanes& point,
-                                 const BodyPair<L>& bodies) {
-        return along(block.normal, point.row.armA, point.row.armB, bodies.a, bodies.b);
-    }
     PAWL_INLINE static F massAlong(const Ends<F>& ends, F armA, F armB) {
         return inverseOrZero(
             (ends.inverseMassA + ends.inverseMassB) +
@@ -118,35 +114,9 @@ private:
         block.peakImpulse = F{};
 
         const BodyPair<L> bodies(view, ends);
-        block.firstApproach = -speedAt(block, block.first, bodies);
-        block.secondApproach = present ? -speedAt(block, block.second, bodies) : F{};
-    }
-
-    PAWL_INLINE static void warmStart(const Block& block, BodyPair<L>& bodies) {
-        const PointLanes& first = block.first;
-        const PointLanes& second = block.second;
-        const F friction = block.frictionImpulse;
-        bodies.push(
-            (first.impulse + second.impulse) * block.normal + friction * rightOf(block.normal),
-            -(first.impulse * first.row.armA + second.impulse * second.row.armA +
-              friction * block.frictionArmA),
-            first.impulse * first.row.armB + second.impulse * second.row.armB +
-                friction * block.frictionArmB);
-    }
-
-    /// Adds impulses to each lane's totals.
-    PAWL_INLINE static void tally(ContactTotals* totals, Vector2<F> normal, const Block& block,
-                                  F first, F second, F friction) {
-        const auto address = [&](unsigned lane) { return totals + lane; };
-        const QuadLanes<F> sum = gather<L>(address);
-        const Vector2<F> onB = (first + second) * normal + friction * rightOf(normal);
-        const ContactPointRow<F>& one = block.first.row;
-        const ContactPointRow<F>& two = block.second.row;
-        scatter<L>(
-            address,
-            {sum.x + onB.x, sum.y + onB.y,
-             sum.z - (first * one.armA + second * two.armA + friction * block.frictionArmA),
-             sum.w + (first * one.armB + second * two.armB + friction * block.frictionArmB)});
+        block.approach = maxOf(-speedAt(block, block.first, bodies),
+                               present ? -speedAt(block, block.second, bodies) : F{});
+        block.earlierImpact = impulses.w;
     }
 
     PAWL_INLINE static void setImpulse(const Block& block, PointLanes& point, BodyPair<L>& bodies,
@@ -159,8 +129,7 @@ private:
 
     PAWL_INLINE static void solveFriction(Block& block, BodyPair<L>& bodies) {
         const Vector2<F> tangent = rightOf(block.normal);
-        const F slip = along(tangent, block.frictionArmA, block.frictionArmB, bodies.a, bodies.b) -
-                       block.surfaceSpeed;
+        const F slip = Base::slipOf(block, bodies);
         const F grip = block.friction * (block.first.impulse + block.second.impulse);
         const F total = clampTo(block.frictionImpulse - block.frictionMass * slip, grip);
         const F change = total - block.frictionImpulse;
@@ -195,8 +164,10 @@ private:
         point.separation = point.row.separation +
                            along(block.normal, point.row.armA, point.row.armB, moveA, moveB);
         const F bias = view.substepRate * maxOf(point.separation, F{});
+        const F wanted = point.impulse - point.mass * (speedAt(block, point, bodies) + bias);
+        // Slowing an elastic pair ahead of the next substep would take away its bounce.
         setImpulse(block, point, bodies,
-                   point.impulse - point.mass * (speedAt(block, point, bodies) + bias));
+                   block.restitution * bias > 0 ? minOf(wanted, point.impulse) : wanted);
     }
 
     PAWL_INLINE static void relax(const SolverView& view, Block& block, BodyPair<L>& bodies) {
@@ -205,34 +176,13 @@ private:
         relaxPoint(view, moveA, moveB, block, block.first, bodies);
         if (hasSecond(block)) relaxPoint(view, moveA, moveB, block, block.second, bodies);
         solveFriction(block, bodies);
-    }
-
-    PAWL_INLINE static F pushedAtAll(const Block& block) {
-        return block.peakImpulse + block.first.impulse + block.second.impulse;
-    }
-
-    /// Sends the bodies apart at a share of the speed at which they met.
-    PAWL_INLINE static void bounce(const SolverView& view, Block& block, BodyPair<L>& bodies) {
-        const auto bounces = block.restitution * pushedAtAll(block) > 0;
-        PointLanes first = block.first;
-        PointLanes second = block.second;
-        const auto kick = [&](PointLanes& point, F approach) {
-            const F miss = speedAt(block, point, bodies) - block.restitution * approach;
-            const F wanted =
-                approach > view.bounceSpeed ? point.impulse - point.mass * miss : point.impulse;
-            setImpulse(block, point, bodies, bounces ? wanted : point.impulse);
-        };
-        // Two points that land together need a few turns to agree, or the body leaves spinning.
-        // The kick is not kept: it is no load for the next step to start from.
-        for (int turn = 0; turn < 4; ++turn) {
-            kick(first, block.firstApproach);
-            kick(second, block.secondApproach);
-        }
+        block.peakImpulse = maxOf(block.peakImpulse, block.first.impulse + block.second.impulse);
     }
 
     PAWL_INLINE static void store(const SolverView& view, const ContactPlace* places,
                                   std::uint32_t used, const Block& block) {
-        const F approach = maxOf(maxOf(block.firstApproach, block.secondApproach), F{});
+        // An impact that began in the last step, and is only being finished, is not a new one.
+        const F approach = block.approach > block.earlierImpact ? block.approach : F{};
         ContactImpulses spare;
         scatter<L>(
             [&](unsigned lane) {
@@ -241,7 +191,7 @@ private:
             {storable(block.first.impulse, largestLoad),
              storable(block.second.impulse, largestLoad),
              storable(block.frictionImpulse, largestLoad),
-             storable(pushedAtAll(block) > 0 ? approach : F{}, largestLoad)});
+             storable(block.peakImpulse > 0 ? approach : F{}, largestLoad)});
     }
 };
 

@@ -122,7 +122,8 @@ private:
     template <bool Relax>
     PAWL_INLINE static void solve(const SolverView& view, Block& block, BodyPair<L>& bodies) {
         RowSolver<L, Relax> solver(view, block.frame, bodies, block.input.impulses.items,
-                                   1 / (1 + view.jointSoftness.give * block.input.giveShare));
+                                   1 / (1 + view.jointSoftness.give * block.input.giveShare),
+                                   block.input.relaxation);
         Kind::rows(block.input.terms, solver);
     }
 

@@ -32,12 +32,14 @@ class RowSolver : public RowByRow<RowSolver<L, Relax>, typename L::F> {
 
 public:
     PAWL_INLINE RowSolver(const SolverView& view, const JointFrame<F>& now, BodyPair<L>& bodies,
-                          F* impulses, F rigidFirmness)
+                          F* impulses, F rigidFirmness, F relaxation)
         : Base(now),
           view_(view),
           bodies_(bodies),
           impulses_(impulses),
-          rigidFirmness_(rigidFirmness) {}
+          rigidFirmness_(rigidFirmness),
+          relaxation_(relaxation),
+          relaxes_(L::any(relaxation < 1)) {}
 
     template <class R>
     PAWL_INLINE void hold(int index, const R& row, Softness<F> softness, F budget) {
@@ -192,6 +194,9 @@ private:
         F compliance{};
         if constexpr (!Relax) {
             bias = clampTo(view_.jointSoftness.rate * error, splat<F>(tuning::maxJointBiasSpeed));
+            // A joint that answers slowly would overshoot if it aimed as high as the others.
+            if (relaxes_)
+                bias = relaxation_ < 1 ? (tuning::relaxedBiasShare * relaxation_) * bias : bias;
         }
         const auto sprung = softness.give > 0;
         if (L::any(sprung)) {
@@ -236,8 +241,14 @@ private:
                 easeA.x * swingA.y + easeB.x * swingB.y};
     }
 
+    [[nodiscard]] PAWL_INLINE F relaxed(int index, F impulse) const {
+        if (!relaxes_) return impulse;
+        return relaxation_ < 1 ? impulses_[index] + relaxation_ * (impulse - impulses_[index])
+                               : impulse;
+    }
     template <class R>
     PAWL_INLINE void set(int index, const R& row, F impulse) {
+        impulse = relaxed(index, impulse);
         applyRow(bodies_, row, impulse - impulses_[index]);
         impulses_[index] = impulse;
     }
@@ -245,6 +256,7 @@ private:
         return {impulses_[index], impulses_[index + 1]};
     }
     PAWL_INLINE void setPin(int index, Vector2<F> impulse) {
+        impulse = {relaxed(index, impulse.x), relaxed(index + 1, impulse.y)};
         applyAtAnchors(bodies_, this->frame, impulse - pinImpulse(index));
         impulses_[index] = impulse.x;
         impulses_[index + 1] = impulse.y;
@@ -253,7 +265,8 @@ private:
     const SolverView& view_;
     BodyPair<L>& bodies_;
     F* impulses_;
-    F rigidFirmness_;
+    F rigidFirmness_, relaxation_;
+    bool relaxes_;
 };
 
 }  // namespace pawl

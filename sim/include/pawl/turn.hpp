@@ -1,0 +1,11 @@
+// Turning a point with the engine's own trigonometry, which gives the same bits on every platform.
+#pragma once
+
+#include "pawl/types.hpp"
+
+namespace pawl {
+
+/// About the origin, counter-clockwise.
+Point turned(Point point, double angle);
+
+}  // namespace pawl

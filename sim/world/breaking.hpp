@@ -1,0 +1,28 @@
+// Joints that give way under their load.
+#pragma once
+
+#include "simulation.hpp"
+
+namespace pawl {
+
+/// Breaks every joint whose load is past a limit.
+void breakOverloadedJoints(Simulation& sim);
+
+class Breaker {
+public:
+    /// Breaks the joints of each rig that has one far past its limit, and leaves in their place
+    /// only the force that their limits allow. With `worstFirst`, those that are less overloaded
+    /// wait, since their load may have come through one that gives way. Appends their bodies.
+    void breakWithinStep(Simulation& sim, bool worstFirst, std::vector<Slot>& freed);
+
+private:
+    struct Overload {
+        Slot rig, joint;
+        /// The load over the limit.
+        float ratio;
+    };
+
+    std::vector<Overload> overloads_;
+};
+
+}  // namespace pawl

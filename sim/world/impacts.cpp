@@ -1,0 +1,203 @@
+#include "world/impacts.hpp"
+
+#include "math/trig.hpp"
+#include "world/contacts.hpp"
+#include "world/scratch.hpp"
+
+namespace pawl {
+namespace {
+
+constexpr std::size_t leastSweepsPerWorker = 400;
+
+/// Whether the move is long enough to carry a piece more than half way to its core into another.
+/// An elastic one is allowed half of that, since the angle of its bounce depends on the depth.
+PAWL_INLINE bool isFast(const Bulk& bulk, const BodyQuad& move) {
+    const float depth =
+        bulk.elastic ? maxOf(bulk.innerRadius / 4, minOf(bulk.innerRadius / 2, speculativeDistance))
+                     : bulk.innerRadius / 2;
+    const float room = depth - magnitude(move.angular) * bulk.outerRadius;
+    return room < 0 || move.x * move.x + move.y * move.y > room * room;
+}
+
+Bounds sweptBounds(const Simulation& sim, Slot collider, const Sweep& sweep) {
+    // Turning moves the core by at most its arc, and never by more than its circle's width.
+    const Geometry geometry = sim.geometry(collider);
+    const float core = length(geometry.detail.centroid - sweep.localCenter) +
+                       (geometry.detail.outerRadius - geometry.piece.radius);
+    const double swing = minOf(magnitude(sweep.turn), 2.0F) * maxOf(core, 0.0F);
+    const Point travel = convert<double>(sweep.translation);
+    const Bounds& start = sim.cache.bounds[collider];
+    return {start.lower + Point{minOf(travel.x, 0.0) - swing, minOf(travel.y, 0.0) - swing},
+            start.upper + Point{maxOf(travel.x, 0.0) + swing, maxOf(travel.y, 0.0) + swing}};
+}
+
+/// The sweep as another moving body sees it, from where that one starts.
+Sweep seenFrom(const Sweep& observer, Sweep sweep) {
+    if (observer.turn == 0) {
+        sweep.translation -= observer.translation;
+        return sweep;
+    }
+    const Point start = offsetBetween(observer.startCenter, sweep.startCenter);
+    const Point end = start + convert<double>(sweep.translation - observer.translation);
+    sweep.translation = convert<float>(
+        clampEach(unrotate(rotationOfTurn(observer.turn), end) - start, ranges::local.max));
+    sweep.turn -= observer.turn;
+    return sweep;
+}
+
+/// By their boxes, which is enough to part bullets that fly side by side.
+bool mayMeet(const Simulation& sim, const SweepHit& pair) {
+    const auto swingOf = [&](Slot collider, const BodyQuad& move) {
+        const Bulk& bulk = sim.cache.bulks[sim.state.colliders[collider].body];
+        const float core = bulk.outerRadius - sim.state.colliders[collider].piece.radius;
+        return double{minOf(magnitude(move.angular), 2.0F) * maxOf(core, 0.0F)};
+    };
+    const double swing =
+        swingOf(pair.moving, pair.move) + swingOf(pair.obstacle, pair.obstacleMove);
+    const Bounds& start = sim.cache.bounds[pair.moving];
+    return BroadPhase::meets({start.lower - Point{swing, swing}, start.upper + Point{swing, swing}},
+                             {pair.move.x - pair.obstacleMove.x, pair.move.y - pair.obstacleMove.y},
+                             sim.cache.bounds[pair.obstacle]);
+}
+
+auto orderOf(const SweepHit& impact) {
+    return std::tuple(impact.moving, impact.obstacle);
+}
+
+}  // namespace
+
+Transform poseAt(const Sweep& sweep, float time) {
+    const Rotation rotation = bodyRotation(sweep.startAngle + time * sweep.turn);
+    return {sweep.startCenter + convert<double>(time * sweep.translation) -
+                convert<double>(rotate(rotation, sweep.localCenter)),
+            rotation};
+}
+
+BodyQuad ImpactFinder::moveOf(const Simulation& sim, Slot body) const {
+    const SolverBodies& own = sim.scratch->bodies;
+    const SolverBodies& bodies =
+        own.indexOf[body] == staticIndex && others_ != nullptr ? *others_ : own;
+    return bodies.moves[bodies.indexOf[body]];
+}
+
+// A slower obstacle is found where it starts, since it cannot come far into a body's path.
+void ImpactFinder::listFastColliders(const Simulation& sim) {
+    fast_.clear();
+    bool wanted = false;
+    sim.cache.sweptAgainstAll.forEachAlsoIn(sim.cache.awakeBodies, [&](Slot body) {
+        wanted = wanted || sim.state.bodies[body].bullet ||
+                 isFast(sim.cache.bulks[body], moveOf(sim, body));
+    });
+    if (!wanted) return;
+    sim.cache.awakeBodies.forEach([&](Slot body) {
+        const BodyQuad move = moveOf(sim, body);
+        if (!isFast(sim.cache.bulks[body], move)) return;
+        const Sweep sweep = sweepOf(sim, body, move);
+        sim.cache.collidersOf.forEach(body, [&](Slot collider) {
+            fast_.push_back({sweptBounds(sim, collider, sweep), collider});
+        });
+    });
+    std::sort(fast_.begin(), fast_.end(), [](const FastCollider& a, const FastCollider& b) {
+        return a.path.lower.x < b.path.lower.x;
+    });
+    double reach = -endless;
+    for (FastCollider& each : fast_) each.reach = reach = maxOf(reach, each.path.upper.x);
+}
+
+// Each pair is measured over the whole step, so the order of the visits cannot matter.
+void ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& first,
+                        Found& out) const {
+    const Collider& moving = sim.state.colliders[candidate.moving];
+    const Collider& obstacle = sim.state.colliders[candidate.obstacle];
+    const bool fixed = sim.isStatic(obstacle.body);
+    if (!fixed && !sim.state.bodies[moving.body].bullet &&
+        moving.restitution + obstacle.restitution == 0)
+        return;
+    if (!fixed) candidate.obstacleMove = moveOf(sim, obstacle.body);
+    if (!mayMeet(sim, candidate) || !mayTouch(sim, candidate.moving, candidate.obstacle)) return;
+    // A contact holds its pair apart, but a wall must hold even if the contact fails.
+    if ((!fixed || obstacle.sensor) &&
+        haveContact(sim, {candidate.moving, candidate.obstacle, moving.body, obstacle.body}))
+        return;
+
+    Sweep sweep = sweepOf(sim, moving.body, candidate.move);
+    if (!fixed) sweep = seenFrom(sweepOf(sim, obstacle.body, candidate.obstacleMove), sweep);
+    candidate.time =
+        timeOfImpact(sim.geometry(candidate.moving), sweep, sim.geometry(candidate.obstacle),
+                     sim.cache.frames[obstacle.body].pose, 1);
+    if (candidate.time >= 1) return;
+    if (obstacle.sensor) {
+        out.crossings.push_back(candidate);
+    } else if (std::pair(candidate.time, orderOf(candidate)) <
+               std::pair(first.time, orderOf(first))) {
+        first = candidate;
+    }
+}
+
+void ImpactFinder::sweep(const Simulation& sim, Slot body, bool fast, Found& out) const {
+    const bool againstAll = sim.cache.sweptAgainstAll.contains(body);
+    const BodyQuad move = moveOf(sim, body);
+    const Sweep sweep = sweepOf(sim, body, move);
+    const std::size_t firstCrossing = out.crossings.size();
+    SweepHit first;
+    sim.cache.collidersOf.forEach(body, [&](Slot moving) {
+        if (sim.state.colliders[moving].sensor) return;
+        const Bounds path = sweptBounds(sim, moving, sweep);
+        if (fast) {
+            sim.cache.broadPhase.query(path, !againstAll, [&](Slot obstacle) {
+                if (obstacle != moving && overlaps(path, sim.cache.bounds[obstacle]))
+                    test(sim, {moving, obstacle, 1, move, {}}, first, out);
+            });
+        }
+        if (!againstAll) return;
+        auto next = std::partition_point(fast_.begin(), fast_.end(), [&](const FastCollider& each) {
+            return each.reach < path.lower.x;
+        });
+        for (; next != fast_.end() && next->path.lower.x <= path.upper.x; ++next) {
+            if (overlaps(path, next->path) &&
+                !(fast && overlaps(path, sim.cache.bounds[next->slot])))
+                test(sim, {moving, next->slot, 1, move, {}}, first, out);
+        }
+    });
+    if (first.time == 1) return;
+    out.impacts.push_back(first);
+    const auto isPast = [&](const SweepHit& crossing) { return crossing.time > first.time; };
+    out.crossings.erase(
+        std::remove_if(out.crossings.begin() + static_cast<std::ptrdiff_t>(firstCrossing),
+                       out.crossings.end(), isPast),
+        out.crossings.end());
+}
+
+void ImpactFinder::find(Simulation& sim, const SolverBodies* others) {
+    others_ = others;
+    listFastColliders(sim);
+    found_.resize(workerCount(sim.execution));
+    const SolverBodies& bodies = sim.scratch->bodies;
+    const std::size_t count = bodies.slots.size();
+    inParallel(sim.execution, count, count / leastSweepsPerWorker, [&](Share share) {
+        for (std::uint32_t index = share.begin; index < share.end; ++index) {
+            const Slot body = bodies.slots[index];
+            const Bulk& bulk = sim.cache.bulks[body];
+            const bool fast = isFast(bulk, bodies.moves[index]);
+            // A bullet at rest may still be struck.
+            if (bulk.inverseMass > 0 &&
+                (fast || (!fast_.empty() && sim.cache.sweptAgainstAll.contains(body) &&
+                          sim.state.bodies[body].bullet)))
+                sweep(sim, body, fast, found_[share.worker]);
+        }
+    });
+
+    const auto collect = [&](std::vector<SweepHit>& all, std::vector<SweepHit> Found::* list) {
+        all.clear();
+        for (Found& part : found_) {
+            all.insert(all.end(), (part.*list).begin(), (part.*list).end());
+            (part.*list).clear();
+        }
+        std::sort(all.begin(), all.end(),
+                  [](const SweepHit& a, const SweepHit& b) { return orderOf(a) < orderOf(b); });
+    };
+    collect(impacts, &Found::impacts);
+    collect(crossings, &Found::crossings);
+}
+
+}  // namespace pawl

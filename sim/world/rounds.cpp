@@ -1,0 +1,162 @@
+#include "world/rounds.hpp"
+
+#include "solver/solve.hpp"
+#include "world/collide.hpp"
+#include "world/contacts.hpp"
+#include "world/look_ahead.hpp"
+#include "world/scratch.hpp"
+#include "world/stops.hpp"
+
+namespace pawl {
+
+Rounds::Rounds() = default;
+Rounds::~Rounds() = default;
+
+bool Rounds::addIslands(const Simulation& sim, std::span<const Slot> bodies, std::size_t most) {
+    std::vector<Slot>& listed = zone_.bodies;
+    const std::size_t first = listed.size();
+    bool fits = true;
+    const auto reach = [&](Slot body) {
+        if (sim.isStatic(body) || inZone_.contains(body)) return;
+        inZone_.insert(body);
+        listed.push_back(body);
+        fits = fits && listed.size() - first <= most && !tooLarge_.contains(body);
+    };
+    for (const Slot body : bodies) reach(body);
+    for (std::size_t next = first; next < listed.size() && fits; ++next)
+        sim.forEachNeighbor(listed[next], reach);
+    if (fits) return true;
+    for (std::size_t i = first; i < listed.size(); ++i) tooLarge_.insert(listed[i]);
+    dropFrom(first);
+    return false;
+}
+
+void Rounds::dropFrom(std::size_t first) {
+    for (std::size_t i = first; i < zone_.bodies.size(); ++i) inZone_.erase(zone_.bodies[i]);
+    zone_.bodies.resize(first);
+}
+
+bool Rounds::mend(Simulation& sim, std::span<const SweepHit> impacts, int round) {
+    freed_.clear();
+    tooLarge_.clear();
+    breaker_.breakWithinStep(sim, round < tuning::worstFirstRounds, freed_);
+    addIslands(sim, freed_, SIZE_MAX);
+    bool changed = !freed_.empty();
+
+    for (const SweepHit& impact : impacts) {
+        const std::array bodies{sim.state.colliders[impact.moving].body,
+                                sim.state.colliders[impact.obstacle].body};
+        if (haveContact(sim, {impact.moving, impact.obstacle, bodies[0], bodies[1]})) continue;
+        const std::size_t before = zone_.bodies.size();
+        // Each island is judged alone, so that one that is too large is searched only once.
+        const bool fit = std::all_of(bodies.begin(), bodies.end(), [&](Slot body) {
+            return addIslands(sim, {&body, 1}, tuning::maxResolvedIsland);
+        });
+        const std::optional<ContactPlace> place = fit ? addContactAt(sim, impact) : std::nullopt;
+        if (place) {
+            ahead_.push_back(*place);
+            changed = true;
+        } else {
+            dropFrom(before);
+        }
+    }
+    return changed;
+}
+
+void Rounds::listConstraints(Simulation& sim, Scratch& outer) {
+    const Cache& cache = sim.cache;
+    State& state = sim.state;
+    zone_.contacts.clear();
+    zone_.joints.clear();
+    std::sort(zone_.bodies.begin(), zone_.bodies.end());
+    for (const Slot body : zone_.bodies) {
+        cache.contactsOf.forEach(body, [&](Slot contact) {
+            if (!state.contacts[contact].isSensor()) zone_.contacts.push_back(contact);
+        });
+        cache.jointsOf.forEach(body, [&](Slot joint) { zone_.joints.push_back(joint); });
+    }
+    for (std::vector<Slot>* list : {&zone_.contacts, &zone_.joints}) {
+        std::sort(list->begin(), list->end());
+        list->erase(std::unique(list->begin(), list->end()), list->end());
+    }
+    std::sort(ahead_.begin(), ahead_.end(),
+              [](const ContactPlace& a, const ContactPlace& b) { return a.contact < b.contact; });
+
+    // What no solve has touched yet, being new or just woken, still has its own warm start.
+    WarmStarts& kept = outer.warmStarts;
+    outer.reserveWarmStarts(sim);
+    for (const Slot contact : zone_.contacts) {
+        if (!solvedContacts_.contains(contact))
+            kept.contacts[contact] = state.contactImpulses[contact];
+        solvedContacts_.insert(contact);
+        state.contactImpulses.edit(contact) = kept.contacts[contact];
+    }
+    for (const Slot joint : zone_.joints) {
+        JointLoad& load = state.jointLoads.edit(joint);
+        if (!solvedJoints_.contains(joint)) kept.keep(joint, load);
+        solvedJoints_.insert(joint);
+        load.rowImpulses = kept.joints[joint].rowImpulses;
+        load.strain = kept.joints[joint].strain;
+        load.handoverTicks = kept.joints[joint].handoverTicks;
+        load.strained = kept.joints[joint].strained;
+    }
+}
+
+// A sensor that a body is still in gets its contact as the next step begins.
+void Rounds::reportCrossings(Simulation& sim, const Scratch& outer) {
+    const auto endOf = [&](Slot body) {
+        const SolverBodies& bodies = inZone_.contains(body) ? inner_->bodies : outer.bodies;
+        return poseAt(sweepOf(sim, body, bodies.moves[bodies.indexOf[body]]), 1);
+    };
+    for (const SweepHit& crossing : crossings_) {
+        const NearPair pair = orderPair(sim, crossing.moving, crossing.obstacle);
+        Contact contact;
+        contact.colliderA = pair.colliderA;
+        contact.colliderB = pair.colliderB;
+        contact.bodyA = pair.bodyA;
+        contact.bodyB = pair.bodyB;
+        ContactImpulses none;
+        if (findManifoldAt(sim, contact, none, {endOf(pair.bodyA), endOf(pair.bodyB)})) continue;
+        for (const EventType type : {EventType::sensorBegin, EventType::sensorEnd})
+            sim.result.events.push_back(contactEvent(sim.state, type, contact));
+    }
+}
+
+void Rounds::run(Simulation& sim) {
+    Scratch& outer = *sim.scratch;
+    zone_.bodies.clear();
+    inZone_.clear();
+    ahead_.clear();
+    outer.impacts.find(sim, nullptr);
+    stopAtImpacts(sim);
+    solvedContacts_ = sim.cache.awakeContacts;
+    solvedJoints_ = sim.cache.awakeJoints;
+
+    const std::vector<SweepHit>* impacts = &outer.impacts.impacts;
+    for (int round = 0; round < tuning::maxRounds && mend(sim, *impacts, round); ++round) {
+        listConstraints(sim, outer);
+        if (!inner_) inner_ = std::make_unique<Scratch>();
+        const ScratchLoan loan(sim, inner_);
+        Scratch& inner = *sim.scratch;
+        solveAgain(sim, zone_, ahead_);
+        inner.impacts.find(sim, &outer.bodies);
+        stopAtImpacts(sim);
+        impacts = &inner.impacts.impacts;
+    }
+
+    crossings_.clear();
+    for (const SweepHit& crossing : outer.impacts.crossings) {
+        if (!inZone_.contains(sim.state.colliders[crossing.moving].body))
+            crossings_.push_back(crossing);
+    }
+    if (!zone_.bodies.empty())
+        crossings_.insert(crossings_.end(), inner_->impacts.crossings.begin(),
+                          inner_->impacts.crossings.end());
+    reportCrossings(sim, outer);
+    for (const Slot body : zone_.bodies) {
+        if (const std::uint32_t index = outer.bodies.indexOf[body]; index != staticIndex)
+            outer.bodies.fractions[index] = SolverBodies::superseded;
+    }
+}
+
+}  // namespace pawl
