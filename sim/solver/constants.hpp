@@ -129,6 +129,9 @@ inline constexpr int worstFirstRounds = 3;
 inline constexpr float simultaneousOverloadShare = 0.5F;
 /// A joint that is less overloaded has passed on about what its limit allows.
 inline constexpr float minCappedOverload = 1.25F;
+/// In one round, so many of a rig's broken joints go on holding up to their limits. Each one keeps
+/// the pieces in one system, so the rest of a shattered wall lets go at once.
+inline constexpr std::size_t maxStandIns = 4;
 /// An impact on an island with more bodies is not worth solving it again.
 inline constexpr std::size_t maxResolvedIsland = 64;
 

@@ -28,25 +28,14 @@ void breakJoint(Simulation& sim, Slot slot) {
     removeJoint(sim, slot);
 }
 
-void pushAt(Simulation& sim, Slot body, Point place, Point force) {
-    if (!sim.isDynamic(body)) return;
-    if (!sim.state.pushes.contains(body)) sim.state.pushes.put(body, {});
-    Push& push = sim.state.pushes.edit(body);
-    const double torque = cross(offsetBetween(sim.cache.frames[body].center(), place), force);
-    push.force = convert<float>(clampEach(convert<double>(push.force) + force, ranges::load.max));
-    push.torque = static_cast<float>(clampTo(push.torque + torque, ranges::load.max));
-}
-
-void leaveAllowedForce(Simulation& sim, Slot slot, float ratio) {
+/// Dry friction up to the load that the joint could bear. Unlike a force, it can add no energy.
+JointDraft standInFor(const Simulation& sim, Slot slot, float ratio) {
     const Joint& joint = sim.state.joints[slot];
-    const Transform& pose = sim.cache.frames[joint.bodyB].pose;
-    const Point anchor =
-        pose.position + rotate(convert<double>(pose.rotation), joint.tuning.anchorB);
-    const Point force = (sim.state.settings().tickRate / double{ratio}) *
-                        convert<double>(sim.state.jointLoads[slot].impulse);
-    pushAt(sim, joint.bodyB, anchor, force);
+    const JointLoad& load = sim.state.jointLoads[slot];
     const JointKind& kind = jointKind(joint.kind);
-    if (kind.actsOnA && !kind.grounded) pushAt(sim, joint.bodyA, anchor, -force);
+    return draftJoint(sim, kindOf(JointType::motor), kind.actsOnA && !kind.grounded ? joint.bodyA : groundSlot, joint.bodyB,
+                      {.anchorB = joint.tuning.anchorB, .springHertz = 0.0F, .maxForce = load.force / ratio,
+                       .maxTorque = load.torque / ratio, .connectedCollision = true});
 }
 
 }  // namespace
@@ -73,16 +62,29 @@ void Breaker::breakWithinStep(Simulation& sim, bool worstFirst, std::vector<Slot
         return std::tuple(a.rig, b.ratio, a.joint) < std::tuple(b.rig, a.ratio, b.joint);
     });
     float worst = 0;
+    std::size_t broken = 0;
     for (std::size_t i = 0; i < overloads_.size(); ++i) {
         const Overload& each = overloads_[i];
-        if (i == 0 || overloads_[i - 1].rig != each.rig) worst = each.ratio;
+        if (i == 0 || overloads_[i - 1].rig != each.rig) {
+            worst = each.ratio;
+            broken = 0;
+        }
         if (worst < tuning::minCappedOverload) continue;
         if (worstFirst && each.ratio < tuning::simultaneousOverloadShare * worst) continue;
         freed.push_back(sim.state.joints[each.joint].bodyA);
         freed.push_back(sim.state.joints[each.joint].bodyB);
-        leaveAllowedForce(sim, each.joint, each.ratio);
+        if (++broken > tuning::maxStandIns) {
+            breakJoint(sim, each.joint);
+            continue;
+        }
+        const JointDraft standIn = standInFor(sim, each.joint, each.ratio);
         breakJoint(sim, each.joint);
+        standIns_.push_back(addJoint(sim, standIn));
     }
+}
+
+void Breaker::removeStandIns(Simulation& sim) {
+    for (const Slot joint : std::exchange(standIns_, {})) removeJoint(sim, joint);
 }
 
 }  // namespace pawl

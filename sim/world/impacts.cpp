@@ -154,7 +154,7 @@ void ImpactFinder::sweep(const Simulation& sim, Slot body, bool fast, Found& out
             return each.reach < path.lower.x;
         });
         for (; next != fast_.end() && next->path.lower.x <= path.upper.x; ++next) {
-            if (overlaps(path, next->path) &&
+            if (overlaps(path, next->path) && next->slot != moving &&
                 !(fast && overlaps(path, sim.cache.bounds[next->slot])))
                 test(sim, {moving, next->slot, 1, move, {}}, first, out);
         }

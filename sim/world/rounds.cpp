@@ -144,6 +144,8 @@ void Rounds::run(Simulation& sim) {
         impacts = &inner.impacts.impacts;
     }
 
+    breaker_.removeStandIns(sim);
+
     crossings_.clear();
     for (const SweepHit& crossing : outer.impacts.crossings) {
         if (!inZone_.contains(sim.state.colliders[crossing.moving].body))
