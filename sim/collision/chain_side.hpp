@@ -5,6 +5,9 @@
 
 namespace pawl {
 
+/// A one-sided chain catches what has sunk no deeper than this, whichever side it came from.
+inline constexpr float chainCatchDepth = 0.03F;
+
 class FacingSegment {
 public:
     /// `point` is in the chain's frame.

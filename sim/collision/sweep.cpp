@@ -96,6 +96,21 @@ private:
     float arm_ = 0;
 };
 
+/// Whether a piece that reaches well behind a one-sided segment is already through the chain.
+/// Then either a contact holds it, or it came from behind and is free to fall back.
+bool straddlesChain(Geometry segment, const AnyHull& wall, const AnyHull& piece, Vec2 centroid) {
+    constexpr float straight = 1e-4F;
+    const auto& normals = segment.detail.normals;
+    const Vec2 along = rightOf(normals[1]);
+    if (segment.piece.hasPrevious && dot(along, centroid - wall.vertex(0)) < 0 &&
+        magnitude(cross(normals[2], normals[1])) < straight && dot(normals[2], normals[1]) > 0)
+        return true;
+    if (segment.piece.hasNext && dot(along, centroid - wall.vertex(1)) > 0 &&
+        magnitude(cross(normals[1], normals[3])) < straight && dot(normals[1], normals[3]) > 0)
+        return true;
+    return separationOf(wall, piece).distance < -chainCatchDepth;
+}
+
 /// `center` is where the sweep starts, in the obstacle's frame.
 float timeOfImpactFrom(Point center, Geometry moving, const Sweep& sweep, Geometry obstacle,
                        const Transform& obstaclePose, float limit) {
@@ -115,6 +130,9 @@ float timeOfImpactFrom(Point center, Geometry moving, const Sweep& sweep, Geomet
         if (dot(normal, approach.atStart(toCentroid) - wall.vertex(0)) < 0) return limit;
         // What rests on the segment before this one is as deep in this one's plane.
         const float height = -start.reach(-normal) - dot(normal, wall.vertex(0)) - start.radius;
+        if (obstacle.piece.kind == GeometryKind::chainSegment && height < -chainCatchDepth &&
+            straddlesChain(obstacle, wall, start, approach.atStart(toCentroid)))
+            return limit;
         if (height > -2 * linearSlop) floor = minOf(floor, height - depth / 8);
         if (height > floor && approach.safeTime(start, 0, normal, floor) >= limit) return limit;
     }

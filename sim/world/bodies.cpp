@@ -6,6 +6,7 @@
 #include "world/contacts.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
+#include "world/seams.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
@@ -25,6 +26,12 @@ void updateFrame(Memory& world, Slot body) {
 
 void removeContacts(Simulation& sim, Slot body) {
     for (const Slot contact : sim.cache.contactsOf.sorted(body)) removeContact(sim, contact);
+}
+
+/// For a body that is about to leave the static scenery, or has just joined it.
+void renewSceneryAround(Simulation& sim, Slot body) {
+    if (!sim.isStatic(body)) return;
+    sim.cache.collidersOf.forEach(body, [&](Slot collider) { renewContactsAround(sim, collider); });
 }
 
 }  // namespace
@@ -93,7 +100,9 @@ void removeBody(Simulation& sim, Slot body) {
 void addColliders(Simulation& sim, Slot body, std::span<const Collider> colliders) {
     for (Collider collider : colliders) {
         collider.body = body;
-        indexCollider(sim, sim.state.colliders.add(collider));
+        const Slot slot = sim.state.colliders.add(collider);
+        indexCollider(sim, slot);
+        renewContactsAround(sim, slot);
     }
 }
 
@@ -105,6 +114,7 @@ void removeCollider(Simulation& sim, Slot collider) {
             removeContact(sim, slot);
     }
     if (sim.state.colliders[collider].rollingResistance > 0) --sim.cache.resistingColliders;
+    renewContactsAround(sim, collider);
     sim.cache.broadPhase.remove(collider);
     sim.cache.awakeColliders.erase(collider);
     sim.cache.collidersOf.detach(collider, 0, body);
@@ -127,6 +137,7 @@ void setBodyType(Simulation& sim, Slot body, BodyType type) {
     wakeWithNeighbors(sim, body);
     // Their colours, and which side is A, follow from the types.
     removeContacts(sim, body);
+    renewSceneryAround(sim, body);
     sim.state.bodies.edit(body).type = type;
     if (type == BodyType::fixed) {
         freeze(sim, body, Layer::fixed);
@@ -151,6 +162,7 @@ void updateBulk(Simulation& sim, Slot body) {
 
 void disturb(Simulation& sim, Slot body) {
     Cache& cache = sim.cache;
+    renewSceneryAround(sim, body);
     updateFrame(sim, body);
     sim.state.motions.edit(body).disturbed = true;
     cache.disturbedBodies.insert(body);
@@ -159,6 +171,7 @@ void disturb(Simulation& sim, Slot body) {
         cache.bounds.edit(collider) = boundsOf(piece, cache.frames[body].pose);
         cache.broadPhase.move(collider, cache.bounds[collider], {});
     });
+    renewSceneryAround(sim, body);
     findPairsAgain(sim, body);
 }
 

@@ -1,0 +1,275 @@
+#include "world/seams.hpp"
+
+#include "collision/clip.hpp"
+#include "world/contacts.hpp"
+
+namespace pawl {
+namespace {
+
+/// Shapes this near each other adjoin, as do those that only rounding keeps apart.
+constexpr float widestSeam = 0.0005F;
+/// The sine of the greatest angle between a normal and a face's that counts as none.
+constexpr float sameDirection = 1e-5F;
+/// A moving body with more pieces than this is searched through the broad phase.
+constexpr std::uint32_t mostPiecesToScan = 16;
+/// No pair is ever here, so a contact that claims to be is not recycled.
+constexpr Point stalePosition{farthestOffset, farthestOffset};
+
+/// The face with this normal, or the piece's vertex count if there is none.
+unsigned faceAlong(const PlacedCollider& side, Vec2 normal) {
+    const Geometry geometry = side.geometry();
+    const Vec2 local = side.directionInBody(normal);
+    const unsigned count = geometry.piece.count;
+    for (unsigned i = 0; i < count; ++i) {
+        const Vec2 own = geometry.detail.normals[i];
+        if (magnitude(cross(own, local)) <= sameDirection && dot(own, local) > 0) return i;
+    }
+    return count;
+}
+
+/// How far along the face a point lies, from its start.
+float placeOn(const Edge& face, Vec2 point) {
+    return dot(leftOf(face.normal), point - face.from);
+}
+
+/// A piece among its neighbours, as one mover meets it.
+class Tile {
+public:
+    Tile(const PlacedCollider& tile, const PlacedCollider& mover)
+        : tile_(tile), mover_(mover), hull_(tile.hull()), moverHull_(mover.hull()) {
+        const PieceDetail& detail = tile.geometry().detail;
+        const float extent =
+            magnitude(detail.centroid.x) + magnitude(detail.centroid.y) + detail.outerRadius;
+        seam_ = widestSeam + 0x1p-23F * extent;
+    }
+
+    [[nodiscard]] bool hidesCorner(const Manifold& manifold) const {
+        constexpr float rounding = 1e-5F;
+        const Vec2 normal = tile_.outward(manifold.normal);
+        const ManifoldPoint& deepest = deepestPoint(manifold);
+        return isCovered(deepest.offset - deepest.separation / 2 * normal, normal, rounding);
+    }
+
+    /// Tests a little past the points, so that a tip in an inner corner still meets both faces.
+    [[nodiscard]] bool hidesFace(unsigned index, const Manifold& manifold) const {
+        const Edge face = hull_.edge(index);
+        const Vec2 along = leftOf(face.normal);
+        const float width = placeOn(face, face.to);
+        const float first = placeOn(face, manifold.points[0].offset);
+        const float last = placeOn(face, manifold.points[manifold.count - 1].offset);
+        const float origin = dot(along, face.from);
+        const float low = maxOf(minOf(first, last) - speculativeDistance,
+                                -moverHull_.reach(-along) - moverHull_.radius - origin);
+        const float high = minOf(maxOf(first, last) + speculativeDistance,
+                                 moverHull_.reach(along) + moverHull_.radius - origin);
+
+        // A neighbour that only meets an end of the face does not hide it.
+        const float inset = minOf(2 * seam_, width / 2);
+        const auto coveredAt = [&](float place) {
+            const float within = clampBetween(place, inset, width - inset);
+            return isCovered(face.from + within * along + face.radius * face.normal, face.normal,
+                             seam_);
+        };
+        if (coveredAt(low) && coveredAt(high) && coveredAt((low + high) / 2)) return true;
+
+        // Unless it is a line, which the mover rides on and has sunk into.
+        const float middle = placeOn(face, mover_.centroid());
+        if (middle < 0 && high < 2 * linearSlop) return lineLeaves(face.from, face.normal);
+        return middle > width && low > width - 2 * linearSlop && lineLeaves(face.to, face.normal);
+    }
+
+    /// The contact with the exposed face that is the shortest way out, if the mover is at one.
+    [[nodiscard]] Manifold exposedContact() const {
+        if (hull_.count < 2) return noContact();
+        const Vec2 centroid = mover_.centroid();
+        const bool buried =
+            hull_.count > 2 && greatestOf(hull_.gapsTo(centroid)).gap <= hull_.radius + seam_;
+        Manifold best = noContact();
+        float bestGap = -infinity;
+        for (unsigned i = 0; i < hull_.count; ++i) {
+            const Edge face = hull_.edge(i);
+            if (!buried && dot(face.normal, centroid - face.from) < 0) continue;
+            if (tile_.geometry().piece.kind == GeometryKind::chainSegment && i == 0) continue;
+            const float gap = -moverHull_.reach(-face.normal) - dot(face.normal, face.from) -
+                              (face.radius + moverHull_.radius);
+            if (gap <= bestGap) continue;
+            const Manifold manifold = contactWith(face);
+            if (manifold.count == 0 || hidesFace(i, manifold)) continue;
+            if (!buried && gap < -speculativeDistance && !goesOn(face, manifold)) continue;
+            best = manifold;
+            bestGap = gap;
+        }
+        return buried && best.count == 0 ? contactWith(topFace()) : best;
+    }
+
+private:
+    /// Whether `matches(hull, direction)` holds for a neighbour at the point. The hull is seen
+    /// from the point, and both are in the neighbour's axes.
+    template <class Matches>
+    [[nodiscard]] bool anyNeighborAt(Vec2 point, Vec2 direction, Matches matches) const {
+        const Simulation& sim = tile_.sim;
+        const Point local = tile_.pointInBody(point);
+        const Vec2 localDirection = tile_.directionInBody(direction);
+        const auto test = [&](Slot slot, Point at, Vec2 way) {
+            if (sim.state.colliders[slot].sensor) return false;
+            const AnyHull hull(sim.geometry(slot), at);
+            return matches(hull, way) && holdsOrigin(hull) && mayTouch(sim, slot, mover_.collider);
+        };
+        const bool fixed = sim.isStatic(tile_.body);
+        if (!fixed && sim.cache.collidersOf.count(tile_.body) <= mostPiecesToScan) {
+            return sim.cache.collidersOf.any(tile_.body, [&](Slot slot) {
+                return slot != tile_.collider && test(slot, local, localDirection);
+            });
+        }
+
+        // The boxes are those of the present pose, whichever the manifold is for.
+        const Transform& pose = sim.cache.frames[tile_.body].pose;
+        const Point offset = rotate(exactly(pose.rotation), local);
+        const Point spare{seam_, seam_};
+        const Bounds spot{pose.position + offset - spare, pose.position + offset + spare};
+        bool found = false;
+        sim.cache.broadPhase.query(spot, fixed, [&](Slot slot) {
+            if (found || slot == tile_.collider || !overlaps(spot, sim.cache.bounds[slot])) return;
+            const Slot body = sim.state.colliders[slot].body;
+            if (body == tile_.body) {
+                found = test(slot, local, localDirection);
+            } else if (fixed) {
+                const Transform& other = sim.cache.frames[body].pose;
+                const Point at = unrotate(convert<double>(other.rotation),
+                                          (pose.position - other.position) + offset);
+                found =
+                    test(slot, at, rotate(relative(other.rotation, pose.rotation), localDirection));
+            }
+        });
+        return found;
+    }
+
+    /// Undoes `unrotate`, although a rounded rotation is not quite of unit length.
+    static Rotation2<double> exactly(Rotation rounded) {
+        const auto [cos, sin] = convert<double>(rounded);
+        const double scale = 2 - (cos * cos + sin * sin);
+        return {scale * cos, scale * sin};
+    }
+
+    [[nodiscard]] bool holdsOrigin(const AnyHull& hull) const {
+        if (hull.count > 2) {
+            const float gap = greatestOf(hull.gapsTo({})).gap;
+            if (gap > hull.radius + seam_) return false;
+            if (gap <= seam_ / 16) return true;
+        }
+        for (unsigned i = 0; i < hull.count; ++i) {
+            const Edge edge = hull.edge(i);
+            if (length(nearestOnSegment(edge.from, edge.to, Vec2{})) <= hull.radius + seam_)
+                return true;
+        }
+        return false;
+    }
+
+    /// Whether a neighbour holds the point and goes on from it by more than `least`.
+    [[nodiscard]] bool isCovered(Vec2 point, Vec2 direction, float least) const {
+        return anyNeighborAt(point, direction, [&](const AnyHull& hull, Vec2 way) {
+            return hull.reach(way) + hull.radius > least;
+        });
+    }
+
+    [[nodiscard]] bool lineLeaves(Vec2 point, Vec2 direction) const {
+        return anyNeighborAt(point, direction, [&](const AnyHull& hull, Vec2 way) {
+            return hull.count == 2 && hull.reach(way) > seam_;
+        });
+    }
+
+    /// Whether a neighbour carries the face on, past the end that is nearer the contact.
+    [[nodiscard]] bool goesOn(const Edge& face, const Manifold& manifold) const {
+        const bool atStart =
+            2 * placeOn(face, deepestPoint(manifold).offset) < placeOn(face, face.to);
+        const Vec2 end = (atStart ? face.from : face.to) + face.radius * face.normal;
+        return anyNeighborAt(end, face.normal, [&](const AnyHull& hull, Vec2 way) {
+            return magnitude(hull.reach(way) + hull.radius) <= seam_;
+        });
+    }
+
+    /// The face is widened to span the seams at its ends.
+    [[nodiscard]] Manifold contactWith(Edge face) const {
+        face.from -= seam_ * leftOf(face.normal);
+        face.to += seam_ * leftOf(face.normal);
+        if (moverHull_.count > 1)
+            return Clip(face, moverHull_.edgeFacing(face.normal), !tile_.isA).manifold();
+
+        const Vec2 center = moverHull_.vertex(0);
+        const float place = placeOn(face, center);
+        if (place < 0 || place > placeOn(face, face.to)) return noContact();
+        Manifold manifold = touchCircle(center, moverHull_.radius, face.normal,
+                                        dot(face.normal, center - face.from), face.radius);
+        manifold.normal = tile_.outward(face.normal);
+        return manifold;
+    }
+
+    /// A tile with no exposed face passes what is inside it upward.
+    [[nodiscard]] Edge topFace() const {
+        const Simulation& sim = tile_.sim;
+        const Vec2 gravity = sim.state.settings().gravity;
+        const Rotation axes = sim.cache.frames[tile_.isA ? tile_.body : mover_.body].pose.rotation;
+        return hull_.edgeFacing(unrotate(axes, gravity == Vec2{} ? Vec2{0, -1} : gravity));
+    }
+
+    const PlacedCollider& tile_;
+    const PlacedCollider& mover_;
+    AnyHull hull_;
+    AnyHull moverHull_;
+    float seam_ = 0;
+};
+
+/// A corner that meets a face well clear of its ends cannot catch on it.
+bool isAmidFace(const PlacedCollider& side, const Manifold& manifold) {
+    const unsigned index = faceAlong(side, side.outward(manifold.normal));
+    if (index == side.geometry().piece.count) return false;
+    const Edge face = side.hull().edge(index);
+    const float place = placeOn(face, deepestPoint(manifold).offset);
+    return place > speculativeDistance && place < placeOn(face, face.to) - speculativeDistance;
+}
+
+}  // namespace
+
+void avoidSeams(const PlacedCollider& tile, const PlacedCollider& mover, const Contact& contact,
+                Manifold& manifold) {
+    const Piece& piece = tile.geometry().piece;
+    const unsigned face = faceAlong(tile, tile.outward(manifold.normal));
+    const bool atCorner = face == piece.count;
+    if (isOfChain(piece.kind) && !atCorner) return;
+
+    if (deepestPoint(manifold).separation > -speculativeDistance) {
+        // A face that was exposed stays so until its neighbours change.
+        const bool known = contact.pointCount > 0 && contact.position != stalePosition;
+        if (!atCorner && known && dot(contact.normal, manifold.normal) > 0.999F) return;
+        if (atCorner && (known || !tile.sim.isStatic(tile.body)) && isAmidFace(mover, manifold))
+            return;
+    }
+    const auto& colliders = tile.sim.state.colliders;
+    if (colliders[tile.collider].sensor || colliders[mover.collider].sensor) return;
+
+    const Tile among(tile, mover);
+    if (atCorner ? among.hidesCorner(manifold) : among.hidesFace(face, manifold))
+        manifold = among.exposedContact();
+}
+
+void renewContactsAround(Simulation& sim, Slot collider) {
+    const Slot changed = sim.state.colliders[collider].body;
+    if (sim.state.contacts.size() == 0 || !mayHaveSeams(sim, changed)) return;
+    const Point spare{speculativeDistance, speculativeDistance};
+    const Bounds around{sim.cache.bounds[collider].lower - spare,
+                        sim.cache.bounds[collider].upper + spare};
+    sim.cache.broadPhase.query(around, false, [&](Slot near) {
+        const Slot body = sim.state.colliders[near].body;
+        if (body == changed || sim.isStatic(body) || !overlaps(around, sim.cache.bounds[near]))
+            return;
+        sim.cache.contactsOf.forEach(body, [&](Slot slot) {
+            const Contact& contact = sim.state.contacts[slot];
+            const Slot other = contact.other(body);
+            const bool adjoins = other == changed || (sim.isStatic(other) && sim.isStatic(changed));
+            if (adjoins && !contact.isSensor())
+                sim.state.contacts.edit(slot).position = stalePosition;
+        });
+    });
+}
+
+}  // namespace pawl

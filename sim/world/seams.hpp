@@ -1,0 +1,21 @@
+// Shapes that adjoin make one surface: the faces and corners that they hide do not push.
+#pragma once
+
+#include "world/placed_collider.hpp"
+
+namespace pawl {
+
+/// Static shapes adjoin each other, and any other shape only those of its own body.
+inline bool mayHaveSeams(const Simulation& sim, Slot body) {
+    return sim.cache.collidersOf.count(body) > 1 || sim.isStatic(body);
+}
+
+/// If a neighbour hides the part of `tile` that pushes, moves the manifold to an exposed face or
+/// empties it. `contact` holds the manifold from before.
+void avoidSeams(const PlacedCollider& tile, const PlacedCollider& mover, const Contact& contact,
+                Manifold& manifold);
+
+/// Has the contacts around a collider found again, because it comes or goes.
+void renewContactsAround(Simulation& sim, Slot collider);
+
+}  // namespace pawl
