@@ -6,12 +6,16 @@
 namespace pawl {
 namespace {
 
+/// A chain knows its own neighbours, so only its ends can be hidden.
+bool isAmidChain(const Piece& piece) {
+    return piece.hasPrevious && piece.hasNext;
+}
+
 /// Takes from the manifold what the surface that `side` is part of would not push.
 PAWL_INLINE void fitToSurface(const PlacedCollider& side, const PlacedCollider& other,
                               const Contact& contact, Manifold& manifold) {
     const Piece& piece = side.geometry().piece;
-    // A chain knows its own neighbours, so only its ends can be hidden.
-    if (!piece.hasPrevious || !piece.hasNext) avoidSeams(side, other, contact, manifold);
+    if (manifold.count > 0 && !isAmidChain(piece)) avoidSeams(side, other, contact, manifold);
     if (piece.kind == GeometryKind::chainSegment && contact.pointCount == 0 && manifold.count > 0 &&
         isPassingThrough(side, other, manifold)) {
         manifold.count = 0;
@@ -22,23 +26,22 @@ PAWL_INLINE void fitToSurface(const PlacedCollider& side, const PlacedCollider& 
 
 Manifold manifoldOf(const Simulation& sim, const Contact& contact, const PosePair& /*poses*/,
                     const Transform& bInA) {
-    const Geometry geometryA = sim.geometry(contact.colliderA);
-    const Geometry geometryB = sim.geometry(contact.colliderB);
-    Manifold manifold = collide(geometryA, geometryB, bInA);
+    const Geometry a = sim.geometry(contact.colliderA);
+    const Geometry b = sim.geometry(contact.colliderB);
+    Manifold manifold = collide(a, b, bInA);
     if (manifold.count == 0) return manifold;
 
-    const auto sideA = [&] {
-        return PlacedCollider{sim, contact.colliderA, contact.bodyA, bInA, true};
-    };
-    const auto sideB = [&] {
-        return PlacedCollider{sim, contact.colliderB, contact.bodyB, bInA, false};
-    };
-    if (isOfChain(geometryA.piece.kind) || mayHaveSeams(sim, contact.bodyA))
-        fitToSurface(sideA(), sideB(), contact, manifold);
+    const bool fitA = isAmidChain(a.piece)
+                          ? contact.pointCount == 0
+                          : isOfChain(a.piece.kind) || mayHaveSeams(sim, contact.bodyA);
     // B is dynamic unless the pair has a sensor.
-    const bool compoundB = sim.cache.collidersOf.count(contact.bodyB) > 1;
-    if ((compoundB || isOfChain(geometryB.piece.kind)) && manifold.count > 0)
-        fitToSurface(sideB(), sideA(), contact, manifold);
+    const bool fitB = isOfChain(b.piece.kind) || sim.cache.collidersOf.count(contact.bodyB) > 1;
+    if (!fitA && !fitB) return manifold;
+
+    const PlacedCollider sideA{sim, contact.colliderA, contact.bodyA, bInA, true};
+    const PlacedCollider sideB{sim, contact.colliderB, contact.bodyB, bInA, false};
+    if (fitA) fitToSurface(sideA, sideB, contact, manifold);
+    if (fitB) fitToSurface(sideB, sideA, contact, manifold);
     return manifold;
 }
 

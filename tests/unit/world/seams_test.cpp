@@ -13,7 +13,7 @@ public:
     }
 
 private:
-    std::mt19937 engine_{13};  // NOLINT(*-msc*): the sweep must repeat.
+    std::mt19937 engine_{13};  // NOLINT(*-random-generator-seed): the sweep must repeat.
 };
 
 /// Each is frictionless, and reaches `height` below its origin.
@@ -138,6 +138,47 @@ TEST(Seams, ATileThatIsAddedOrRemovedChangesWhatItsNeighborShows) {
     }
 }
 
+TEST(Seams, ABallRollsOverTheShapesOfADynamicBody) {
+    Draws draws;
+    for (int trial = 0; trial < 20; ++trial) {
+        BodyDef raft{.name = "raft", .settings = {.position = Point{0, 0.5}, .mass = 1000}};
+        for (int i = 0; i < (trial % 2 == 0 ? 12 : 30); ++i)
+            raft.shapes.push_back(box(0.5F, 0.5F, {.center = {static_cast<float>(i), 0}}));
+        const float speed = draws.between(1, 9);
+        Sandbox world({ground(), raft,
+                       body("b", {draws.between(0, 1), 1.5}, circle(0.5F),
+                            {.velocity = Vec2{speed, 0}, .spin = -2 * speed})});
+        EXPECT_LT(highest(world.ys("b", 60)), 1.503) << trial;
+        EXPECT_NEAR(world.body("b").velocity.x, speed, 0.01 * speed) << trial;
+    }
+}
+
+TEST(Seams, NothingThatTumblesInATiledRoomSinksIntoIt) {
+    Draws draws;
+    std::vector<ShapeDef> shapes = sliders(0.3F);
+    shapes.push_back(
+        {.type = ShapeType::polygon, .vertices = {{-0.3F, -0.2F}, {0.5F, 0}, {-0.3F, 0.2F}}});
+    for (int trial = 0; trial < 100; ++trial) {
+        Operations setup;
+        for (int x = -3; x <= 3; ++x) {
+            for (int y = -3; y <= 3; ++y) {
+                if (std::abs(x) == 3 || std::abs(y) == 3)
+                    setup.emplace_back(fixed("", {0.5 * x, 0.5 * y}, box(0.25F, 0.25F)));
+            }
+        }
+        setup.emplace_back(body("b", {}, shapes.at(static_cast<std::size_t>(trial % 5)),
+                                {.angle = draws.between(-3, 3),
+                                 .velocity = Vec2{draws.between(-30, 30), draws.between(-30, 30)},
+                                 .spin = draws.between(-20, 20)}));
+        Sandbox world(setup, {.gravity = Vec2{draws.between(-20, 20), -20}, .sleep = false});
+        const Series reach = world.trace(180, [&] {
+            const Point at = world.body("b").position;
+            return std::max(std::abs(at.x), std::abs(at.y));
+        });
+        EXPECT_LT(highest(reach), 1.2) << trial;
+    }
+}
+
 BodyDef platform(double height, int segments) {
     ShapeDef line{.type = ShapeType::chain};
     for (int i = 0; i <= segments; ++i)
@@ -174,6 +215,29 @@ TEST(OneSidedChains, NothingThatLandsOrIsPlacedOnOneFallsThrough) {
                              .velocity = velocity,
                              .spin = draws.between(-10, 10)})});
         EXPECT_GT(lowest(world.ys("b", 60)), 0) << trial;
+    }
+}
+
+TEST(OneSidedChains, APileOnRoughTerrainStaysAboveIt) {
+    Draws draws;
+    for (int trial = 0; trial < 10; ++trial) {
+        ShapeDef bowl{.type = ShapeType::chain, .vertices = {{-4, 90}}};
+        for (int i = -10; i <= 10; ++i)
+            bowl.vertices.push_back({0.4F * static_cast<float>(i), draws.between(0, 0.3F)});
+        bowl.vertices.push_back({4, 90});
+        Operations setup{fixed("", {}, bowl)};
+        for (int i = 0; i < 60; ++i) {
+            const int row = i / 6;
+            setup.emplace_back(
+                body("b" + std::to_string(i), {1.2 * (i % 6) - 3, 1.5 + 1.2 * row},
+                     sliders(0.3F).at(static_cast<std::size_t>(i % 4)),
+                     {.angle = draws.between(-3, 3),
+                      .velocity = Vec2{draws.between(-5, 5), -draws.between(0, 15)}}));
+        }
+        Sandbox world(setup);
+        world.run(180);
+        for (int i = 0; i < 60; ++i)
+            EXPECT_GT(world.body("b" + std::to_string(i)).position.y, 0) << trial << " " << i;
     }
 }
 
