@@ -35,7 +35,11 @@ struct MouseJoint : JointKindBase {
 
     template <class S>
     static Terms<S> prepare(const JointInput& in) {
-        return {static_cast<S>(in.tuning.maxForce * in.substepSeconds), driveSoftness<S>(in)};
+        return {static_cast<S>(in.tuning.maxForce * in.substepSeconds),
+                in.tuning.springHertz == 0
+                    ? driveSoftness<S>(in)
+                    : springOf<S>(in.tuning.springHertz, in.tuning.springDampingRatio,
+                                  in.substepSeconds)};
     }
 
     template <class F, class Sink>

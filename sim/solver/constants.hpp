@@ -122,9 +122,12 @@ inline constexpr double bounceReach = 1.1;
 inline constexpr float minLookAheadTravel = 0.005F;
 inline constexpr float lookAheadTolerance = 2e-4F;
 inline constexpr int maxLookAheadSteps = 5;
-/// How many times a step may solve an island again, and in how many of those a rig breaks only its
-/// joints that are within a share of the worst overload.
-inline constexpr int maxRounds = 5;
+/// A step may always solve islands again this many times, and up to the second number while that
+/// comes to few bodies in all.
+inline constexpr int minRounds = 5;
+inline constexpr int maxRounds = 32;
+inline constexpr std::size_t maxResolvedBodies = 1000;
+/// In the first few, a rig breaks only its joints that are within a share of the worst overload.
 inline constexpr int worstFirstRounds = 3;
 inline constexpr float simultaneousOverloadShare = 0.5F;
 /// A joint that is less overloaded has passed on about what its limit allows.

@@ -113,6 +113,7 @@ private:
 
 void substep(Passes& passes, bool first, bool last) {
     passes.bounce();
+    passes.rigs([](RigSystem& rig) { rig.noteBounces(); });
     passes.bodies(BodyPass::accelerate);
     passes.joints(JointPass::warmStart);
     passes.warmStartRolling();

@@ -33,9 +33,13 @@ JointDraft standInFor(const Simulation& sim, Slot slot, float ratio) {
     const Joint& joint = sim.state.joints[slot];
     const JointLoad& load = sim.state.jointLoads[slot];
     const JointKind& kind = jointKind(joint.kind);
-    return draftJoint(sim, kindOf(JointType::motor), kind.actsOnA && !kind.grounded ? joint.bodyA : groundSlot, joint.bodyB,
-                      {.anchorB = joint.tuning.anchorB, .springHertz = 0.0F, .maxForce = load.force / ratio,
-                       .maxTorque = load.torque / ratio, .connectedCollision = true});
+    return draftJoint(sim, kindOf(JointType::motor),
+                      kind.actsOnA && !kind.grounded ? joint.bodyA : groundSlot, joint.bodyB,
+                      {.anchorB = joint.tuning.anchorB,
+                       .springHertz = 0.0F,
+                       .maxForce = load.force / ratio,
+                       .maxTorque = load.torque / ratio,
+                       .connectedCollision = true});
 }
 
 }  // namespace

@@ -10,9 +10,9 @@ void breakOverloadedJoints(Simulation& sim);
 
 class Breaker {
 public:
-    /// Breaks the joints of each rig that has one far past its limit, and appends their bodies. Each
-    /// leaves a stand-in that passes on only what its limit allows. With `worstFirst`, those that are
-    /// less overloaded wait, since their load may have come through one that gives way.
+    /// Breaks the joints of each rig that has one far past its limit, and appends their bodies.
+    /// Each leaves a stand-in that passes on only what its limit allows. With `worstFirst`, those
+    /// that are less overloaded wait, since their load may have come through one that gives way.
     void breakWithinStep(Simulation& sim, bool worstFirst, std::vector<Slot>& freed);
     void removeStandIns(Simulation& sim);
 

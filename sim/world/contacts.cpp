@@ -1,6 +1,7 @@
 #include "world/contacts.hpp"
 
 #include "solver/constants.hpp"
+#include "solver/direct/squeezed_bodies.hpp"
 
 namespace pawl {
 namespace {
@@ -159,6 +160,17 @@ Event contactEvent(const State& state, EventType type, const Contact& contact) {
             .shapeB = b->shapeNumber};
 }
 
+void strainIfBouncing(Simulation& sim, const Contact& contact) {
+    if (contact.restitution == 0 ||
+        closingSpeedOf(sim, contact) <= sim.state.settings().bounceSpeed)
+        return;
+    for (const Slot body : {contact.bodyA, contact.bodyB}) {
+        if (!sim.isDynamic(body)) continue;
+        sim.cache.jointsOf.forEach(
+            body, [&](Slot joint) { sim.state.jointLoads.edit(joint).markStrained(); });
+    }
+}
+
 void mixMaterials(const State& state, Contact& contact) {
     const Collider& a = state.colliders[contact.colliderA];
     const Collider& b = state.colliders[contact.colliderB];
@@ -192,6 +204,7 @@ Slot addContact(Simulation& sim, Contact contact) {
         const float tolerance = minOf(recycleDistance, recycleShare * size);
         contact.toleranceMicrons = static_cast<std::uint16_t>(1e6F * tolerance);
         contact.color = colors::firstFree(colorsTaken(sim, contact), !sim.isDynamic(contact.bodyA));
+        strainIfBouncing(sim, contact);
         if (sim.isDynamic(contact.bodyA)) {
             strainIfOutweighed(sim, contact.bodyA, contact.bodyB);
             strainIfOutweighed(sim, contact.bodyB, contact.bodyA);

@@ -20,6 +20,8 @@ bool findManifoldAt(const Simulation& sim, Contact& contact, ContactImpulses& im
 
 /// `contact` has its colliders, bodies and manifold.
 Slot addContact(Simulation& sim, Contact contact);
+/// Asks for the direct solver where a rig is about to bounce, since only that knows its whole mass.
+void strainIfBouncing(Simulation& sim, const Contact& contact);
 /// Sets its friction and restitution from those of its colliders.
 void mixMaterials(const State& state, Contact& contact);
 /// Call it when the mass of one of its bodies has changed.

@@ -115,8 +115,12 @@ void ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& fir
         return;
     if (!fixed) candidate.obstacleMove = moveOf(sim, obstacle.body);
     if (!mayMeet(sim, candidate) || !mayTouch(sim, candidate.moving, candidate.obstacle)) return;
-    // A contact holds its pair apart, but a wall must hold even if the contact fails.
-    if ((!fixed || obstacle.sensor) &&
+    // A contact holds its pair apart. But a wall must hold even if that fails, and so must a slow
+    // body that is thin enough to be passed.
+    const Bulk& bulk = sim.cache.bulks[obstacle.body];
+    const bool isWall =
+        fixed || (!isFast(bulk, candidate.obstacleMove) && isFast(bulk, candidate.move));
+    if ((!isWall || obstacle.sensor) &&
         haveContact(sim, {candidate.moving, candidate.obstacle, moving.body, obstacle.body}))
         return;
 

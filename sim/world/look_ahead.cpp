@@ -10,7 +10,10 @@ namespace pawl {
 Outlook lookAhead(const Simulation& sim, Contact& contact, ContactImpulses& impulses, Vec2 drift) {
     const Transform& poseA = sim.cache.frames[contact.bodyA].pose;
     const Transform& poseB = sim.cache.frames[contact.bodyB].pose;
-    const float seconds = 1 / static_cast<float>(sim.state.settings().tickRate);
+    // The solver looks a substep past the end of the step.
+    const WorldTuning& settings = sim.state.settings();
+    const float seconds =
+        (1 + 1 / static_cast<float>(settings.substeps)) / static_cast<float>(settings.tickRate);
     const Motion& a = sim.state.motions[contact.bodyA];
     const Motion& b = sim.state.motions[contact.bodyB];
     const Vec2 travel = seconds * (b.velocity - a.velocity);
@@ -72,6 +75,8 @@ std::optional<ContactPlace> addContactAt(Simulation& sim, const SweepHit& impact
     place.drift = unrotate(poses.a.rotation, impact.time * (moveOfA - moveOfB));
     place.turn = impact.time * (a.turn - b.turn);
     place.contact = addContact(sim, contact);
+    // The pair may be listed as near, and must not get a second contact that way.
+    sim.cache.broadPhase.touch(impact.moving);
     return place;
 }
 

@@ -100,6 +100,7 @@ void Rounds::listConstraints(Simulation& sim, Scratch& outer) {
         load.handoverTicks = kept.joints[joint].handoverTicks;
         load.strained = kept.joints[joint].strained;
     }
+    for (const ContactPlace& place : ahead_) strainIfBouncing(sim, state.contacts[place.contact]);
 }
 
 // A sensor that a body is still in gets its contact as the next step begins.
@@ -133,7 +134,12 @@ void Rounds::run(Simulation& sim) {
     solvedJoints_ = sim.cache.awakeJoints;
 
     const std::vector<SweepHit>* impacts = &outer.impacts.impacts;
-    for (int round = 0; round < tuning::maxRounds && mend(sim, *impacts, round); ++round) {
+    const auto mayGoOn = [&](int round) {
+        return round < tuning::minRounds ||
+               (round < tuning::maxRounds &&
+                round * zone_.bodies.size() < tuning::maxResolvedBodies);
+    };
+    for (int round = 0; mayGoOn(round) && mend(sim, *impacts, round); ++round) {
         listConstraints(sim, outer);
         if (!inner_) inner_ = std::make_unique<Scratch>();
         const ScratchLoan loan(sim, inner_);

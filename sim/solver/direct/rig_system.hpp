@@ -39,6 +39,8 @@ public:
     bool plan(const Simulation& sim, SystemPlanner& planner, std::size_t budget);
     void prepare(Simulation& sim);
 
+    /// Call it before the substep's forces, in case an iterated contact has bounced off the system.
+    void noteBounces();
     void drive();
     /// Closes the joints again, after iterated constraints have pushed on them.
     void correct();

@@ -117,6 +117,15 @@ void RigSystem::aimRows() {
     });
 }
 
+void RigSystem::noteBounces() {
+    const auto isElastic = [](const RigContact& contact) { return contact.restitution > 0; };
+    if (!touched || std::none_of(rigContacts_.begin(), rigContacts_.end(), isElastic)) return;
+    for (std::size_t i = 0; i < problem_.order.size(); ++i) {
+        const BodyQuad& velocity = solver_->velocities[nodes_[i].index];
+        settled_[i] = {velocity.x, velocity.y, velocity.angular};
+    }
+}
+
 // A point that would close in this substep leaves it at a share of the speed that it came with.
 void RigSystem::aimBounces() {
     for (RigContact& contact : rigContacts_) {

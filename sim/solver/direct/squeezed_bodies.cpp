@@ -47,6 +47,10 @@ void SqueezedBodies::find(const Simulation& sim) {
         const Contact& contact = sim.state.contacts[slot];
         const bool heavyA = cache.bulks[contact.bodyA].mass > cache.bulks[contact.bodyB].mass;
         const bool impact = closingSpeedOf(sim, contact) > tuning::impactSpeed;
+        // Bounces pass an elastic impact along, and keep its energy as they do.
+        if (contact.restitution > 0 &&
+            closingSpeedOf(sim, contact) > sim.state.settings().bounceSpeed)
+            return;
         findGroup(sim, heavyA ? contact.bodyB : contact.bodyA,
                   heavyA ? contact.bodyA : contact.bodyB,
                   impact ? tuning::unevenMassRatio : tuning::squeezingMassRatio);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "solver/wide/contact_lanes.hpp"
+#include "state/body_records.hpp"
 
 namespace pawl {
 
@@ -66,6 +67,9 @@ private:
         BodyPair<L> moves = pairIn(other, view.moves, block);
         Meeting first = meetingOf(view, block, block.first, bodies, moves, kicks);
         Meeting second = meetingOf(view, block, block.second, bodies, moves, kicks);
+        // An earlier bounce may have moved either body.
+        block.first.separation = block.restitution > 0 ? first.gap : block.first.separation;
+        block.second.separation = block.restitution > 0 ? second.gap : block.second.separation;
         if (!L::any(first.approach + second.approach > 0)) return;
         view.bounces->happened = true;
 
@@ -84,7 +88,8 @@ private:
         F onSecond{};
         const auto kick = [&](const PointLanes& point, const Meeting& meeting,
                               F& impulse) __attribute__((always_inline)) {
-            const F target = meeting.speed + (1 + block.restitution) * meeting.approach;
+            const F target = meeting.speed + meeting.approach +
+                             minOf(block.restitution * meeting.approach, splat<F>(fastestSpeed));
             const F wanted = impulse + point.mass * (target - Base::speedAt(block, point, bodies));
             const F change = (meeting.approach > 0 ? maxOf(wanted, F{}) : F{}) - impulse;
             impulse = impulse + change;
