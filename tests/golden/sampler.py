@@ -6,7 +6,7 @@ It is big enough for two threads. It uses no trigonometry, so it is the same on 
 SHAPES = [
     {"type": "circle", "radius": 0.25, "restitution": 0.4},
     {"type": "box", "half_extents": [0.25, 0.2]},
-    {"type": "capsule", "a": [-0.12, 0], "b": [0.12, 0], "radius": 0.15},
+    {"type": "capsule", "a": [-0.12, 0], "b": [0.12, 0], "radius": 0.15, "rolling_resistance": 0.1},
     {"type": "polygon", "vertices": [[-0.2, -0.15], [0.2, -0.15], [0, 0.2]], "radius": 0.05},
 ]
 DRIVE: dict = {"enable_motor": True, "motor_speed": 1.5, "max_motor_effort": 0.5}
@@ -38,6 +38,7 @@ def yard():
         {"type": "chain", "vertices": bowl},
         {"type": "segment", "a": [-4, 0.8], "b": [-1, 0.6], "surface_speed": 2},
         {"type": "circle", "center": [5, 2], "radius": 1, "sensor": True},
+        {"type": "circle", "center": [-12, 0.4], "radius": 0.3, "restitution": 1.2},
     ]
     pile = [body(f"p{i}", i % 50 * 0.6 - 15, 1.2 + i // 50 * 0.52, i * 7 // 3) for i in range(800)]
     return [
@@ -102,5 +103,7 @@ def sampler():
         {"tick": 50, "op": "set_body", "body": "p7", "position": [0, 15], "mass": 30},
         {"tick": 60, "op": "destroy_body", "body": "p100"},
         {"tick": 70, "op": "apply_force", "body": "d5", "force": [300, 0], "point": [0, 0]},
+        {"tick": 75, "op": "set_world", "friction_mix": "mean", "restitution_mix": "product"},
+        {"tick": 80, "op": "set_world", "sleep_speed": 0.2, "sleep_seconds": 0.1},
     ]
     return {"bodies": bodies, "joints": joints, "script": script}

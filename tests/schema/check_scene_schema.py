@@ -70,7 +70,7 @@ MISTAKES = [
     shape(radius=1),
     shape(type="box"),
     shape(type="circle", radius=1, half_extents=[1, 1]),
-    shape(type="circle", radius=1, restitution=2),
+    shape(type="circle", radius=1, restitution=101),
     joint(type="hinge"),
     joint(type="weld", motor_speed=1),
     joint(type="revolute", brake_force=1),

@@ -230,6 +230,13 @@ TEST_P(OldFiles, CommandsEventsAndStateStillRead) {
               bodiesOf(textOf(folder / "state.jsonl")));
 }
 
+TEST_P(OldFiles, SettingsThatTheyLackHaveTheirDefaults) {
+    EXPECT_TRUE(
+        pawl("inspect snapshot.pawl --state")
+            .gave(0, {R"("friction_mix": "geometric_mean")", R"("restitution_mix": "larger")",
+                      R"("sleep_speed": 0.05000)", R"("sleep_seconds": 0.5})"}));
+}
+
 TEST_P(OldFiles, AnotherRevisionReplaysFromEachKeyframeAndResumes) {
     copyAsOtherRevision(*open("journal"), *open("old"));
     EXPECT_TRUE(pawl("replay old")

@@ -325,16 +325,50 @@ TEST(Rube, NamesBecomeUniqueAndJointsKeepTheirBodies) {
     EXPECT_EQ(world.jointDef("a").bodyB, Ref(Id{hostPlayer, 2}));
 }
 
+TEST(Rube, ABumperKeepsItsRestitution) {
+    const std::string bumper = std::string(ball) + R"(, "restitution": 1.5)";
+    EXPECT_EQ(shapesOf(bumper).at(0).restitution, 1.5F);
+    EXPECT_EQ(warningsOf(exportOf(mover("b", fixtures(bumper)))), "");
+}
+
+TEST(Rube, AStaticBodyWithAVelocityIsAConveyor) {
+    const std::string slab = fixtures(R"("friction": 1, "polygon": {"vertices":
+        {"x": [-9, 9, 9, -9], "y": [-1, -1, 0, 0]}})");
+    const std::string parcel =
+        mover("b", R"("fixedRotation": true, "position": {"x": 0, "y": 0.5}, )" +
+                       fixtures(std::string(ball) + R"(, "friction": 1)"));
+    for (const int speed : {-2, 3}) {
+        std::string bodies = R"({"type": 0, "name": "belt", "linearVelocity": {"y": 0, "x": )";
+        bodies.append(std::to_string(speed))
+            .append("}, ")
+            .append(slab)
+            .append("}, ")
+            .append(parcel);
+        const World world = after(exportOf(bodies, "", -10), 60);
+        EXPECT_NEAR(world.body("b").velocity.x, speed, 0.01);
+        EXPECT_EQ(world.body("belt").position, Point{});
+    }
+    const std::string roller =
+        R"({"type": 0, "name": "roller", "angularVelocity": 4, )" + fixtures(ball) + "}";
+    EXPECT_EQ(after(exportOf(roller), 0).bodyDef("roller").shapes.at(0).surfaceSpeed, -2);
+}
+
+TEST(Rube, AMissingInertiaIsWarnedOfOnlyIfTheBodyCanTurn) {
+    const std::string offCenter = R"("massData-center": {"x": 1, "y": 0}, )" + fixtures(ball);
+    EXPECT_NE(warningsOf(exportOf(mover("b", offCenter))).find("no inertia"), std::string::npos);
+    EXPECT_EQ(warningsOf(exportOf(mover("b", offCenter + R"(, "fixedRotation": true)"))), "");
+}
+
 TEST(Rube, EachKindOfThingLeftOutIsWarnedOfOnce) {
     const std::string odd =
         R"("customProperties": [{"name": "hp", "int": 3}], "bulet": true, )" +
-        fixtures(std::string(ball) + R"(, "restitution": 1.5, "name": "fixture7")");
+        fixtures(std::string(ball) + R"(, "restitution": 150, "name": "fixture7")");
     const std::string text =
         exportOf(mover("a", odd) + ",\n" + mover("b", odd),
                  R"({"type": "spring", "rate": 1}, {"type": "spring"}, {"type": "weld"})");
     EXPECT_EQ(warningsOf(replaced(text, "{", R"({"image": [{}, {}, {}], )")),
               R"(s:2: warning: body[0] "a": custom properties are left out (2 in all)
-s:2: warning: body[0] "a": fixture[0] "fixture7": "restitution" is brought into Pawl's range, from 0 to 1 (2 in all)
+s:2: warning: body[0] "a": fixture[0] "fixture7": "restitution" is brought into Pawl's range, from 0 to 100 (2 in all)
 s:2: warning: body[0] "a": unknown field "bulet" is left out (did you mean "bullet"?) (2 in all)
 s:4: warning: joint[0]: a joint of the unknown type "spring" is left out (2 in all)
 s:4: warning: joint[2]: a joint between a body and itself is left out

@@ -34,6 +34,14 @@ export const EntityType: Type = { kind: "enum", names: [
   "link",
 ] };
 
+export const Mix: Type = { kind: "enum", names: [
+  "geometric_mean",
+  "mean",
+  "smaller",
+  "larger",
+  "product",
+] };
+
 export const WorldSettings: Type = { kind: "table", fields: [
   ["gravity", Vec2, null],
   ["tickRate", "uint", null],
@@ -48,6 +56,10 @@ export const WorldSettings: Type = { kind: "table", fields: [
   ["playersEditWorld", "bool", null],
   ["playersEditOthers", "bool", null],
   ["playersEditTeam", "bool", null],
+  ["frictionMix", Mix, null],
+  ["restitutionMix", Mix, null],
+  ["sleepSpeed", "float", null],
+  ["sleepSeconds", "float", null],
 ] };
 
 export const ShapeType: Type = { kind: "enum", names: [
@@ -78,6 +90,7 @@ export const ShapeDef: Type = { kind: "table", fields: [
   ["mask", "uint", 0xFFFFFFFF],
   ["group", "int"],
   ["twoSided", "bool"],
+  ["rollingResistance", "float"],
 ] };
 
 export const BodyType: Type = { kind: "enum", names: [

@@ -51,6 +51,13 @@ export type EntityType =
   | "part"
   | "link";
 
+export type Mix =
+  | "geometric_mean"
+  | "mean"
+  | "smaller"
+  | "larger"
+  | "product";
+
 export interface WorldSettings {
   /** [0, -10] */
   gravity?: Vec2;
@@ -76,6 +83,12 @@ export interface WorldSettings {
   playersEditOthers?: boolean;
   /** Players may act on what their team mates own. */
   playersEditTeam?: boolean;
+  /** [geometric_mean, larger] How two shapes' values make that of their contact. */
+  frictionMix?: Mix;
+  restitutionMix?: Mix;
+  /** [0.05, 0.5] An island may sleep once no point of it has gone faster than this for this long. */
+  sleepSpeed?: number;
+  sleepSeconds?: number;
 }
 
 export type ShapeType =
@@ -104,9 +117,9 @@ export interface ShapeDef {
   /** Chain. */
   loop: boolean;
   density: number;
-  /** A pair uses the geometric mean. */
+  /** A pair mixes these two as the world's settings say. */
   friction: number;
-  /** A pair uses the larger. */
+  /** Above 1, a bounce adds speed. */
   restitution: number;
   /** A conveyor. Positive carries what lies on top to the right. */
   surfaceSpeed: number;
@@ -119,6 +132,8 @@ export interface ShapeDef {
   group: number;
   /** Chain: solid from its right side too. */
   twoSided: boolean;
+  /** The torque against rolling, as a share of the normal force times the larger radius. */
+  rollingResistance: number;
 }
 
 export type BodyType =
