@@ -147,7 +147,10 @@ float timeOfImpactFrom(Point center, Geometry moving, const Sweep& sweep, Geomet
 
     const float sunk = approach.timeToReach(floor, slack / 4, initial, limit);
     if (sunk >= limit || initial.distance <= speculativeDistance) return sunk;
-    return approach.timeToReach(0, linearSlop, initial, sunk);
+    // A small round piece that stopped a slop short would meet at another angle.
+    const float radius = moving.piece.radius;
+    const float tolerance = radius > 0 ? minOf(linearSlop, radius / 100) : linearSlop;
+    return approach.timeToReach(0, tolerance, initial, sunk);
 }
 
 }  // namespace

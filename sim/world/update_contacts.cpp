@@ -55,6 +55,10 @@ PAWL_INLINE void locate(const Simulation& sim, const Contact& contact, ContactPl
     out.rotationA = a.pose.rotation;
     out.fromCenterA = convert<float>(b.pose.position - a.pose.position) - a.toCenter;
     out.fromCenterB = -b.toCenter;
+    // A manifold from further along B's path has its lever on A there, or it would spin A.
+    if (1e6F * (magnitude(out.drift.x) + magnitude(out.drift.y)) >
+        static_cast<float>(contact.toleranceMicrons))
+        out.fromCenterA -= rotate(a.pose.rotation, out.drift);
 }
 
 /// For a later round, which leaves the manifolds as they are.
