@@ -141,13 +141,15 @@ void reportHits(Simulation& sim) {
         const ContactImpulses& impulses = state.contactImpulses[slot];
         if (impulses.impactSpeed <= least) return;
         const Contact& contact = state.contacts[slot];
-        const Rotation rotationA = sim.cache.frames[contact.bodyA].pose.rotation;
+        const Transform& poseA = sim.cache.frames[contact.bodyA].pose;
         const Vec2 offset =
             impulses.normal[1] > impulses.normal[0] ? contact.offset1 : contact.offset0;
         Event event = contactEvent(state, EventType::hit, contact);
         event.speed = impulses.impactSpeed;
-        event.normal = rotate(rotationA, contact.normal);
-        event.point = toWorld({state.motions[contact.bodyB].position, rotationA}, offset);
+        event.normal = rotate(poseA.rotation, contact.normal);
+        // The manifold may have been found further along B's path than where B now is.
+        event.point = poseA.position + rotate(convert<double>(poseA.rotation),
+                                              contact.position + convert<double>(offset));
         sim.result.events.push_back(event);
     });
 }
