@@ -25,7 +25,7 @@ inline testing::AssertionResult refuses(const std::function<void()>& work, Error
 /// The rope breaks at tick 6, and the crate lands before tick 40.
 inline constexpr std::string_view crateScene = R"({
  "bodies": [{"type": "static", "position": [0, -1], "shapes": [{"type": "box", "half_extents": [50, 1]}]},
-            {"name": "crate", "position": [0, 2], "shapes": [{"type": "box", "half_extents": [0.5, 0.5]}]}],
+            {"name": "crate", "position": [0, 3], "shapes": [{"type": "box", "half_extents": [0.5, 0.5]}]}],
  "joints": [{"name": "rope", "type": "distance", "body_b": "crate", "anchor_a": [0, 8], "break_force": 30}],
  "script": [{"tick": 5, "op": "apply_impulse", "body": "crate", "impulse": [0, -5]},
             {"tick": 24, "op": "apply_impulse", "body": "crate", "impulse": [1, 0]}]})";

@@ -204,7 +204,7 @@ TEST(Records, ListNamedThingsAndEachEventOnce) {
         writer.takeJson(world),
         R"({"tick": 0, "hash": ")" + hashText(world.hash()) +
             R"(", "misuse": 0, "counts": {"bodies": 2, "joints": 1}, "bodies": {"crate": )"
-            R"({"position": [0, 2], "angle": 0, "velocity": [0, 0], "spin": 0, "awake": true}}, )"
+            R"({"position": [0, 3], "angle": 0, "velocity": [0, 0], "spin": 0, "awake": true}}, )"
             R"("joints": {"rope": {"force": 0, "torque": 0, "linear_separation": 0, )"
             R"("angular_separation": 0, "impulse": [0, 0]}}, "events": []})");
     while (world.tick() < 8) {
