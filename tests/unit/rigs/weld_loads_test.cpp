@@ -135,6 +135,29 @@ TEST(WeldLoads, ASwingingBracketReadsAsItDoesWithVeryStiffSprings) {
     }
 }
 
+TEST(WeldLoads, ABracketInAFastSwingReadsWhatMovesItsFarEnd) {
+    Sandbox s({block("a", {0.5, 0}), block("b", {1, 0}, {.mass = 2}),
+               block("c", {1, 0.5}, {.mass = 3}), axle("a", {}), weld("a", "b", {0.75, 0}),
+               weld("b", "c", {1, 0.25})});
+    // A block's inertia for each kilogram, and that of all three about the hinge.
+    constexpr double gyration = 0.48 * 0.48 / 6;
+    constexpr double inertia = 0.25 + 2 + 3 * 1.25 + 6 * gyration;
+    for (int tick = 0; tick < 60; ++tick) {
+        const BodyState before = s.body("a");
+        const BodyState after = s.run(1).body("a");
+        const double angle = (before.angle + after.angle) / 2;
+        const double spin = (before.spin + after.spin) / 2;
+        const Point down{-g * std::sin(angle), -g * std::cos(angle)};
+        const double spinUp = (5.5 * down.y - 1.5 * down.x) / inertia;
+        double moment = 5 * gyration * spinUp;
+        for (const auto& [mass, y] : {std::pair{2.0, 0.0}, {3.0, 0.5}}) {
+            const Point pull{-spinUp * y - spin * spin - down.x, spinUp - spin * spin * y - down.y};
+            moment += mass * (0.25 * pull.y - y * pull.x);
+        }
+        ASSERT_NEAR(s.joint("a+b").torque, std::abs(moment), 0.3 + 0.01 * std::abs(moment)) << tick;
+    }
+}
+
 TEST(WeldLoads, AMemberThatCannotTurnKeepsItsWeldsAsJointsAndTakesTheMoment) {
     Operations setup = slab("b", {0.25, 0}, 5, 1);
     append(setup, {axle("b0_0", {}), SetBody{"b0_0", {.fixedRotation = true}}});
