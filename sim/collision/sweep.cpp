@@ -147,9 +147,9 @@ float timeOfImpactFrom(Point center, Geometry moving, const Sweep& sweep, Geomet
 
     const float sunk = approach.timeToReach(floor, slack / 4, initial, limit);
     if (sunk >= limit || initial.distance <= speculativeDistance) return sunk;
-    // A small round piece that stopped a slop short would meet at another angle.
-    const float radius = moving.piece.radius;
-    const float tolerance = radius > 0 ? minOf(linearSlop, radius / 100) : linearSlop;
+    // A small ball that stopped a slop short would meet at another angle.
+    const bool ball = moving.piece.kind == GeometryKind::circle;
+    const float tolerance = ball ? minOf(linearSlop, moving.piece.radius / 100) : linearSlop;
     return approach.timeToReach(0, tolerance, initial, sunk);
 }
 

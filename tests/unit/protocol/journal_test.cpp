@@ -106,8 +106,8 @@ TEST(Snapshot, ComparisonNamesTheEntityTheFieldAndTheBits) {
     ASSERT_EQ(found.size(), 1U);
     EXPECT_EQ(found[0].id, world.find(EntityType::body, "crate"));
     EXPECT_EQ(describe(found[0]),
-              "\"crate\" position.y: 2 (0x4000000000000000) against 2.0000000000000004 "
-              "(0x4000000000000001)");
+              "\"crate\" position.y: 3 (0x4008000000000000) against 3.0000000000000004 "
+              "(0x4008000000000001)");
     EXPECT_TRUE(refuses([&] { flipBit(flipped, "ghost", "spin"); }, ErrorCode::notFound, "ghost"));
 
     const std::vector<Difference> rows =

@@ -1,20 +1,8 @@
 // Seams between shapes and one-sided chains, swept over shapes, speeds, offsets and angles.
-#include <random>
-
-#include "support/sandbox.hpp"
+#include "support/sweep.hpp"
 
 namespace pawl::sandbox {
 namespace {
-
-class Draws {
-public:
-    float between(float low, float high) {
-        return low + (high - low) * static_cast<float>(engine_() % 10'000) / 10'000;
-    }
-
-private:
-    std::mt19937 engine_{13};  // NOLINT(*-random-generator-seed): the sweep must repeat.
-};
 
 /// Each is frictionless, and reaches `height` below its origin.
 std::vector<ShapeDef> sliders(float height) {
@@ -60,7 +48,7 @@ Operations tileRow(Tiling tiling, Point origin, double angle) {
 }
 
 TEST(Seams, SlidersKeepTheirSpeedOnFloorsWallsCeilingsAndSlopes) {
-    Draws draws;
+    Draws draws(13);
     for (int trial = 0; trial < 200; ++trial) {
         const auto tiling = static_cast<Tiling>(trial % 5);
         const ShapeDef shape = sliders(0.4F).at(static_cast<std::size_t>(trial / 5 % 4));
@@ -106,7 +94,7 @@ TEST(Seams, OnlyWhatTheMoverCollidesWithHidesAFace) {
 }
 
 TEST(Seams, WhatIsBuriedInABlockComesOut) {
-    Draws draws;
+    Draws draws(13);
     for (int trial = 0; trial < 24; ++trial) {
         Operations setup;
         for (int column = -4; column < 4; ++column) {
@@ -139,7 +127,7 @@ TEST(Seams, ATileThatIsAddedOrRemovedChangesWhatItsNeighborShows) {
 }
 
 TEST(Seams, ABallRollsOverTheShapesOfADynamicBody) {
-    Draws draws;
+    Draws draws(13);
     for (int trial = 0; trial < 20; ++trial) {
         BodyDef raft{.name = "raft", .settings = {.position = Point{0, 0.5}, .mass = 1000}};
         for (int i = 0; i < (trial % 2 == 0 ? 12 : 30); ++i)
@@ -154,7 +142,7 @@ TEST(Seams, ABallRollsOverTheShapesOfADynamicBody) {
 }
 
 TEST(Seams, NothingThatTumblesInATiledRoomSinksIntoIt) {
-    Draws draws;
+    Draws draws(13);
     std::vector<ShapeDef> shapes = sliders(0.3F);
     shapes.push_back(
         {.type = ShapeType::polygon, .vertices = {{-0.3F, -0.2F}, {0.5F, 0}, {-0.3F, 0.2F}}});
@@ -188,7 +176,7 @@ BodyDef platform(double height, int segments) {
 }
 
 TEST(OneSidedChains, AJumperLandsOnlyIfItClears) {
-    Draws draws;
+    Draws draws(13);
     for (int trial = 0; trial < 120; ++trial) {
         const float height = draws.between(0.3F, 0.9F);
         const bool clears = trial % 3 == 0;
@@ -204,7 +192,7 @@ TEST(OneSidedChains, AJumperLandsOnlyIfItClears) {
 }
 
 TEST(OneSidedChains, NothingThatLandsOrIsPlacedOnOneFallsThrough) {
-    Draws draws;
+    Draws draws(13);
     for (int trial = 0; trial < 200; ++trial) {
         const bool placed = trial % 5 == 0;
         const double start = placed ? draws.between(0.1F, 0.5F) : draws.between(1, 2);
@@ -219,7 +207,7 @@ TEST(OneSidedChains, NothingThatLandsOrIsPlacedOnOneFallsThrough) {
 }
 
 TEST(OneSidedChains, APileOnRoughTerrainStaysAboveIt) {
-    Draws draws;
+    Draws draws(13);
     for (int trial = 0; trial < 10; ++trial) {
         ShapeDef bowl{.type = ShapeType::chain, .vertices = {{-4, 90}}};
         for (int i = -10; i <= 10; ++i)
