@@ -145,11 +145,14 @@ float timeOfImpactFrom(Point center, Geometry moving, const Sweep& sweep, Geomet
         toMiddle > 0 ? clampBetween(toMiddle / 2, depth / 16, depth / 2) : depth / 2;
     floor = minOf(floor, initial.distance - slack);
 
-    const float sunk = approach.timeToReach(floor, slack / 4, initial, limit);
-    if (sunk >= limit || initial.distance <= speculativeDistance) return sunk;
-    // A small ball that stopped a slop short would meet at another angle.
+    // A small ball that stopped a slop short, or sank into another, would meet at another angle.
     const bool ball = moving.piece.kind == GeometryKind::circle;
     const float tolerance = ball ? minOf(linearSlop, moving.piece.radius / 100) : linearSlop;
+    const bool apart = initial.distance > speculativeDistance;
+    const float sunk = apart && ball && obstacle.piece.kind == GeometryKind::circle
+                           ? approach.timeToReach(-2 * tolerance, tolerance, initial, limit)
+                           : approach.timeToReach(floor, slack / 4, initial, limit);
+    if (sunk >= limit || !apart) return sunk;
     return approach.timeToReach(0, tolerance, initial, sunk);
 }
 

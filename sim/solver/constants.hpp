@@ -63,7 +63,7 @@ inline constexpr float crushingMassRatio = 64;
 inline constexpr float maxIteratedMassRatio = 32;
 /// The same for a body on a rig that is tied to the world, which would rebound from it.
 inline constexpr float maxIteratedMassRatioOnAnchored = 3;
-
+/// And in an impact, where a body that is this much of its landing place's mass would rebound.
 inline constexpr float maxIteratedImpactRatioOnAnchored = 0.2F;
 /// Two bodies that close faster than this, in m/s, make an impact.
 inline constexpr float impactSpeed = 0.5F;
@@ -75,6 +75,7 @@ inline constexpr std::size_t maxSqueezedBodies = 16;
 /// A rig's contact also joins if iteration would let it sink this far, in metres, under its last
 /// impulse.
 inline constexpr float maxIteratedDepth = 0.02F;
+inline constexpr float maxIteratedDepthOnAnchored = 0.004F;
 /// Each such contact brings changes of mode, and each of those a factoring. So a system takes only
 /// this many, and one more for each so many joints.
 inline constexpr std::size_t directContactBase = 12;
@@ -90,6 +91,11 @@ inline constexpr double anchoredContactHertzShare = 0.25;
 inline constexpr double contactHertzShare = 0.125;
 /// Heavily damped, so that overlaps open gently.
 inline constexpr double contactDampingRatio = 10;
+/// A pair is kept at least this many times as thick as the depth at which a contact bears a body's
+/// weight, or a tiny shape would sink through a segment. Only few, long substeps come to that.
+inline constexpr double minThicknessInSags = 4;
+/// No thicker pair, in metres, is ever widened.
+inline constexpr float maxWidenedThickness = 0.02F;
 /// The fastest that overlapping bodies are pushed apart, in m/s.
 inline constexpr float maxPushOutSpeed = 3;
 /// The fastest that iteration closes a joint's gap, in metres or radians a second.
@@ -153,6 +159,9 @@ inline constexpr double maxKeptContactSpeed = 0.2;
 inline constexpr double maxWeightRatio = 1e11;
 /// Past this depth a contact pushes no harder, so a knot does not load its joints without end.
 inline constexpr double stiffContactDepth = 0.01;
+/// A system of more bodies is relaxed once a tick even while its contacts open overlaps, since in a
+/// tangle some always do.
+inline constexpr std::size_t maxCloselyRelaxedBodies = 16;
 /// A motor goes from nothing to its budget over no less than this speed, which keeps Newton's
 /// method from stepping across the range in which it holds.
 inline constexpr double minMotorSpeedRange = 1e-4;

@@ -1,5 +1,6 @@
 #include "world/manifolds.hpp"
 
+#include "solver/timing.hpp"
 #include "world/one_sided.hpp"
 #include "world/seams.hpp"
 
@@ -22,6 +23,16 @@ PAWL_INLINE void fitToSurface(const PlacedCollider& side, const PlacedCollider& 
     }
 }
 
+/// Holds a pair apart by what it lacks of the thickness that a soft contact needs.
+void widen(const WorldTuning& settings, float thickness, Manifold& manifold) {
+    const double omega = 2 * pi * Timing(settings).substepRate * tuning::anchoredContactHertzShare;
+    const double sag = length(settings.gravity) / (omega * omega);
+    const float least =
+        minOf(static_cast<float>(tuning::minThicknessInSags * sag), tuning::maxWidenedThickness);
+    if (thickness >= least) return;
+    for (ManifoldPoint& point : manifold.points) point.separation -= least - thickness;
+}
+
 }  // namespace
 
 Manifold manifoldOf(const Simulation& sim, const Contact& contact, const PosePair& /*poses*/,
@@ -30,6 +41,9 @@ Manifold manifoldOf(const Simulation& sim, const Contact& contact, const PosePai
     const Geometry b = sim.geometry(contact.colliderB);
     Manifold manifold = collide(a, b, bInA);
     if (manifold.count == 0) return manifold;
+    const float thickness = a.detail.innerRadius + b.detail.innerRadius;
+    if (thickness < tuning::maxWidenedThickness && !contact.isSensor())
+        widen(sim.state.settings(), thickness, manifold);
 
     const bool fitA = isAmidChain(a.piece)
                           ? contact.pointCount == 0

@@ -12,6 +12,8 @@ constexpr std::size_t leastMovesPerWorker = 400;
 /// At the default sleep speed, a quiet body accelerates by under 0.5% of gravity, or of this much.
 constexpr float quietGravitySharePerSpeed = 0.1F;
 constexpr float leastQuietGravity = 1;
+/// One that gains more must stay slow this many times as long, in which a swing would show.
+constexpr Tick ticksPerGainingCount = 4;
 /// Even a body with no shapes must stop spinning to be quiet.
 constexpr float leastQuietRadius = 0.1F;
 
@@ -29,15 +31,21 @@ void advanceAlong(Simulation& sim, Slot body, const Sweep& sweep) {
 
 /// What a body must stay under to be quiet.
 struct QuietLimits {
-    explicit QuietLimits(const WorldTuning& settings)
-        : speed(settings.sleepSpeed), tickRate(static_cast<float>(settings.tickRate)) {
+    QuietLimits(const WorldTuning& settings, Tick tick)
+        : speed(settings.sleepSpeed),
+          tickRate(static_cast<float>(settings.tickRate)),
+          shake(2 * speed / maxOf(settings.sleepSeconds * tickRate, 1.0F)),
+          countsWhileGaining(tick % ticksPerGainingCount == 0) {
         // A pendulum is slow at the end of its swing, but still feels a good part of gravity.
         const float gravity = maxOf(length(settings.gravity), leastQuietGravity);
         speedChange = quietGravitySharePerSpeed * speed * gravity / tickRate;
     }
 
     float speed, tickRate;
-    /// In one tick.
+    /// A change of speed in one tick that would end the quiet by itself, if it lasted.
+    float shake;
+    bool countsWhileGaining;
+    /// A smaller change than this is no gain.
     float speedChange;
 };
 
@@ -51,11 +59,17 @@ void countQuietTicks(const QuietLimits& limits, const Bulk& bulk, const Sweep& s
         // Errors are corrected without leaving any velocity, so the move counts too.
         const float creep =
             (length(sweep.translation) + magnitude(sweep.turn) * radius) * limits.tickRate / 2;
-        return creep < limits.speed &&
-               length(motion.velocity - before.velocity) < limits.speedChange;
+        return creep < limits.speed;
     };
+    if (!isQuiet()) {
+        motion.quietTicks = 0;
+        return;
+    }
+    const float change = length(motion.velocity - before.velocity);
+    const bool gaining = change >= limits.speedChange && change < limits.shake;
     constexpr std::uint16_t longestCount = 60'000;
-    motion.quietTicks = isQuiet() ? minOf<std::uint16_t>(motion.quietTicks + 1, longestCount) : 0;
+    if (!gaining || limits.countsWhileGaining)
+        motion.quietTicks = minOf<std::uint16_t>(motion.quietTicks + 1, longestCount);
 }
 
 PAWL_INLINE void moveBody(Simulation& sim, const QuietLimits& limits, SolverBodies& solver,
@@ -74,7 +88,7 @@ PAWL_INLINE void moveBody(Simulation& sim, const QuietLimits& limits, SolverBodi
 }
 
 void moveSolved(Simulation& sim, SolverBodies& solver) {
-    const QuietLimits limits(sim.state.settings());
+    const QuietLimits limits(sim.state.settings(), sim.state.tick());
     const std::size_t count = solver.slots.size() - 1;
     inParallel(sim.execution, count, count / leastMovesPerWorker, [&](Share share) {
         for (std::uint32_t index = share.begin + 1; index <= share.end; ++index) {

@@ -44,9 +44,11 @@ ContactNeed ContactChoice::needOf(const ContactPlace& place, ContactSide a, Cont
     // In a tangle, stiffer contacts would jam and raise each other's loads.
     if (a.rig != nullptr && b.rig != nullptr) return ContactNeed::none;
     const std::array<float, 2>& impulses = sim_.state.contactImpulses[place.contact].normal;
-    return maxOf(impulses[0], impulses[1]) > impulseAt(place, tuning::maxIteratedDepth)
-               ? ContactNeed::overloaded
-               : ContactNeed::none;
+    const float impulse = maxOf(impulses[0], impulses[1]);
+    if (onAnchored && impulse > impulseAt(place, tuning::maxIteratedDepthOnAnchored))
+        return ContactNeed::outweighed;
+    return impulse > impulseAt(place, tuning::maxIteratedDepth) ? ContactNeed::overloaded
+                                                                : ContactNeed::none;
 }
 
 void ContactChoice::limitWarmStart(const ContactPlace& place) const {

@@ -274,8 +274,15 @@ void RigSystem::addUpLoads() {
 }
 
 void RigSystem::relax(bool lastSubstep) {
-    // The next drive projects them too, and takes up the load.
-    if (lastSubstep || shiftedFar_) projectVelocities();
+    const auto pushesOut = [](const GeneralRow& row) {
+        return row.law == RowLaw::contact && row.impulse > 0 && row.target > tuning::slowSpeed;
+    };
+    // The next drive projects them too, and takes up the load. But a contact cannot pull, so only
+    // this substep can take back the speed with which it opened an overlap.
+    if (lastSubstep || shiftedFar_ ||
+        (problem_.order.size() <= tuning::maxCloselyRelaxedBodies &&
+         std::any_of(problem_.generalRows.begin(), problem_.generalRows.end(), pushesOut)))
+        projectVelocities();
     settled_ = problem_.velocities;
     addUpLoads();
 }
