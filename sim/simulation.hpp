@@ -24,6 +24,14 @@ struct SolverCounts {
 
 /// Buffers that live for one step, and are kept only for their capacity.
 struct Scratch;
+class Rounds;
+struct Simulation;
+
+/// A kind of thing that hangs on bodies and joints, and must go before they do.
+struct Attachment {
+    void (*leaveBody)(Simulation&, Slot);
+    void (*leaveJoint)(Simulation&, Slot);
+};
 
 /// The inside of a World.
 struct Simulation : Memory {
@@ -37,6 +45,8 @@ struct Simulation : Memory {
     Execution execution;
     TickResult result;
     std::unique_ptr<Scratch> scratch;
+    std::unique_ptr<Rounds> rounds;
+    std::span<const Attachment> attachments;
     /// The world before the command in hand, when that has several operations.
     Memory undo;
     /// A saved copy keeps this alive, to tell whether its stamps are this world's.

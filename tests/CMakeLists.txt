@@ -78,6 +78,8 @@ add_test(NAME GoldenHashes
          COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/golden/check_hashes.py $<TARGET_FILE:pawl>)
 add_test(NAME SceneSchema
          COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/schema/check_scene_schema.py $<TARGET_FILE:pawl>)
+add_test(NAME SimLayers
+         COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/layers/check_sim_layers.py ${PROJECT_SOURCE_DIR})
 add_test(NAME StiffRigs
          COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/stiffness.py $<TARGET_FILE:pawl>)
 add_test(NAME MachineProperties

@@ -4,7 +4,7 @@
 
 #include "collision/geometry.hpp"
 #include "collision/quad.hpp"
-#include "state/paged.hpp"
+#include "containers/paged.hpp"
 
 namespace pawl {
 

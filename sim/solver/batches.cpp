@@ -2,9 +2,9 @@
 
 #include "joints/kinds.hpp"
 #include "solver/joint_packing.hpp"
+#include "solver/scratch.hpp"
 #include "solver/timing.hpp"
 #include "solver/wide/blocks.hpp"
-#include "world/scratch.hpp"
 
 namespace pawl {
 namespace {

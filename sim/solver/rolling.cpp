@@ -1,6 +1,6 @@
 #include "solver/rolling.hpp"
 
-#include "world/scratch.hpp"
+#include "solver/scratch.hpp"
 
 namespace pawl {
 

@@ -1,11 +1,10 @@
 #include "solver/solve.hpp"
 
-#include "parallel.hpp"
 #include "solver/batches.hpp"
 #include "solver/joint_packing.hpp"
+#include "solver/parallel.hpp"
+#include "solver/scratch.hpp"
 #include "solver/timing.hpp"
-#include "world/collide.hpp"
-#include "world/scratch.hpp"
 
 namespace pawl {
 namespace {
@@ -154,7 +153,7 @@ void finishClusters(const ZoneRun& run) {
     }
 }
 
-void solveZone(const ZoneRun& run) {
+void solveZone(const ZoneRun& run, UpdateContacts updateContacts) {
     const Timing timing(run.sim.state.settings());
     WorkerScratch& scratch = scratchOf(run);
     run.sim.scratch->bodies.gather(run, static_cast<float>(timing.substepSeconds));
@@ -178,14 +177,15 @@ void solveZone(const ZoneRun& run) {
     finishClusters(run);
 }
 
-void solveZones(Simulation& sim) {
+void solveZones(Simulation& sim, UpdateContacts updateContacts) {
     const std::span<Zone> zones = sim.scratch->zones.all();
     const unsigned workers = workerCount(sim.execution);
     const bool apart = workers > 1 && sim.scratch->zones.suit(workers);
     const Execution within{sim.execution.simd, apart ? nullptr : sim.execution.workers};
     inParallel(sim.execution, zones.size(), apart ? workers : 1, [&](Share share) {
         for (std::size_t i = share.begin; i < share.end; ++i) {
-            if (!zones[i].bodies.empty()) solveZone({sim, zones[i], within, share.worker});
+            if (!zones[i].bodies.empty())
+                solveZone({sim, zones[i], within, share.worker}, updateContacts);
         }
     });
 }
@@ -205,14 +205,14 @@ void beginSolve(Simulation& sim) {
 
 }  // namespace
 
-void solve(Simulation& sim) {
+void solve(Simulation& sim, UpdateContacts updateContacts) {
     Scratch& scratch = *sim.scratch;
     scratch.zones.divide(sim);
     scratch.reserveWarmStarts(sim);
     sim.state.jointLoads.markEdited(sim.cache.awakeJoints);
     sim.state.contactImpulses.markEdited(sim.cache.awakeContacts);
     beginSolve(sim);
-    solveZones(sim);
+    solveZones(sim, updateContacts);
 
     sim.solved = {};
     for (const WorkerScratch& worker : scratch.workers) {
@@ -222,12 +222,13 @@ void solve(Simulation& sim) {
     }
 }
 
-void solveAgain(Simulation& sim, const Zone& zone, std::span<const ContactPlace> ahead) {
+void solveAgain(Simulation& sim, UpdateContacts updateContacts, const Zone& zone,
+                std::span<const ContactPlace> ahead) {
     Scratch& scratch = *sim.scratch;
     scratch.workers.resize(workerCount(sim.execution));
     scratch.zones.take(zone);
     beginSolve(sim);
-    solveZone({sim, scratch.zones.all()[0], sim.execution, 0, true, ahead});
+    solveZone({sim, scratch.zones.all()[0], sim.execution, 0, true, ahead}, updateContacts);
 }
 
 }  // namespace pawl

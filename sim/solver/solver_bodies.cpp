@@ -1,7 +1,7 @@
 #include "solver/solver_bodies.hpp"
 
-#include "parallel.hpp"
-#include "world/scratch.hpp"
+#include "solver/parallel.hpp"
+#include "solver/scratch.hpp"
 
 namespace pawl {
 namespace {

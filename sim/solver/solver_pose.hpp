@@ -1,7 +1,7 @@
 #pragma once
 
 #include "joints/pose.hpp"
-#include "world/scratch.hpp"
+#include "solver/scratch.hpp"
 
 namespace pawl {
 

@@ -1,7 +1,7 @@
 #include "solver/tension_guard.hpp"
 
+#include "solver/scratch.hpp"
 #include "solver/timing.hpp"
-#include "world/scratch.hpp"
 
 namespace pawl {
 

@@ -1,6 +1,6 @@
 #include "solver/zones.hpp"
 
-#include "parallel.hpp"
+#include "solver/parallel.hpp"
 
 namespace pawl {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "collision/geometry.hpp"
-#include "state/slot_set.hpp"
+#include "containers/slot_set.hpp"
 #include "state/stored.hpp"
 
 namespace pawl {

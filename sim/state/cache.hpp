@@ -3,9 +3,9 @@
 #pragma once
 
 #include "collision/broad_phase.hpp"
-#include "state/adjacency.hpp"
+#include "containers/adjacency.hpp"
+#include "containers/key_map.hpp"
 #include "state/game_cache.hpp"
-#include "state/key_map.hpp"
 #include "state/rig_cache.hpp"
 #include "state/state.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "commands/validate.hpp"
+#include "state/validate.hpp"
 
 namespace pawl {
 namespace {

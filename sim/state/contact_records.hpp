@@ -1,8 +1,8 @@
 // The state of contacts. Only pairs that touch have one: the pairs that are merely near are cache.
 #pragma once
 
+#include "containers/slot_set.hpp"
 #include "math/vector.hpp"
-#include "state/slot_set.hpp"
 #include "state/stored.hpp"
 
 namespace pawl {

@@ -1,9 +1,9 @@
 // Look-ups and counts for players, controls and the key-value store.
 #pragma once
 
+#include "containers/adjacency.hpp"
+#include "containers/key_map.hpp"
 #include "pawl/results.hpp"
-#include "state/adjacency.hpp"
-#include "state/key_map.hpp"
 #include "state/table.hpp"
 
 namespace pawl {

@@ -1,8 +1,8 @@
 // The state of players, their controls and the game's key-value store.
 #pragma once
 
+#include "containers/slot_set.hpp"
 #include "pawl/commands.hpp"
-#include "state/slot_set.hpp"
 #include "state/stored.hpp"
 
 namespace pawl {

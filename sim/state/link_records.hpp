@@ -1,8 +1,8 @@
 // The state of parts and links. All kinds share these records, and use the fields that they name.
 #pragma once
 
+#include "containers/slot_set.hpp"
 #include "pawl/definitions.hpp"
-#include "state/slot_set.hpp"
 #include "state/stored.hpp"
 
 namespace pawl {

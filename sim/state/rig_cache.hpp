@@ -5,8 +5,8 @@
 
 #include <memory>
 
-#include "state/paged.hpp"
-#include "state/slot_set.hpp"
+#include "containers/paged.hpp"
+#include "containers/slot_set.hpp"
 
 namespace pawl {
 

@@ -1,8 +1,8 @@
 #include "collision/crowding.hpp"
-#include "parallel.hpp"
+#include "solver/parallel.hpp"
+#include "solver/scratch.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
-#include "world/scratch.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
@@ -56,11 +56,7 @@ void takeTouchingPairs(Simulation& sim, std::vector<NearPair>& pairs, std::size_
             NearPair& pair = pairs[i];
             if (!overlaps(sim.cache.bounds[pair.colliderA], sim.cache.bounds[pair.colliderB]))
                 continue;
-            Contact contact;
-            contact.colliderA = pair.colliderA;
-            contact.colliderB = pair.colliderB;
-            contact.bodyA = pair.bodyA;
-            contact.bodyB = pair.bodyB;
+            Contact contact = contactOf(pair);
             ContactImpulses none;
             if (!findManifold(sim, contact, none)) continue;
             sim.scratch->workers[share.worker].newContacts.push_back(contact);

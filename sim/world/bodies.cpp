@@ -1,6 +1,5 @@
 #include "world/bodies.hpp"
 
-#include "links/links.hpp"
 #include "math/trig.hpp"
 #include "world/bulk.hpp"
 #include "world/contacts.hpp"
@@ -84,7 +83,7 @@ void removeBody(Simulation& sim, Slot body) {
     Cache& cache = sim.cache;
     wakeWithNeighbors(sim, body);
     // A belt takes its hidden joints with it, so parts go first.
-    removePartsOfBody(sim, body);
+    for (const Attachment& attachment : sim.attachments) attachment.leaveBody(sim, body);
     for (const Slot joint : cache.jointsOf.sorted(body)) removeJoint(sim, joint);
     removeContacts(sim, body);
     for (const Slot collider : cache.collidersOf.sorted(body)) removeCollider(sim, collider);

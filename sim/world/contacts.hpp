@@ -5,6 +5,16 @@
 
 namespace pawl {
 
+/// It has no manifold yet.
+inline Contact contactOf(const NearPair& pair) {
+    Contact contact;
+    contact.colliderA = pair.colliderA;
+    contact.colliderB = pair.colliderB;
+    contact.bodyA = pair.bodyA;
+    contact.bodyB = pair.bodyB;
+    return contact;
+}
+
 /// Whether two colliders may touch at all: their bodies, filters and joints.
 bool mayTouch(const Simulation& sim, Slot colliderA, Slot colliderB);
 bool haveContact(const Simulation& sim, const NearPair& pair);

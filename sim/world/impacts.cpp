@@ -1,8 +1,8 @@
 #include "world/impacts.hpp"
 
 #include "math/trig.hpp"
+#include "solver/scratch.hpp"
 #include "world/contacts.hpp"
-#include "world/scratch.hpp"
 
 namespace pawl {
 namespace {

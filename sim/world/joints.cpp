@@ -1,10 +1,9 @@
 #include "world/joints.hpp"
 
-#include "commands/validate.hpp"
 #include "joints/kinds.hpp"
-#include "links/links.hpp"
 #include "solver/constants.hpp"
 #include "solver/welds/weld_cluster.hpp"
+#include "state/validate.hpp"
 #include "world/bodies.hpp"
 #include "world/contacts.hpp"
 #include "world/entities.hpp"
@@ -138,7 +137,7 @@ void tuneJoint(Simulation& sim, Slot slot, const JointSettings& given) {
 
 void removeJoint(Simulation& sim, Slot slot) {
     Cache& cache = sim.cache;
-    removeLinksOfJoint(sim, slot);
+    for (const Attachment& attachment : sim.attachments) attachment.leaveJoint(sim, slot);
     const Joint joint = sim.state.joints[slot];
     wakeEnds(sim, joint);
     if (joint.id) {

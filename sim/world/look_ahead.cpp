@@ -53,11 +53,7 @@ std::optional<ContactPlace> addContactAt(Simulation& sim, const SweepHit& impact
     const Sweep a = sweepOf(sim, pair.bodyA, movingIsA ? impact.move : impact.obstacleMove);
     const Sweep b = sweepOf(sim, pair.bodyB, movingIsA ? impact.obstacleMove : impact.move);
     const PosePair poses{poseAt(a, impact.time), poseAt(b, impact.time)};
-    Contact contact;
-    contact.colliderA = pair.colliderA;
-    contact.colliderB = pair.colliderB;
-    contact.bodyA = pair.bodyA;
-    contact.bodyB = pair.bodyB;
+    Contact contact = contactOf(pair);
     ContactImpulses none;
     if (!findManifoldAt(sim, contact, none, poses)) return std::nullopt;
     for (const Slot body : {pair.bodyA, pair.bodyB}) {

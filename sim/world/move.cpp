@@ -1,9 +1,10 @@
 #include "world/move.hpp"
 
 #include "math/trig.hpp"
-#include "parallel.hpp"
+#include "solver/parallel.hpp"
+#include "solver/scratch.hpp"
 #include "solver/wide/lanes.hpp"
-#include "world/scratch.hpp"
+#include "world/rounds.hpp"
 
 namespace pawl {
 namespace {
@@ -126,7 +127,7 @@ void moveBodies(Simulation& sim) {
     cache.bounds.markPages(cache.awakeColliders.words());
 
     moveSolved(sim, scratch.bodies);
-    if (Scratch* again = scratch.rounds.again()) moveSolved(sim, again->bodies);
+    if (Scratch* again = sim.rounds->again()) moveSolved(sim, again->bodies);
 
     inParallel(sim.execution, cache.awakeColliders, leastMovesPerWorker,
                [&](Slot slot, unsigned worker) {

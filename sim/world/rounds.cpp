@@ -1,10 +1,10 @@
 #include "world/rounds.hpp"
 
+#include "solver/scratch.hpp"
 #include "solver/solve.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
 #include "world/look_ahead.hpp"
-#include "world/scratch.hpp"
 #include "world/stops.hpp"
 
 namespace pawl {
@@ -111,11 +111,7 @@ void Rounds::reportCrossings(Simulation& sim, const Scratch& outer) {
     };
     for (const SweepHit& crossing : crossings_) {
         const NearPair pair = orderPair(sim, crossing.moving, crossing.obstacle);
-        Contact contact;
-        contact.colliderA = pair.colliderA;
-        contact.colliderB = pair.colliderB;
-        contact.bodyA = pair.bodyA;
-        contact.bodyB = pair.bodyB;
+        Contact contact = contactOf(pair);
         ContactImpulses none;
         if (findManifoldAt(sim, contact, none, {endOf(pair.bodyA), endOf(pair.bodyB)})) continue;
         for (const EventType type : {EventType::sensorBegin, EventType::sensorEnd})
@@ -128,12 +124,12 @@ void Rounds::run(Simulation& sim) {
     zone_.bodies.clear();
     inZone_.clear();
     ahead_.clear();
-    outer.impacts.find(sim, nullptr);
-    stopAtImpacts(sim);
+    firstImpacts_.find(sim, nullptr);
+    stopAtImpacts(sim, firstImpacts_.impacts);
     solvedContacts_ = sim.cache.awakeContacts;
     solvedJoints_ = sim.cache.awakeJoints;
 
-    const std::vector<SweepHit>* impacts = &outer.impacts.impacts;
+    const std::vector<SweepHit>* impacts = &firstImpacts_.impacts;
     const auto mayGoOn = [&](int round) {
         return round < tuning::minRounds ||
                (round < tuning::maxRounds &&
@@ -143,23 +139,22 @@ void Rounds::run(Simulation& sim) {
         listConstraints(sim, outer);
         if (!inner_) inner_ = std::make_unique<Scratch>();
         const ScratchLoan loan(sim, inner_);
-        Scratch& inner = *sim.scratch;
-        solveAgain(sim, zone_, ahead_);
-        inner.impacts.find(sim, &outer.bodies);
-        stopAtImpacts(sim);
-        impacts = &inner.impacts.impacts;
+        solveAgain(sim, updateContacts, zone_, ahead_);
+        laterImpacts_.find(sim, &outer.bodies);
+        stopAtImpacts(sim, laterImpacts_.impacts);
+        impacts = &laterImpacts_.impacts;
     }
 
     breaker_.removeStandIns(sim);
 
     crossings_.clear();
-    for (const SweepHit& crossing : outer.impacts.crossings) {
+    for (const SweepHit& crossing : firstImpacts_.crossings) {
         if (!inZone_.contains(sim.state.colliders[crossing.moving].body))
             crossings_.push_back(crossing);
     }
     if (!zone_.bodies.empty())
-        crossings_.insert(crossings_.end(), inner_->impacts.crossings.begin(),
-                          inner_->impacts.crossings.end());
+        crossings_.insert(crossings_.end(), laterImpacts_.crossings.begin(),
+                          laterImpacts_.crossings.end());
     reportCrossings(sim, outer);
     for (const Slot body : zone_.bodies) {
         if (const std::uint32_t index = outer.bodies.indexOf[body]; index != staticIndex)

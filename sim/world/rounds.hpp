@@ -9,22 +9,6 @@
 
 namespace pawl {
 
-/// What a step's solve started from, by slot.
-struct WarmStarts {
-    struct OfJoint {
-        std::array<float, maxJointRows> rowImpulses;
-        std::uint16_t strain, handoverTicks;
-        Flag strained;
-    };
-
-    std::vector<ContactImpulses> contacts;
-    std::vector<OfJoint> joints;
-
-    void keep(Slot joint, const JointLoad& load) {
-        joints[joint] = {load.rowImpulses, load.strain, load.handoverTicks, load.strained};
-    }
-};
-
 class Rounds {
 public:
     Rounds();
@@ -60,6 +44,7 @@ private:
     SlotSet solvedContacts_, solvedJoints_;
     std::vector<SweepHit> crossings_;
     std::vector<Slot> freed_;
+    ImpactFinder firstImpacts_, laterImpacts_;
     Breaker breaker_;
 };
 

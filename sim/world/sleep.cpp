@@ -1,6 +1,6 @@
 #include "world/sleep.hpp"
 
-#include "world/scratch.hpp"
+#include "solver/scratch.hpp"
 
 namespace pawl {
 namespace {

@@ -1,6 +1,6 @@
 #include "world/stops.hpp"
 
-#include "world/scratch.hpp"
+#include "solver/scratch.hpp"
 
 namespace pawl {
 namespace {
@@ -84,10 +84,10 @@ void stopRigs(Simulation& sim) {
 
 }  // namespace
 
-void stopAtImpacts(Simulation& sim) {
+void stopAtImpacts(Simulation& sim, std::span<const SweepHit> impacts) {
     Scratch& scratch = *sim.scratch;
-    if (scratch.impacts.impacts.empty()) return;
-    for (const SweepHit& impact : scratch.impacts.impacts)
+    if (impacts.empty()) return;
+    for (const SweepHit& impact : impacts)
         scratch.bodies.fractions[scratch.bodies.indexOf[sim.state.colliders[impact.moving].body]] =
             impact.time;
     stopRigs(sim);

@@ -5,7 +5,7 @@
 
 namespace pawl {
 
-/// Cuts short the moves of the bodies in the scratch's impacts, and of their rigs.
-void stopAtImpacts(Simulation& sim);
+/// Cuts short the moves of the bodies that make these impacts, and of their rigs.
+void stopAtImpacts(Simulation& sim, std::span<const SweepHit> impacts);
 
 }  // namespace pawl

@@ -1,8 +1,8 @@
-#include "parallel.hpp"
+#include "solver/parallel.hpp"
+#include "solver/scratch.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
 #include "world/look_ahead.hpp"
-#include "world/scratch.hpp"
 
 namespace pawl {
 namespace {

@@ -1,7 +1,7 @@
 #include "solver/direct/rig_set.hpp"
 
 #include "joints/kinds.hpp"
-#include "world/scratch.hpp"
+#include "solver/scratch.hpp"
 
 namespace pawl {
 

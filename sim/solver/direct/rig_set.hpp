@@ -1,11 +1,11 @@
 // The rigs that a step solves directly, grouped into systems by the contacts that press on them.
 #pragma once
 
-#include "parallel.hpp"
 #include "solver/contact_buckets.hpp"
 #include "solver/direct/contact_choice.hpp"
 #include "solver/direct/rig_system.hpp"
 #include "solver/disjoint_sets.hpp"
+#include "solver/parallel.hpp"
 
 namespace pawl {
 

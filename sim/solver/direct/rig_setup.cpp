@@ -1,7 +1,7 @@
 // A rig system's beginning and end: from the state to rows, and back.
 #include "joints/kinds.hpp"
 #include "solver/direct/rig_system.hpp"
-#include "world/scratch.hpp"
+#include "solver/scratch.hpp"
 
 namespace pawl {
 namespace {

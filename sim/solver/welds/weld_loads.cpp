@@ -2,8 +2,8 @@
 // momentum, less what else acted on it. That fixes the loads in a tree; around loops, they are the
 // ones with the least elastic energy.
 #include "joints/kinds.hpp"
+#include "solver/scratch.hpp"
 #include "solver/welds/clusters.hpp"
-#include "world/scratch.hpp"
 
 namespace pawl {
 

@@ -1,26 +1,30 @@
 #include "commands/operations.hpp"
-#include "commands/validate.hpp"
+#include "engine/load.hpp"
 #include "game/controls.hpp"
 #include "game/ownership.hpp"
 #include "game/players.hpp"
 #include "links/belt.hpp"
+#include "links/links.hpp"
 #include "links/switch_to_motor.hpp"
 #include "math/float_environment.hpp"
+#include "solver/scratch.hpp"
 #include "solver/solve.hpp"
 #include "state/columns.hpp"
+#include "state/validate.hpp"
 #include "world/bodies.hpp"
 #include "world/breaking.hpp"
 #include "world/collide.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
-#include "world/load.hpp"
 #include "world/move.hpp"
 #include "world/prefetch.hpp"
-#include "world/scratch.hpp"
+#include "world/rounds.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
 namespace {
+
+constexpr std::array allAttachments{Attachment{removePartsOfBody, removeLinksOfJoint}};
 
 constexpr WorldSettings defaultSettings{.gravity = Vec2{0, -10},
                                         .tickRate = 60,
@@ -76,7 +80,10 @@ void setUp(Simulation& sim, std::span<const Operation> setup) {
 }  // namespace
 
 Simulation::Simulation(Execution how)
-    : execution{resolveSimd(how.simd), how.workers}, scratch(std::make_unique<Scratch>()) {}
+    : execution{resolveSimd(how.simd), how.workers},
+      scratch(std::make_unique<Scratch>()),
+      rounds(std::make_unique<Rounds>()),
+      attachments(allAttachments) {}
 Simulation::~Simulation() = default;
 
 World::World(const WorldSettings& settings, std::span<const Operation> setup, Execution execution)
@@ -119,9 +126,9 @@ const TickResult& World::advance(std::span<const Command> commands) {
     breakDriftedBelts(sim, sim.cache.disturbedBodies);
     strainTornJoints(sim);
     beginContacts(sim);
-    solve(sim);
+    solve(sim, updateContacts);
     endPartedContacts(sim);
-    sim.scratch->rounds.run(sim);
+    sim.rounds->run(sim);
     sim.state.pushes.slots().forEach([&](Slot body) { sim.state.pushes.remove(body); });
     reportHits(sim);
     moveBodies(sim);

@@ -10,7 +10,6 @@
 #include "solver/tension_guard.hpp"
 #include "solver/welds/clusters.hpp"
 #include "solver/zones.hpp"
-#include "world/rounds.hpp"
 
 namespace pawl {
 
@@ -41,6 +40,22 @@ struct alignas(64) WorkerScratch {
     SolverCounts solved;
 };
 
+/// What a step's solve started from, by slot.
+struct WarmStarts {
+    struct OfJoint {
+        std::array<float, maxJointRows> rowImpulses;
+        std::uint16_t strain, handoverTicks;
+        Flag strained;
+    };
+
+    std::vector<ContactImpulses> contacts;
+    std::vector<OfJoint> joints;
+
+    void keep(Slot joint, const JointLoad& load) {
+        joints[joint] = {load.rowImpulses, load.strain, load.handoverTicks, load.strained};
+    }
+};
+
 struct Scratch {
     std::vector<WorkerScratch> workers;
     std::vector<Slot> floodStack;
@@ -58,8 +73,6 @@ struct Scratch {
     StrainedRigs strainedRigs;
     SqueezedBodies squeezedBodies;
     WarmStarts warmStarts;
-    ImpactFinder impacts;
-    Rounds rounds;
 
     void reserveWarmStarts(const Simulation& sim) {
         const auto reach = [](auto& list, const SlotSet& slots) {

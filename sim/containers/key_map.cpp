@@ -1,4 +1,4 @@
-#include "state/key_map.hpp"
+#include "containers/key_map.hpp"
 
 namespace pawl {
 

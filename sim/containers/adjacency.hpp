@@ -1,7 +1,7 @@
 #pragma once
 
-#include "state/paged.hpp"
-#include "state/slot_set.hpp"
+#include "containers/paged.hpp"
+#include "containers/slot_set.hpp"
 
 namespace pawl {
 

@@ -1,4 +1,4 @@
-#include "commands/validate.hpp"
+#include "state/validate.hpp"
 
 #include <cstdio>
 

@@ -1,4 +1,4 @@
-#include "world/load.hpp"
+#include "engine/load.hpp"
 
 #include "game/controls.hpp"
 #include "game/ownership.hpp"
