@@ -26,11 +26,17 @@ void Agones::pass() {
         if (ready_) log_.write(LogLevel::info, "told Agones that this server is ready");
         return;
     }
+    const AgonesGameServer seen = sidecar_.gameServer();
     if (!allocated_) {
         // A Fleet may delete a server that is only Ready, so a room that came unallocated needs it.
-        allocated_ = sidecar_.state() == "Allocated" ||
+        allocated_ = seen.allocated ||
                      (rooms_.ask(&RoomDirectory::createdCount) > 0 && sidecar_.post("/allocate"));
-        lastBusy_ = now;
+        allocatedAt_ = lastBusy_ = now;
+    }
+    if (allocated_ && now - allocatedAt_ >= idleTime_) rooms_.stopAwaitingMain();
+    if (seen.retiring && !rooms_.draining()) {
+        log_.write(LogLevel::info, "Agones has labelled this server pawl/retiring");
+        drain(now);
     }
     drainIfIdle(now);
     if (rooms_.ask(&RoomDirectory::drained)) shutDown();
@@ -59,6 +65,10 @@ void Agones::keepCounter(Time now) {
 void Agones::drainIfIdle(Time now) {
     if (rooms_.count() > 0 || ledger_.claimed() > 0) lastBusy_ = now;
     if (!allocated_ || rooms_.draining() || now - lastBusy_ < idleTime_) return;
+    drain(now);
+}
+
+void Agones::drain(Time now) {
     rooms_.drain();
     keepCounter(now);
 }

@@ -20,6 +20,7 @@ private:
     void pass();
     void keepCounter(Time now);
     void drainIfIdle(Time now);
+    void drain(Time now);
     void shutDown();
 
     const Time idleTime_;
@@ -33,6 +34,7 @@ private:
     bool ready_ = false;
     bool allocated_ = false;
     bool shutDown_ = false;
+    Time allocatedAt_{};
     Time lastBusy_{};
     Periodic periodic_;
 };

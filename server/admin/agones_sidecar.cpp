@@ -43,8 +43,10 @@ bool AgonesSidecar::post(const std::string& path) {
     return call("POST", path, "{}").has_value();
 }
 
-std::string AgonesSidecar::state() {
-    return valueAt(call("GET", "/gameserver"), "/status/state");
+AgonesGameServer AgonesSidecar::gameServer() {
+    const Optional<std::string> body = call("GET", "/gameserver");
+    return {valueAt(body, "/status/state") == "Allocated",
+            valueAt(body, "/object_meta/labels/pawl~1retiring") == "true"};
 }
 
 AgonesCounter AgonesSidecar::counter() {

@@ -14,6 +14,13 @@ struct AgonesCounter {
     Optional<std::int64_t> capacity{};
 };
 
+/// Both are false if the sidecar did not tell.
+struct AgonesGameServer {
+    bool allocated = false;
+    /// It has the label pawl/retiring=true, which a Fleet's `allocationOverflow` gives it.
+    bool retiring = false;
+};
+
 /// A call blocks for at most a few seconds. Its failure is logged once, until it works again.
 class AgonesSidecar {
 public:
@@ -21,8 +28,7 @@ public:
 
     /// For /ready, /health, /allocate and /shutdown, which take and give nothing.
     bool post(const std::string& path);
-    /// Of the GameServer, such as "Allocated". Empty if the sidecar did not tell.
-    std::string state();
+    AgonesGameServer gameServer();
     AgonesCounter counter();
     bool addToCounter(std::int64_t difference);
     bool setCapacity(std::int64_t capacity);

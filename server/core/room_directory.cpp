@@ -350,7 +350,7 @@ void RoomDirectory::close(const std::string& name, bool purge, Time now, Done do
 void RoomDirectory::noteUse(Entry& entry, Time now) {
     const RoomInfo room = entry.info();
     // "main" is there from the start, and may wait any time for its first client.
-    const bool awaited = entry.name == "main" && room.counters.joins == 0;
+    const bool awaited = awaitingMain_ && entry.name == "main" && room.counters.joins == 0;
     const bool joined = std::exchange(entry.joins, room.counters.joins) != room.counters.joins;
     if (!entry.lastUsed || room.clients > 0 || joined || awaited || isExported(entry.name)) {
         entry.lastUsed = now;

@@ -50,6 +50,8 @@ public:
     void serve();
     /// Refuses new rooms from now on. It is done once those that were being created are listed.
     void drain(Done done);
+    /// From now on "main" is closed when empty even if no client has ever come.
+    void stopAwaitingMain() { awaitingMain_ = false; }
     /// It is done once every room has finished. Their folders stay, for the next start.
     void stop(Done done);
     /// Call it about twice a second. It ends expired holds and requests, and closes empty rooms.
@@ -181,6 +183,7 @@ private:
     const DirectorySettings settings_;
     Phase phase_ = Phase::starting;
     bool draining_ = false;
+    bool awaitingMain_ = true;
     /// An entry that is busy or has a room is never dropped, so jobs and rooms may refer to it.
     std::map<std::string, Entry> entries_;
     Moves moves_;

@@ -105,6 +105,11 @@ void Rooms::drain() {
     request([&](auto done) { directory_.drain(std::move(done)); }).get()();
 }
 
+void Rooms::stopAwaitingMain() {
+    const std::scoped_lock lock(mutex_);
+    directory_.stopAwaitingMain();
+}
+
 void Rooms::stop() {
     if (phase() == Phase::stopping) return;
     request([&](auto done) { directory_.stop(std::move(done)); }).wait_for(stopTimeout);

@@ -18,6 +18,7 @@ public:
     /// Resumes every room in the data folder, and creates "main" if it is asked for and missing.
     void open();
     void drain();
+    void stopAwaitingMain();
     void stop();
     /// See RoomDirectory::sweep.
     void sweep();

@@ -19,6 +19,7 @@ class Sidecar:
 
     def __init__(self, case, capacity=3):
         self.state, self.count, self.capacity = "Scheduled", 0, capacity
+        self.labels: dict[str, str] = {}
         self.calls: list[str] = []
         self.mistakes: list[str] = []
         self.before_patch = None
@@ -64,7 +65,10 @@ class Sidecar:
             self.state = STATES.get(path, self.state)
             return {}
         if call == "GET /gameserver":
-            return {"object_meta": {"name": "pawl"}, "status": {"state": self.state}}
+            return {
+                "object_meta": {"name": "pawl", "labels": self.labels},
+                "status": {"state": self.state},
+            }
         if path != COUNTER or method == "POST":
             raise ValueError(f"no such call: {call} {body}")
         if self.capacity is None:
@@ -162,3 +166,53 @@ class Agones(Case):
         self.assertIn("counter not found: rooms", server.log())
         server.http("DELETE /rooms/a")
         until(lambda: sidecar.state == "Shutdown")
+
+    def test_a_server_that_the_fleet_retires_takes_no_room_and_lets_its_matches_end(self):
+        sidecar = Sidecar(self).start()
+        server = Server(self, "--no-main", env=sidecar.env)
+        until(lambda: sidecar.state == "Ready")
+        sidecar.allocate()
+        server.http("PUT /rooms/a")
+        sidecar.labels = {"pawl/retiring": "false", "retiring": "true"}
+        sidecar.settle()
+        self.assertEqual((server.status("GET /readyz"), sidecar.capacity), (200, 3))
+
+        sidecar.labels = {"pawl/retiring": "true"}
+        until(lambda: (sidecar.count, sidecar.capacity) == (1, 1))
+        self.assertEqual(server.status("PUT /rooms/b"), 503)
+        self.succeed("watch", server.address, "--room", "a", "--ticks", 2)
+        self.assertEqual(sidecar.state, "Allocated")
+        server.http("DELETE /rooms/a")
+        until(lambda: sidecar.state == "Shutdown")
+
+    def serve_one_match(self, idle_ms=1, close_empty_ms=1):
+        sidecar = Sidecar(self, capacity=None).start()
+        flags = ("--agones-idle-ms", idle_ms, "--close-empty-ms", close_empty_ms)
+        server = Server(self, *flags, env=sidecar.env)
+        until(lambda: sidecar.state == "Ready")
+        return sidecar, server
+
+    def assert_main_stays(self, sidecar, server):
+        for _ in range(3):
+            sidecar.settle()
+        self.assertEqual(server.status("GET /rooms/main"), 200)
+
+    def test_a_match_that_nobody_joins_ends_once_it_is_allocated(self):
+        sidecar, server = self.serve_one_match()
+        self.assert_main_stays(sidecar, server)
+        sidecar.state = "Allocated"
+        until(lambda: sidecar.state == "Shutdown")
+
+    def test_a_match_outlasts_the_wait_for_its_players_while_it_has_one(self):
+        sidecar, server = self.serve_one_match()
+        player = self.watch(server)
+        sidecar.state = "Allocated"
+        self.assert_main_stays(sidecar, server)
+        player.stop()
+        until(lambda: sidecar.state == "Shutdown")
+
+    def test_an_empty_match_stays_while_it_may_wait_or_if_rooms_never_close(self):
+        for settings in ({"idle_ms": 3_600_000}, {"close_empty_ms": 0}):
+            sidecar, server = self.serve_one_match(**settings)
+            sidecar.state = "Allocated"
+            self.assert_main_stays(sidecar, server)
