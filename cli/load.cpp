@@ -49,6 +49,7 @@ LoadTarget resolve(const LoadOptions& options) {
         target.secret = local.secret;
         if (token.empty()) token = local.adminToken;
     }
+    target.audience = options.local.audience();
     target.admin = AdminClient().forServer(url, token.empty() ? target.secret : token);
     return target;
 }
@@ -116,6 +117,7 @@ void addLoad(Subcommand& pawl) {
     command.option("--seconds", options->spec.seconds, "How long to measure", 0.1, 3600);
     options->secret.addTo(command, "secret", "PAWL_SECRET", "The server's, to sign tickets with");
     options->adminToken.addTo(command, "admin-token", "PAWL_ADMIN_TOKEN", "[the secret]");
+    options->local.addAudienceTo(command);
     options->local.addTo(command);
     command.jsonFlag(options->json);
     command.footer(

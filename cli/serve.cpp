@@ -63,6 +63,7 @@ std::uint16_t agonesPort() {
 server::ServerOptions resolve(const ServeOptions& given) {
     server::ServerOptions options = given.server;
     options.secret = given.secret.read();
+    options.otherSecrets = given.readOtherSecrets();
     options.adminToken = given.adminToken.read();
     options.httpPort = given.chosenHttpPort();
     options.agonesPort = agonesPort();

@@ -29,6 +29,7 @@ Exit printTicket(TicketOptions& options) {
     }
     options.ticket.expires =
         std::chrono::system_clock::now() + std::chrono::seconds(options.seconds);
+    options.ticket.audience = options.local.audience();
     const std::string token = server::signTicket(options.ticket, secret);
     printLine(options.json
                   ? protocol::JsonWriter().beginObject().member("ticket", token).endObject().str()
@@ -48,6 +49,7 @@ void addTicket(Subcommand& pawl) {
     command.option("--team", identity.team, "The player's team; 0 is none");
     command.option("--role", identity.role, "What the holder may do");
     command.option("--seconds", options->seconds, "How long it admits its holder", 1, 315'360'000);
+    options->local.addAudienceTo(command);
     options->local.addTo(command);
     command.jsonFlag(options->json);
     command.footer("Example:\n  pawl ticket --secret-file secret.txt --player ada --team 1");

@@ -5,7 +5,9 @@
 
 #include "admin/admin_api.hpp"
 #include "admin/agones.hpp"
+#include "host/certificate_watch.hpp"
 #include "host/room_requests.hpp"
+#include "host/secrets.hpp"
 #include "net/processors.hpp"
 #include "pawl/server/ticket.hpp"
 
@@ -14,8 +16,23 @@ namespace {
 
 using namespace std::chrono_literals;
 
+void checkTicketOptions(const ServerOptions& options) {
+    constexpr std::size_t maxOtherSecrets = 8;
+    if (options.secret.empty() &&
+        !(options.otherSecrets.empty() && options.ticketAudience.empty())) {
+        throw Error(ErrorCode::invalid,
+                    "--other-secret and --ticket-audience need a secret (--secret-file)");
+    }
+    if (options.otherSecrets.size() > maxOtherSecrets) {
+        throw Error(ErrorCode::invalid,
+                    "give at most " + std::to_string(maxOtherSecrets) + " other secrets");
+    }
+    for (const std::string& secret : acceptedSecrets(options)) checkSecret(secret);
+    checkAudienceName(options.ticketAudience);
+}
+
 ServerOptions checked(ServerOptions options) {
-    if (!options.secret.empty()) checkSecret(options.secret);
+    checkTicketOptions(options);
     if (options.secret.empty() && !options.insecure && !isLoopback(options.host)) {
         throw Error(ErrorCode::invalid,
                     "anyone who can reach " + options.host +
@@ -52,10 +69,14 @@ struct Server::Parts {
         port = threads.rooms.listen(address, Port::game, std::bind_front(&Gate::accept, &gate));
         options.port = port;
         address.port = options.httpPort;
-        httpPort = http.emplace(address, std::bind_front(&AdminApi::handle, &api),
-                                std::chrono::milliseconds(options.httpTimeoutMillis))
-                       .port();
+        HttpServer& admin = http.emplace(address, std::bind_front(&AdminApi::handle, &api),
+                                         std::chrono::milliseconds(options.httpTimeoutMillis));
+        httpPort = admin.port();
         gate.setPagePort(httpPort);
+        certificate.start([this, &admin] {
+            threads.rooms.reloadCertificate();
+            admin.reloadCertificate();
+        });
         if (options.agonesPort != 0) agones.emplace(options, rooms, watchdog, log);
         rooms.open();
         options.mainScene.reset();
@@ -78,6 +99,7 @@ struct Server::Parts {
         // The last ticks and the Goodbyes are still on their way.
         const Time deadline = steadyNow() + 1s;
         while (gate.connections() > 0 && steadyNow() < deadline) std::this_thread::sleep_for(2ms);
+        certificate.stop();
         http.reset();
         threads.stop();
         // A server that failed to start must not pass for one that has finished its work.
@@ -96,6 +118,7 @@ struct Server::Parts {
     Gate gate{options, rooms, threads.rooms, log};
     AdminApi api{options, rooms, gate, watchdog};
     Optional<HttpServer> http;
+    CertificateWatch certificate{options, log};
     Optional<Periodic> sweeper;
     Optional<Agones> agones;
     std::uint16_t port = 0;

@@ -7,6 +7,25 @@
 #include "pawl/protocol/json.hpp"
 
 namespace pawl::cli {
+namespace {
+
+/// The library's own parser of URLs takes no IPv6 address that has a letter in it.
+std::unique_ptr<httplib::ClientImpl> clientFor(const std::string& url) {
+    const std::regex form(R"((https?://)?(?:([-.\w]+)|\[([:.0-9a-fA-F]+)\])(?::(\d{1,5}))?/?)");
+    std::smatch parts;
+    if (url.size() > 300 || !std::regex_match(url, parts, form) ||
+        (parts[4].matched && std::stoi(parts[4]) > 65535)) {
+        throw Error(ErrorCode::invalid, "a server's URL must look like http://127.0.0.1:7401");
+    }
+    const bool tls = parts[1] == "https://";
+    const std::string host = parts[2].str() + parts[3].str();
+    const int usualPort = tls ? 443 : 80;
+    const int port = parts[4].matched ? std::stoi(parts[4]) : usualPort;
+    if (tls) return std::make_unique<httplib::SSLClient>(host, port);
+    return std::make_unique<httplib::ClientImpl>(host, port);
+}
+
+}  // namespace
 
 void AdminClient::addAddressTo(Subcommand& command) {
     command
@@ -39,11 +58,8 @@ std::string AdminClient::token() const {
 AdminClient::Response AdminClient::send(const AdminRequest& request, const std::string& token,
                                         int patienceSeconds) const {
     const std::string target = url();
-    const std::regex form(R"((https?://)?([-.\w]+|\[[:0-9a-fA-F]+\])(:\d{1,5})?/?)");
-    if (target.size() > 300 || !std::regex_match(target, form)) {
-        throw Error(ErrorCode::invalid, "a server's URL must look like http://127.0.0.1:7401");
-    }
-    httplib::Client client(target.ends_with('/') ? target.substr(0, target.size() - 1) : target);
+    const std::unique_ptr<httplib::ClientImpl> connection = clientFor(target);
+    httplib::ClientImpl& client = *connection;
     client.set_connection_timeout(std::min(10, patienceSeconds));
     client.set_read_timeout(patienceSeconds);
     if (!authorities_.empty()) client.set_ca_cert_path(authorities_);

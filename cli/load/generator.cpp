@@ -17,7 +17,7 @@ using Clock = std::chrono::steady_clock;
 constexpr Seconds joinPatience = 60s;
 constexpr Seconds replyPatience = 20s;
 
-std::vector<wire::Hello> makeHellos(const LoadSpec& spec, const std::string& secret,
+std::vector<wire::Hello> makeHellos(const LoadSpec& spec, const LoadTarget& target,
                                     const std::vector<std::string>& rooms) {
     std::vector<wire::Hello> hellos;
     for (const std::string& room : rooms) {
@@ -27,10 +27,10 @@ std::vector<wire::Hello> makeHellos(const LoadSpec& spec, const std::string& sec
             hello.player = "load-" + std::to_string(index);
             hello.view.packed = true;
             hello.compressedTicks = true;
-            if (secret.empty()) continue;
+            if (target.secret.empty()) continue;
             const auto expires = std::chrono::system_clock::now() + 1h;
-            hello.ticket =
-                server::signTicket({room, {hello.player, 0, spec.role}, expires}, secret);
+            hello.ticket = server::signTicket(
+                {room, {hello.player, 0, spec.role}, expires, target.audience}, target.secret);
         }
     }
     return hellos;
@@ -115,7 +115,7 @@ LoadReport generateLoad(const LoadTarget& target, const LoadSpec& spec) {
         stopIfInterrupted();
     }
     return measure(spec, target,
-                   {target.address, target.port, makeHellos(spec, target.secret, rooms.names()),
+                   {target.address, target.port, makeHellos(spec, target, rooms.names()),
                     spec.commands, spec.rate});
 }
 

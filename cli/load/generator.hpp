@@ -13,6 +13,7 @@ struct LoadTarget {
     AdminClient admin{};
     /// Empty for an open server.
     std::string secret{};
+    std::string audience{};
 };
 
 struct LoadSpec {

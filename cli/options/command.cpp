@@ -166,7 +166,7 @@ std::vector<Flag> Subcommand::flags() const {
         if (option->get_lnames().empty()) continue;
         const std::string valueName = option->get_type_name();
         flags.push_back({option->get_lnames().front(), valueName == "FILE" || valueName == "DIR",
-                         option->results()});
+                         option->results(), option->get_delimiter() == ','});
     }
     return flags;
 }

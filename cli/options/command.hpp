@@ -50,6 +50,8 @@ struct Flag {
     bool isPath = false;
     /// On the command line.
     std::vector<std::string> given;
+    /// One value may hold several, with commas between.
+    bool isList = false;
 };
 
 /// A name with dashes, such as "--ticks", is an option; one without is a positional argument.

@@ -13,6 +13,7 @@ void ConnectOptions::declare(Subcommand& command) {
         .valueName("JWT")
         .environment("PAWL_TICKET");
     secret_.addTo(command, "secret", "PAWL_SECRET", "Without a ticket: sign one with this");
+    local_.addAudienceTo(command);
     local_.addTo(command);
     command.flag("--tls", tls_, "Connect with TLS, and check the server's certificate");
     command
@@ -35,7 +36,8 @@ std::string ConnectOptions::ownTicket(const client::Options& options) const {
     if (secret.empty()) return {};
     server::Ticket ticket{room_.empty() ? "main" : room_,
                           {options.player, options.team, options.role.value_or(Role::admin)},
-                          std::chrono::system_clock::now() + std::chrono::hours(24)};
+                          std::chrono::system_clock::now() + std::chrono::hours(24),
+                          local_.audience()};
     server::Identity& identity = ticket.identity;
     if (identity.player.empty() && identity.role != Role::spectator) identity.player = "admin";
     return server::signTicket(ticket, secret);

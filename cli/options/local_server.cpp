@@ -37,6 +37,13 @@ void LocalServerOption::addTo(Subcommand& command) {
         .valueName("FILE");
 }
 
+void LocalServerOption::addAudienceTo(Subcommand& command) {
+    command
+        .option("--ticket-audience", audience_,
+                "The \"aud\" of tickets that it signs (Env:PAWL_TICKET_AUDIENCE)")
+        .valueName("NAME");
+}
+
 LocalServer LocalServerOption::read() const {
     const ServeOptions options = readSettings(config_);
     LocalServer local{urlOf(options), options.secret.read(), options.adminToken.read()};
@@ -51,6 +58,10 @@ LocalServer LocalServerOption::read() const {
 
 std::string LocalServerOption::url() const {
     return urlOf(readSettings(config_));
+}
+
+std::string LocalServerOption::audience() const {
+    return audience_.empty() ? readSettings(config_).server.ticketAudience : audience_;
 }
 
 bool isLoopbackAddress(std::string_view address) {

@@ -18,12 +18,16 @@ class LocalServerOption {
 public:
     /// Adds --config.
     void addTo(Subcommand& command);
-    /// These throw Error. `url` reads no secret.
+    /// Adds --ticket-audience, for a subcommand that signs tickets.
+    void addAudienceTo(Subcommand& command);
+    /// These throw Error. Only `read` reads a secret.
     [[nodiscard]] LocalServer read() const;
     [[nodiscard]] std::string url() const;
+    [[nodiscard]] std::string audience() const;
 
 private:
     std::string config_;
+    std::string audience_;
 };
 
 /// Judges HOST:PORT or a URL by its spelling alone. Only such an address gets the local secrets.

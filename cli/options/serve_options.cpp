@@ -1,11 +1,25 @@
 #include "options/serve_options.hpp"
 
+#include "options/secret_file.hpp"
+
 namespace pawl::cli {
 namespace {
 
 void addAccessOptions(Subcommand& command, ServeOptions& options) {
     options.secret.addTo(command, "secret", "",
                          "Signs tickets, which every client then needs (32 bytes or more)");
+    command
+        .option("--other-secret", options.otherSecrets,
+                "Accepted as the secret is, while that is rotated; it signs nothing")
+        .valueName("TEXT")
+        .commaSeparated();
+    command.option("--other-secret-file", options.otherSecretFiles, "The same from a file for each")
+        .valueName("FILE")
+        .commaSeparated();
+    command
+        .option("--ticket-audience", options.server.ticketAudience,
+                "Take only tickets whose \"aud\" names this")
+        .valueName("NAME");
     options.adminToken.addTo(command, "admin-token", "", "For the admin API [the secret]");
     command.flag("--make-secret", options.makeSecret,
                  "With no secret given, make one and keep it in the data folder");
@@ -88,6 +102,15 @@ void ServeOptions::declare(Subcommand& command) {
     addRoomOptions(command, server.roomSettings);
     addLimitOptions(command, server);
     addOperatingOptions(command, *this);
+}
+
+std::vector<std::string> ServeOptions::readOtherSecrets() const {
+    std::vector<std::string> secrets = otherSecrets;
+    std::erase(secrets, "");
+    for (const std::string& path : otherSecretFiles) {
+        if (!path.empty()) secrets.push_back(readSecretFile(path));
+    }
+    return secrets;
 }
 
 std::uint16_t ServeOptions::chosenHttpPort() const {

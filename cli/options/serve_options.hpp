@@ -12,6 +12,8 @@ struct ServeOptions {
     std::string scene;
     std::optional<std::uint16_t> httpPort;
     SecretOption secret;
+    std::vector<std::string> otherSecrets;
+    std::vector<std::string> otherSecretFiles;
     SecretOption adminToken;
     std::uint32_t drainMillis = 0;
     bool makeSecret = false;
@@ -21,6 +23,8 @@ struct ServeOptions {
     /// As flags, which `applySettings` makes variables and lines of a config file too.
     void declare(Subcommand& command);
     [[nodiscard]] std::uint16_t chosenHttpPort() const;
+    /// Throws Error.
+    [[nodiscard]] std::vector<std::string> readOtherSecrets() const;
     /// Where --make-secret keeps it. No room can have this name.
     [[nodiscard]] std::string madeSecretPath() const { return server.dataFolder + "/.secret"; }
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <regex>
 
 #include "options/config_file.hpp"
 #include "pawl/protocol/json.hpp"
@@ -49,11 +50,19 @@ std::string suggestKey(const std::string& key, const std::vector<Flag>& flags) {
     return protocol::didYouMean(key, std::vector<std::string_view>(keys.begin(), keys.end()));
 }
 
+/// Drops a space on either side of each comma.
+std::vector<std::string> splitList(const std::string& text) {
+    if (text.empty()) return {""};
+    const std::regex comma(" ?, ?");
+    return {std::sregex_token_iterator(text.begin(), text.end(), comma, -1),
+            std::sregex_token_iterator()};
+}
+
 Layer readConfig(const std::string& path, const std::vector<Flag>& flags) {
     Layer layer;
     const Bytes bytes = protocol::readFile(path, maxConfigBytes);
     std::map<std::string, std::uint32_t> seen;
-    for (ConfigLine& line : parseConfig(protocol::asText(bytes), path)) {
+    for (const ConfigLine& line : parseConfig(protocol::asText(bytes), path)) {
         const std::string key = keyOf(line.name);
         const auto flag =
             std::ranges::find(flags, key, [](const Flag& each) { return keyOf(each.name); });
@@ -67,11 +76,14 @@ Layer readConfig(const std::string& path, const std::vector<Flag>& flags) {
                              "duplicate setting " + protocol::quote(key) + "; it is also on line " +
                                  std::to_string(first->second));
         }
-        if (flag->isPath && !line.value.empty()) {
-            line.value = (std::filesystem::path(path).parent_path() / line.value).string();
+        std::vector<std::string> values{line.value};
+        if (flag->isList) values = splitList(line.value);
+        for (std::string& value : values) {
+            if (!flag->isPath || value.empty()) continue;
+            value = (std::filesystem::path(path).parent_path() / value).string();
         }
         const std::string place = path + ":" + std::to_string(line.number) + ": ";
-        layer.push_back({flag->name, {line.value}, place + key});
+        layer.push_back({flag->name, std::move(values), place + key});
     }
     return layer;
 }
@@ -86,8 +98,8 @@ Layer readVariables(const std::vector<Flag>& flags) {
     for (const Flag& flag : flags) {
         const std::string name = variableOf(flag.name);
         const std::string value = variable(name);
-        if (!value.empty() && !isServiceLink(name, value))
-            layer.push_back({flag.name, {value}, name});
+        if (value.empty() || isServiceLink(name, value)) continue;
+        layer.push_back({flag.name, flag.isList ? splitList(value) : std::vector{value}, name});
     }
     return layer;
 }

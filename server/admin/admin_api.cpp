@@ -36,7 +36,8 @@ AdminApi::AdminApi(const ServerOptions& options, Rooms& rooms, const Gate& gate,
       rooms_(rooms),
       gate_(gate),
       watchdog_(watchdog),
-      token_(options.adminToken.empty() ? options.secret : options.adminToken),
+      tokens_(options.adminToken.empty() ? acceptedSecrets(options)
+                                         : std::vector{options.adminToken}),
       loopback_(isLoopback(options.host)) {}
 
 HttpResponse AdminApi::handle(const HttpRequest& request) const {
@@ -49,7 +50,7 @@ HttpResponse AdminApi::handle(const HttpRequest& request) const {
                         "text/plain; version=0.0.4"};
             }
         }
-        const bool checkHost = loopback_ || token_.empty();
+        const bool checkHost = loopback_ || tokens_.empty();
         if (auto refused = refuseOtherSites(request, options_.host, checkHost)) return *refused;
         if (auto page = publicPageRoute(request, options_)) return *page;
         if (Optional<HttpResponse> refused = refusal(request)) return std::move(*refused);
@@ -73,8 +74,11 @@ HttpResponse AdminApi::handle(const HttpRequest& request) const {
 Optional<HttpResponse> AdminApi::refusal(const HttpRequest& request) const {
     const std::string given = request.header("Authorization");
     constexpr std::string_view scheme = "bearer ";
-    if (!token_.empty() && (lowerCase(given.substr(0, scheme.size())) != scheme ||
-                            !sameSecret(given.substr(scheme.size()), token_))) {
+    const auto isGiven = [&](const std::string& token) {
+        return lowerCase(given.substr(0, scheme.size())) == scheme &&
+               sameSecret(given.substr(scheme.size()), token);
+    };
+    if (!tokens_.empty() && std::ranges::none_of(tokens_, isGiven)) {
         return errorResponse(
             401, "forbidden",
             "the admin token is missing or wrong; send Authorization: Bearer TOKEN");

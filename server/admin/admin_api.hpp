@@ -25,7 +25,7 @@ private:
     Rooms& rooms_;
     const Gate& gate_;
     const Watchdog& watchdog_;
-    std::string token_;
+    std::vector<std::string> tokens_;
     bool loopback_;
 };
 

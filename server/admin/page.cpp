@@ -72,7 +72,8 @@ Optional<HttpResponse> adminPageRoute(const HttpRequest& request, const ServerOp
     const std::string room = request.readBody(limits::nameBytes.value);
     const Ticket ticket{room,
                         {.player = "viewer", .role = Role::admin},
-                        std::chrono::system_clock::now() + ticketLifetime};
+                        std::chrono::system_clock::now() + ticketLifetime,
+                        options.ticketAudience};
     protocol::JsonWriter json;
     json.beginObject().member("ticket", signTicket(ticket, options.secret));
     return HttpResponse{200, json.endObject().str() + "\n"};

@@ -1,5 +1,6 @@
 #include "host/gate.hpp"
 
+#include "host/secrets.hpp"
 #include "pawl/server/ticket.hpp"
 
 namespace pawl::server {
@@ -62,8 +63,9 @@ private:
 Gate::Gate(const ServerOptions& options, Rooms& rooms, EventLoop& loop, const Log& log)
     : options_(options), rooms_(rooms), loop_(loop), log_(log) {
     if (options.secret.empty()) return;
-    readTicket_ = [&secret = options.secret](const std::string& token) {
-        Ticket ticket = verifyTicket(token, secret);
+    const TicketPolicy policy{acceptedSecrets(options), options.ticketAudience};
+    readTicket_ = [policy](const std::string& token) {
+        Ticket ticket = policy.verify(token);
         return std::pair(std::move(ticket.room), std::move(ticket.identity));
     };
 }

@@ -49,6 +49,10 @@ HttpServer::~HttpServer() {
     impl_->sockets.stop();
 }
 
+void HttpServer::reloadCertificate() {
+    impl_->sockets.reloadCertificate();
+}
+
 HttpResponse errorResponse(int status, std::string_view code, std::string_view message) {
     protocol::JsonWriter json;
     json.beginObject().member("error", message).member("code", code).endObject();

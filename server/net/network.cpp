@@ -3,11 +3,13 @@
 #include <asio/bind_executor.hpp>
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
+#include <asio/ip/v6_only.hpp>
 #include <asio/post.hpp>
 #include <asio/ssl.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/strand.hpp>
 #include <asio/write.hpp>
+#include <mutex>
 #include <thread>
 
 #include "net/processors.hpp"
@@ -106,8 +108,12 @@ tcp::endpoint resolve(const std::string& host, std::uint16_t port) {
     return found.begin()->endpoint();
 }
 
-asio::ssl::context loadTls(const ListenAddress& address) {
+enum class AskPassword : bool { no, yes };
+
+asio::ssl::context loadTls(const ListenAddress& address, AskPassword ask) {
     asio::ssl::context tls(asio::ssl::context::tls_server);
+    // OpenSSL would wait at the terminal for an encrypted key's password.
+    if (ask == AskPassword::no) tls.set_password_callback([](auto...) { return std::string(); });
     SSL_CTX_set_min_proto_version(tls.native_handle(), TLS1_2_VERSION);
     try {
         tls.use_certificate_chain_file(address.tlsCertificate);
@@ -115,7 +121,15 @@ asio::ssl::context loadTls(const ListenAddress& address) {
     } catch (const std::system_error& error) {
         throw Error(ErrorCode::invalid,
                     "cannot load the TLS certificate " + address.tlsCertificate + " with the key " +
-                        address.tlsKey + "; both must be PEM files (" + error.what() + ")");
+                        address.tlsKey + "; both must be PEM files, of one pair (" + error.what() +
+                        ")");
+    }
+    // Loading compares them only if both are of one algorithm.
+    if (SSL_CTX_check_private_key(tls.native_handle()) != 1) {
+        ERR_clear_error();
+        throw Error(ErrorCode::invalid, "the TLS key " + address.tlsKey +
+                                            " is not that of the certificate " +
+                                            address.tlsCertificate);
     }
     return tls;
 }
@@ -150,6 +164,9 @@ void Timer::cancel() {
 }
 
 struct EventLoop::Impl {
+    ListenAddress address;
+    /// Guards `tls`. OpenSSL keeps a replaced context alive for the streams that use it.
+    std::mutex tlsMutex;
     Optional<asio::ssl::context> tls;
     asio::io_context context;
     asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
@@ -171,6 +188,12 @@ struct EventLoop::Impl {
         }
     }
 
+    std::unique_ptr<Stream> makeStream(tcp::socket socket) {
+        const std::scoped_lock lock(tlsMutex);
+        if (tls) return std::make_unique<SocketStream<TlsSocket>>(std::move(socket), *tls);
+        return std::make_unique<SocketStream<tcp::socket>>(std::move(socket));
+    }
+
     void accept() {
         acceptor.async_accept([this](const asio::error_code& error, tcp::socket socket) {
             if (error) {
@@ -182,11 +205,7 @@ struct EventLoop::Impl {
             }
             accept();
             tune(socket, port);
-            if (tls) {
-                onAccept(std::make_unique<SocketStream<TlsSocket>>(std::move(socket), *tls));
-            } else {
-                onAccept(std::make_unique<SocketStream<tcp::socket>>(std::move(socket)));
-            }
+            onAccept(makeStream(std::move(socket)));
         });
     }
 };
@@ -226,12 +245,15 @@ Strand EventLoop::makeStrand() {
 
 std::uint16_t EventLoop::listen(const ListenAddress& address, Port port,
                                 std::function<void(std::unique_ptr<Stream>)> onAccept) {
-    if (!address.tlsCertificate.empty()) impl_->tls = loadTls(address);
+    impl_->address = address;
+    if (!address.tlsCertificate.empty()) impl_->tls = loadTls(address, AskPassword::yes);
     const tcp::endpoint endpoint = resolve(address.host, address.port);
     tcp::acceptor& acceptor = impl_->acceptor;
     try {
         acceptor.open(endpoint.protocol());
         acceptor.set_option(tcp::acceptor::reuse_address(true));
+        // So that "::" takes IPv4 too, whatever the system's default.
+        if (endpoint.address().is_v6()) acceptor.set_option(asio::ip::v6_only(false));
         acceptor.bind(endpoint);
         acceptor.listen();
     } catch (const std::system_error& error) {
@@ -246,6 +268,13 @@ std::uint16_t EventLoop::listen(const ListenAddress& address, Port port,
     impl_->onAccept = std::move(onAccept);
     impl_->accept();
     return number;
+}
+
+void EventLoop::reloadCertificate() {
+    if (impl_->address.tlsCertificate.empty()) return;
+    asio::ssl::context fresh = loadTls(impl_->address, AskPassword::no);
+    const std::scoped_lock lock(impl_->tlsMutex);
+    impl_->tls = std::move(fresh);
 }
 
 void EventLoop::stop() {

@@ -93,6 +93,8 @@ public:
     /// Returns the port's number. Throws Error. A loop has one listener.
     std::uint16_t listen(const ListenAddress& address, Port port,
                          std::function<void(std::unique_ptr<Stream>)> onAccept);
+    /// From any thread. Throws Error, and then keeps the old pair. Open streams keep theirs.
+    void reloadCertificate();
     /// Waits for the tasks that are running, and starts no more.
     void stop();
 

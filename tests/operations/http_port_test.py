@@ -109,4 +109,15 @@ class HttpPort(Case):
         self.start("--admin-token", "a%41")
         self.assertEqual(self.status(get(b"/rooms", b"authorization: Bearer a%41 \r\n")), 200)
         self.assertIn(b"WWW-Authenticate: Bearer\r\n", self.send(get(b"/rooms")))
-        self.assertTrue(self.send(get(b"/healthz", b"Range: bytes=0-0\r\n")).endswith(b"ok\n"))
+
+    def test_any_range_gets_the_whole_body_once(self):
+        self.start()
+        self.assertEqual(self.status(put(b"a?pacing=stepped", SCENE)), 201)
+        many = [b",".join([b"0-"] * count) for count in (2, 1000, 2700)]
+        for path in ("/healthz", "/viewer/main.js", "/rooms/a/journal"):
+            whole = self.server.http(f"GET {path}")[1]
+            for ranges in (b"0-0", b"100-", b"-1", b"9-1", b"99999999999-", b"x", *many):
+                answer = self.send(get(path.encode(), b"Range: bytes=%s\r\n" % ranges))
+                head, _, body = answer.partition(b"\r\n\r\n")
+                self.assertEqual((head.split()[1], len(body)), (b"200", len(whole)), ranges[:20])
+                self.assertTrue(body == whole, path)

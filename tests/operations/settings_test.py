@@ -3,7 +3,6 @@
 import json
 import re
 import stat
-import subprocess
 
 from support import SECRET, Case, Server, pawl
 
@@ -147,28 +146,8 @@ class Settings(Case):
         self.assertIn("TLS needs both", self.refusal(config, {"PAWL_INSECURE": "true"}))
 
     def test_health_and_room_follow_the_settings_through_tls(self):
-        subprocess.run(
-            [
-                "openssl",
-                "req",
-                "-x509",
-                "-newkey",
-                "ec",
-                "-pkeyopt",
-                "ec_paramgen_curve:prime256v1",
-                "-nodes",
-                "-subj",
-                "/CN=game.example",
-                "-keyout",
-                "key.pem",
-                "-out",
-                "cert.pem",
-            ],
-            cwd=self.folder,
-            check=True,
-            capture_output=True,
-        )
-        config = f"tls_cert = cert.pem\ntls_key = key.pem\nsecret = {SECRET}"
+        certificate, key = (path.relative_to(self.folder) for path in self.certify("game.example"))
+        config = f"tls_cert = {certificate}\ntls_key = {key}\nsecret = {SECRET}"
         env: dict = {"PAWL_CONFIG": self.write("pawl.conf", config.encode())}
         server = Server(self, env=env)
         env["PAWL_HTTP_PORT"] = server.http_port

@@ -147,6 +147,15 @@ class Case(unittest.TestCase):
         (self.folder / name).write_bytes(content)
         return self.folder / name
 
+    def certify(self, name, algorithm="ec -pkeyopt ec_paramgen_curve:prime256v1"):
+        """A self-signed certificate for a name or "IP:ADDRESS", and its key, in a new folder."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        subject = name if name.startswith("IP:") else f"DNS:{name}"
+        request = f"openssl req -x509 -nodes -newkey {algorithm} -subj /CN=test -addext"
+        request += f" subjectAltName={subject} -keyout tls.key -out tls.crt"
+        subprocess.run(request.split(), cwd=folder, check=True, capture_output=True)
+        return folder / "tls.crt", folder / "tls.key"
+
     def succeed(self, *arguments, **options):
         done = pawl(*arguments, **options)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)

@@ -51,6 +51,8 @@ public:
     ~HttpServer();
 
     [[nodiscard]] std::uint16_t port() const { return port_; }
+    /// Reads the TLS files again, for new connections. Throws Error, and then keeps the old pair.
+    void reloadCertificate();
 
 private:
     struct Impl;

@@ -37,7 +37,7 @@ struct ServerOptions {
     std::string adminToken{};
     /// Allows an address other than loopback with no secret.
     bool insecure = false;
-    /// Paths of PEM files. With them, both ports speak only TLS.
+    /// Paths of PEM files. With them, both ports speak only TLS. They are reloaded on a change.
     std::string tlsCertificate{};
     std::string tlsKey{};
     /// Pages that may open a WebSocket besides the server's own: "https://game.example", or "*".
@@ -76,6 +76,11 @@ struct ServerOptions {
     std::function<std::unique_ptr<Rules>(const std::string& room)> makeRules{};
     /// [to standard error] Called from any thread, with one line of text.
     std::function<void(LogLevel level, std::string_view line)> log{};
+
+    /// Accepted wherever `secret` is, so that it can be rotated. They sign nothing. At most 8.
+    std::vector<std::string> otherSecrets{};
+    /// If set, a ticket's "aud" must name it.
+    std::string ticketAudience{};
 };
 
 /// Any thread may call these except a room's own, so Rules must not. They throw Error, with
