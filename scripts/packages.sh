@@ -10,7 +10,10 @@ build_packages=(
   libhttp-parser-dev liburiparser-dev libbrotli-dev zlib1g-dev
 )
 packaging_packages=(dpkg-dev file)
-test_packages=(libgtest-dev flatbuffers-compiler python3 python3-flatbuffers python3-jwt python3-jsonschema openssl)
+test_packages=(
+  libgtest-dev flatbuffers-compiler python3 python3-flatbuffers python3-jwt python3-jsonschema
+  openssl curl jq zstd
+)
 # What builds for each other platform.
 aarch64_packages=(g++-aarch64-linux-gnu)
 wasm_packages=(emscripten)

@@ -7,6 +7,9 @@ spec:
     # A server that is draining sets its capacity to 0, so it does not match.
     - gameServerState: Allocated
       matchLabels: {agones.dev/fleet: pawl}
+      # Agones sets this label a moment before the server sees it and drains.
+      matchExpressions:
+        - {key: pawl/retiring, operator: DoesNotExist}
       counters:
         rooms: {minAvailable: 1}
     - gameServerState: Ready

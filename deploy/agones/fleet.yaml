@@ -5,10 +5,18 @@ kind: Fleet
 metadata:
   name: pawl
 spec:
-  # The autoscaler sets the number of replicas.
+  # The autoscaler sets `replicas`, and needs Agones 1.46 to raise it from 0. With a number here,
+  # each `kubectl apply` would shrink a busy Fleet to it, and retire the other servers.
   scheduling: Packed
+  # Agones labels the allocated servers that an update or a scale-down leaves over, and they drain.
+  allocationOverflow:
+    labels:
+      pawl/retiring: "true"
   template:
     spec:
+      # A node may be drained: on SIGTERM the matches get the grace period to end.
+      eviction:
+        safe: Always
       # Only this port is opened on the node. The admin API is at the Pod's own address.
       ports:
         - name: game
@@ -41,6 +49,12 @@ spec:
             - name: pawl
               image: pawl
               env:
+                # IPv6 and IPv4. On nodes whose kernel has no IPv6, make it 0.0.0.0.
+                - name: PAWL_HOST
+                  value: "::"
+                # The site of your game's page. A browser on any other is refused.
+                - name: PAWL_ALLOW_ORIGIN
+                  value: https://game.example
                 - name: PAWL_SECRET_FILE
                   value: /etc/pawl/secret
                 - name: PAWL_LOG_FORMAT

@@ -1,4 +1,4 @@
-# allocation.yaml is not here: it is sent once for each match.
+# allocation.yaml is not here: start-match sends it for each match.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

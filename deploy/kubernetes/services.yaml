@@ -25,6 +25,8 @@ metadata:
 spec:
   type: LoadBalancer
   externalTrafficPolicy: Local
+  # A draining server is not ready, but the players of its rooms must still get in.
+  publishNotReadyAddresses: true
   selector:
     statefulset.kubernetes.io/pod-name: pawl-0
   ports:

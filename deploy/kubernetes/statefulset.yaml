@@ -37,6 +37,12 @@ spec:
         - name: pawl
           image: pawl
           env:
+            # IPv6 and IPv4. On nodes whose kernel has no IPv6, make it 0.0.0.0.
+            - name: PAWL_HOST
+              value: "::"
+            # The site of your game's page. A browser on any other is refused.
+            - name: PAWL_ALLOW_ORIGIN
+              value: https://game.example
             - name: PAWL_SECRET_FILE
               value: /etc/pawl/secret
             - name: PAWL_LOG_FORMAT
