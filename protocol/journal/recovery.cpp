@@ -99,8 +99,10 @@ std::optional<RecoveredRoom> recoverJournal(Storage& storage,
     reader.seek(~Tick{0});
     replay::Replayer replayer([&reader] { return nextToRecover(reader); }, execution);
     std::optional<RecoveredRoom> room;
+    bool endsInKeyframe = true;
     while (replayer.next()) {
         requireHash(replayer, file);
+        endsInKeyframe = replayer.keyframe() != nullptr;
         if (const Keyframe* keyframe = replayer.keyframe()) {
             room = {World(), keyframe->metadata, keyframe->script};
         } else if (const Optional<Bytes>& metadata = replayer.record()->metadata;
@@ -118,7 +120,7 @@ std::optional<RecoveredRoom> recoverJournal(Storage& storage,
         room->world = std::move(replayer).takeWorld();
         room->script = stillToRun(room->script, room->world.tick());
     }
-    if (revision != simulationRevision) {
+    if (revision != simulationRevision && !endsInKeyframe) {
         warn(file + ": written by simulation revision " + std::to_string(revision) +
              ", and this is revision " + std::to_string(simulationRevision) +
              "; the ticks since its keyframe were simulated again, and may differ");

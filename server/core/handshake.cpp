@@ -7,11 +7,13 @@ namespace {
 
 using wire::CloseReason;
 
-wire::Goodbye mismatch(const char* what, std::uint32_t client, std::uint32_t server) {
-    return makeGoodbye(CloseReason::version, std::string("the client has ") + what + " " +
-                                                 std::to_string(client) + " and the server has " +
-                                                 std::to_string(server) + "; update the " +
-                                                 (client < server ? "client" : "server"));
+/// `forOlderClient` is the advice if the client is behind.
+wire::Goodbye mismatch(const char* what, std::uint32_t client, std::uint32_t server,
+                       const char* forOlderClient) {
+    return makeGoodbye(CloseReason::version,
+                       std::string("the client has ") + what + " " + std::to_string(client) +
+                           " and the server has " + std::to_string(server) + "; " +
+                           (client < server ? forOlderClient : "update the server"));
 }
 
 void applyTicket(Admission& admission, const ReadTicket& readTicket) {
@@ -41,7 +43,8 @@ std::variant<Admission, wire::Goodbye> checkHello(protocol::ByteView frame,
         const Optional<std::uint32_t> version = wire::helloProtocol(frame);
         if (!version) throw Error(ErrorCode::invalid, "the first message must be a Hello");
         if (*version != wire::protocolVersion) {
-            return mismatch("protocol version", *version, wire::protocolVersion);
+            return mismatch("protocol version", *version, wire::protocolVersion,
+                            "update the client");
         }
         admission.hello = std::get<wire::Hello>(wire::decodeClientMessage(frame));
     } catch (const Error& error) {
@@ -50,7 +53,9 @@ std::variant<Admission, wire::Goodbye> checkHello(protocol::ByteView frame,
 
     const wire::Hello& hello = admission.hello;
     if (hello.feed == wire::Feed::replica && hello.revision != simulationRevision) {
-        return mismatch("simulation revision", hello.revision, simulationRevision);
+        return mismatch(
+            "simulation revision", hello.revision, simulationRevision,
+            "rebuild the client with the server's version of Pawl, or join as a viewer");
     }
     admission.room = hello.room.empty() ? "main" : hello.room;
     admission.identity = {hello.player, hello.team, Role::admin};

@@ -43,7 +43,9 @@ class Upgrading(Case):
 
     def test_a_room_that_was_stopped_cleanly_resumes_from_its_last_keyframe(self):
         shutil.copytree(ROOM, self.data / "main", ignore=shutil.ignore_patterns("00000003-*"))
-        self.assert_goes_on(Server(self, "--scene", self.scene, "--data", self.data), STOPPED)
+        server = Server(self, "--scene", self.scene, "--data", self.data)
+        self.assert_goes_on(server, STOPPED)
+        self.assertNotIn("simulated again", server.log())
         self.assert_replays(STOPPED)
 
     def test_a_journal_in_one_file_makes_a_room(self):

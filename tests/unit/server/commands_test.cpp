@@ -61,6 +61,9 @@ TEST(Handshake, NamesBothVersionsInAMismatch) {
 
     wire::Hello other{.protocol = wire::protocolVersion, .feed = wire::Feed::replica};
     EXPECT_NE(refusalOf(other).message.find("simulation revision 0"), std::string::npos);
+    other.revision = 1;
+    EXPECT_NE(refusalOf(other).message.find("rebuild the client"), std::string::npos);
+    EXPECT_FALSE(refusalOf(other).retry);
     other.feed = wire::Feed::viewer;
     EXPECT_TRUE(std::holds_alternative<Admission>(
         checkHello(protocol::encode(wire::ClientMessage(other)))));
