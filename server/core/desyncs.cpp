@@ -11,6 +11,7 @@ namespace pawl::server {
 namespace {
 
 constexpr Time uploadTimeout = std::chrono::seconds(20);
+constexpr Time nextReportTimeout = std::chrono::seconds(5);
 // A replica's state is about the size of the server's. These bound what a false one can cost.
 constexpr std::size_t stateSlackBytes = 4 << 20;
 constexpr std::size_t maxStateBytes = 128 << 20;
@@ -21,6 +22,11 @@ std::size_t uploadLimitBytes(const Bytes& keyframe, const World& world) {
     const std::size_t items = std::size_t{world.counts().bodies} + world.counts().joints;
     return std::min(maxStateBytes,
                     4 * keyframe.size() + growthBytesPerItem * items + stateSlackBytes);
+}
+
+/// A report from outside the current run of ticks was under way when a resync began.
+bool isInCurrentRun(const ReplicaStream& stream, Tick tick) {
+    return !stream.suspended && !stream.snapshot && tick >= stream.start && tick <= stream.sent;
 }
 
 std::size_t imageBytes(const StateImage& image) {
@@ -97,12 +103,13 @@ Desyncs::Desyncs(Timeline& timeline, ClientTable& clients, RoomJobs& jobs, RoomR
       store_(std::move(store)) {}
 
 void Desyncs::check(Client& client, const wire::HashReport& report, Time now) {
-    const ReplicaStream& stream = client.replica;
-    // A report from outside the current run of ticks was under way when a resync began.
-    const bool current = !stream.suspended && !stream.snapshot && report.tick >= stream.start &&
-                         report.tick <= stream.sent;
+    if (!isInCurrentRun(client.replica, report.tick)) return;
     const Optional<std::uint64_t> expected = timeline_.history().hashAt(report.tick);
-    if (!current || !expected) return;
+    if (!expected) {
+        unchecked_[client.connection] = {report.tick, now + nextReportTimeout};
+        return;
+    }
+    unchecked_.erase(client.connection);
     client.active = true;
     noteHashReport(client.replica.status, report.tick, *expected == report.hash);
     if (*expected == report.hash) return;
@@ -169,6 +176,7 @@ void Desyncs::receive(const Client& client, const wire::SnapshotChunk& chunk) {
 }
 
 void Desyncs::abandon(ConnectionId connection) {
+    unchecked_.erase(connection);
     if (cases_.contains(connection)) conclude(connection);
 }
 
@@ -176,6 +184,15 @@ void Desyncs::expire(Time now) {
     for (auto at = cases_.begin(); at != cases_.end();) {
         const auto& [connection, open] = *at++;
         if (now >= open->deadline) conclude(connection);
+    }
+    for (auto at = unchecked_.begin(); at != unchecked_.end();) {
+        const auto [connection, report] = *at++;
+        if (now < report.deadline) continue;
+        unchecked_.erase(connection);
+        Client* client = clients_.find(connection);
+        if (client && !client->dismissal && isInCurrentRun(client->replica, report.tick)) {
+            replicas_.resync(*client, wire::SnapshotCause::behind, now);
+        }
     }
 }
 

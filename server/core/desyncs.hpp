@@ -19,11 +19,18 @@ public:
     void receive(const Client& client, const wire::SnapshotChunk& chunk);
     /// Reports with what there is, for a replica that has gone.
     void abandon(ConnectionId connection);
-    /// Does the same for replicas whose upload is overdue.
+    /// Does the same for replicas whose upload is overdue, and resyncs those that have stopped at
+    /// a tick too old to check.
     void expire(Time now);
 
 private:
     struct Case;
+    /// A report of a tick that has left the history. If its hash was wrong, the replica waits for
+    /// a snapshot and reports no more.
+    struct Unchecked {
+        Tick tick = 0;
+        Time deadline{};
+    };
 
     void open(Client& client, const wire::Desync& desync, Time now);
     void conclude(ConnectionId connection);
@@ -37,6 +44,8 @@ private:
     StoreBundle store_;
     /// Those that wait for a replica's state.
     std::map<ConnectionId, std::shared_ptr<Case>> cases_;
+    /// For replicas whose last report is such a one.
+    std::map<ConnectionId, Unchecked> unchecked_;
     /// Four at once, and one more every fifteen seconds.
     TokenBucket bundles_{1.0 / 15, 4};
 };

@@ -200,6 +200,20 @@ TEST(Replicas, CannotUploadAStateFarLargerThanTheRoom) {
     EXPECT_EQ(rig.bundles.size(), 1);
 }
 
+TEST(Replicas, GetASnapshotIfTheyStopAtATickTooOldToCheck) {
+    Rig rig({.settings = {.keyframeTicks = 10}, .limits = {.historyTicks = 10}});
+    Peer& stopped = rig.watch();
+    Peer& lagging = rig.watch();
+    rig.tick(100);
+    for (const Peer* peer : {&stopped, &lagging}) rig.say(*peer, wire::HashReport{5, 1});
+    rig.pass(2s);
+    rig.say(lagging, wire::HashReport{lagging.replica().tick(), lagging.replica().hash()});
+    rig.pass(10s);
+    EXPECT_EQ(stopped.last<wire::SnapshotChunk>().cause, wire::SnapshotCause::behind);
+    EXPECT_EQ(stopped.replica().hash(), rig.world().hash());
+    EXPECT_EQ(rig.room().info().counters.resyncs, 1);
+}
+
 TEST(Viewers, GetDefinitionsOnceAndABreakBeforeItsRemoval) {
     Rig rig;
     const Id rope = rig.world().find(EntityType::joint, "rope");
