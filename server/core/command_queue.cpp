@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t maxAnsweredBytes = 256 << 10;
 /// An operation counts as at least this large, because even the smallest takes memory to queue.
 constexpr std::size_t minOperationBytes = 128;
+/// About the size of a command that only sets a control.
+constexpr std::size_t controlBytes = 80;
 
 void addOperation(Cost& cost, const Operation& operation) {
     const Additions added = std::visit([](const auto& op) { return additionsOf(op); }, operation);
@@ -62,7 +64,8 @@ Pending makePending(Command command, Tick tick, Tick openTick, const RoomLimits&
     // A lone control, the commonest command by far, is known to be within the minimum.
     const bool isControl =
         operations.size() == 1 && std::holds_alternative<SetControl>(operations[0]);
-    const std::size_t bytes = isControl ? 0 : protocol::encode(pending.command).size();
+    const std::size_t bytes = isControl ? controlBytes : protocol::encode(pending.command).size();
+    pending.cost.encodedBytes = bytes;
     pending.cost.bytes = std::max(bytes, minOperationBytes * pending.cost.operations);
     if (bytes > wire::maxClientFrameBytes) {
         pending.refuse(ErrorCode::limit,

@@ -14,6 +14,8 @@ struct Cost {
     std::size_t bodies = 0;
     std::size_t joints = 0;
     std::size_t shapes = 0;
+    /// As it is journaled and sent, whereas `bytes` covers the memory that it waits in too.
+    std::size_t encodedBytes = 0;
 };
 
 /// A command, or the refusal of one, which waits its turn so that replies stay in order.

@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace pawl::server {
+namespace {
+
+void forEachJoin(const Command& command, const std::function<void(PlayerId)>& action) {
+    for (const Operation& operation : command.operations) {
+        if (const auto* join = std::get_if<Join>(&operation)) action(join->player);
+    }
+}
+
+}  // namespace
 
 HostCommands::HostCommands(const RoomLimits& limits, const Timeline& timeline, RoomReport& report,
                            std::vector<protocol::ScriptedCommand> script,
@@ -13,9 +22,10 @@ HostCommands::HostCommands(const RoomLimits& limits, const Timeline& timeline, R
       script_(std::make_move_iterator(script.begin()), std::make_move_iterator(script.end())),
       issued_(std::move(issued)) {}
 
-void HostCommands::submit(Command command, Tick tick, OnReply onReply) {
+void HostCommands::submit(Command command, Tick tick, const Outcome& refusal, OnReply onReply) {
     const Tick openTick = timeline_.last();
     Pending pending = makePending(std::move(command), tick, openTick, limits_);
+    if (!refusal.ok()) pending.refuse(refusal.code, refusal.message);
     if (pending.refusal.ok() && (waiting_.size() >= limits_.pendingCommands ||
                                  waitingBytes_ + pending.cost.bytes > limits_.pendingBytes)) {
         pending.refuse(ErrorCode::limit, "too many of the host's commands are waiting for a tick");
@@ -44,13 +54,35 @@ void HostCommands::issue(std::vector<Command> commands) {
     issued_ = std::move(commands);
 }
 
-void HostCommands::addCommands(std::vector<Command>& commands, TickBudget& budget) {
-    const Tick openTick = timeline_.last();
-    for (; !script_.empty() && script_.front().tick <= openTick; script_.pop_front()) {
-        scripted_.emplace_back(commands.size(), script_.front().line);
-        commands.push_back(std::move(script_.front().command));
+std::set<PlayerId> HostCommands::newPlayers() const {
+    std::set<PlayerId> ids;
+    const auto note = [&](PlayerId id) {
+        if (id > timeline_.world().lastPlayerId()) ids.insert(id);
+    };
+    for (const protocol::ScriptedCommand& scripted : script_) {
+        if (scripted.tick > timeline_.last()) break;
+        forEachJoin(scripted.command, note);
     }
-    std::ranges::move(issued_, std::back_inserter(commands));
+    for (const Command& command : issued_) forEachJoin(command, note);
+    for (const auto& [tick, waiting] : waiting_) {
+        if (tick > timeline_.last()) break;
+        forEachJoin(waiting.pending.command, note);
+    }
+    return ids;
+}
+
+void HostCommands::addCommands(std::vector<Command>& commands, TickBudget& budget,
+                               const std::function<void(PlayerId)>& beforeJoin) {
+    const Tick openTick = timeline_.last();
+    const auto add = [&](Command command) {
+        forEachJoin(command, beforeJoin);
+        commands.push_back(std::move(command));
+        return commands.size() - 1;
+    };
+    for (; !script_.empty() && script_.front().tick <= openTick; script_.pop_front()) {
+        scripted_.emplace_back(add(std::move(script_.front().command)), script_.front().line);
+    }
+    for (Command& command : issued_) add(std::move(command));
     issued_.clear();
 
     while (!waiting_.empty() && waiting_.begin()->first <= openTick && !budget.spent()) {
@@ -59,9 +91,7 @@ void HostCommands::addCommands(std::vector<Command>& commands, TickBudget& budge
         budget.charge(pending);
         Answer& answer = answers_.emplace_back(
             Answer{{0, openTick, pending.refusal, pending.marginTicks}, std::move(onReply)});
-        if (!pending.refusal.ok()) continue;
-        answer.index = commands.size();
-        commands.push_back(std::move(pending.command));
+        if (pending.refusal.ok()) answer.index = add(std::move(pending.command));
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/command_queue.hpp"
 #include "core/room_report.hpp"
@@ -18,11 +19,17 @@ public:
                  std::vector<protocol::ScriptedCommand> script, std::vector<Command> issued);
 
     /// `onReply` is called once the tick is in the journal, or at once for a refusal.
-    void submit(Command command, Tick tick, OnReply onReply);
+    /// `refusal` is for one that the caller has found fault with.
+    void submit(Command command, Tick tick, const Outcome& refusal, OnReply onReply);
     /// For the next tick. Throws Error if one is malformed.
     void issue(std::vector<Command> commands);
 
-    void addCommands(std::vector<Command>& commands, TickBudget& budget);
+    /// The ids of the players that the commands due in the open tick would add to the world.
+    [[nodiscard]] std::set<PlayerId> newPlayers() const;
+
+    /// `beforeJoin` may add commands ahead of each one that joins a player.
+    void addCommands(std::vector<Command>& commands, TickBudget& budget,
+                     const std::function<void(PlayerId)>& beforeJoin);
     void afterTick(const TickResult& result);
     void deliverReplies();
     /// Destroys every waiting `onReply`, which tells its owner that no reply will come.

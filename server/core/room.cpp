@@ -87,7 +87,10 @@ void Room::fail(const std::string& message) {
 void Room::admit(ConnectionId connection, const wire::Hello& hello, const Identity& identity,
                  Time now) {
     if (ticker_.dozing()) wake(now);
-    guard(now, [&] { conversations_.admit(connection, hello, identity, now); });
+    guard(now, [&] {
+        for (const PlayerId bot : hostCommands_.newPlayers()) roster_.reserveIds(bot);
+        conversations_.admit(connection, hello, identity, now);
+    });
 }
 
 void Room::receive(ConnectionId connection, protocol::ByteView frame, Time now) {
@@ -132,7 +135,8 @@ void Room::submit(Command command, Tick tick, OnReply onReply, Time now) {
     refuseIfHeld();
     enter(now, [&] {
         catchUpIfDozing(now);
-        hostCommands_.submit(std::move(command), tick, std::move(onReply));
+        const Outcome refusal = roster_.checkJoins(command);
+        hostCommands_.submit(std::move(command), tick, refusal, std::move(onReply));
     });
 }
 

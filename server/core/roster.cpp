@@ -47,6 +47,26 @@ Roster::Player& Roster::add(const PlayerState& state) {
     return players_.emplace(state.id, std::move(player)).first->second;
 }
 
+PlayerId Roster::nextId() const {
+    const PlayerId last = std::max(lastId_, timeline_.world().lastPlayerId());
+    if (last == std::numeric_limits<PlayerId>::max()) {
+        throw Error(ErrorCode::limit, "the room has used up its ids for players");
+    }
+    return last + 1;
+}
+
+Outcome Roster::checkJoins(const Command& command) const {
+    for (const Operation& operation : command.operations) {
+        const auto* join = std::get_if<Join>(&operation);
+        const auto found = join ? players_.find(join->player) : players_.end();
+        if (found == players_.end() || found->second.recorded) continue;
+        if (found->second.profile.name == join->name) continue;
+        return {ErrorCode::taken, "a client has just been given the id " +
+                                      std::to_string(join->player) + "; take a higher one"};
+    }
+    return {};
+}
+
 Roster::Player& Roster::findOrAdd(const std::string& name) {
     std::size_t count = 0;
     for (auto& [id, player] : players_) {
@@ -62,7 +82,7 @@ Roster::Player& Roster::findOrAdd(const std::string& name) {
                     "the room has had its limit of " + std::to_string(limits::players) +
                         " players; the admin API or the rules can forget some with `leave`");
     }
-    lastId_ = std::max(lastId_, timeline_.world().lastPlayerId()) + 1;
+    lastId_ = nextId();
     return add({.id = lastId_, .name = name});
 }
 
@@ -76,7 +96,7 @@ void Roster::connect(Client& client, wire::Welcome& welcome) {
         name = guestMark + client.session.substr(0, limits::nameBytes.value - 1);
     } else if (name.empty()) {
         // With no session it cannot return, and only needs a name that nobody has had.
-        name = "~#" + std::to_string(std::max(lastId_, timeline_.world().lastPlayerId()) + 1);
+        name = "~#" + std::to_string(nextId());
     }
     validate(Join{.player = 1, .name = name});
 
@@ -171,9 +191,10 @@ bool Roster::hasAllInput() const {
     });
 }
 
-void Roster::addJoins(std::vector<Command>& commands) {
+void Roster::addJoins(std::vector<Command>& commands, Optional<PlayerId> newBelow) {
     if (std::exchange(playersChanged_, false)) dropTransientJoints(timeline_.world(), commands);
     for (auto& [id, player] : players_) {
+        if (!player.recorded && newBelow && id >= *newBelow) continue;
         const bool here = player.client || !player.queue.empty();
         if (!here || (player.present && !player.profileChanged)) continue;
         commands.push_back({{player.profile}});
@@ -182,13 +203,17 @@ void Roster::addJoins(std::vector<Command>& commands) {
     }
 }
 
+bool Roster::hasTurn(const Player& player) const {
+    return player.queue.hasDue(timeline_.last()) && bytes_.allows(player.profile.player);
+}
+
 void Roster::takeDue(TickBudget& budget, Rules* rules) {
     const Tick openTick = timeline_.last();
     std::vector<Player*> turns;
     for (auto& [id, player] : players_) {
         // A veto must be able to look the sender up, so its Join has to run first.
         if (rules && !player.recorded) continue;
-        if (player.queue.hasDue(openTick)) turns.push_back(&player);
+        if (hasTurn(player)) turns.push_back(&player);
     }
     if (turns.empty()) return;
     // One command each in turn, from a different player each tick, so a full tick is fair.
@@ -205,8 +230,11 @@ void Roster::takeDue(TickBudget& budget, Rules* rules) {
                 }
             }
             budget.charge(pending);
+            if (player->profile.role != Role::admin) {
+                bytes_.charge(player->profile.player, pending.cost.encodedBytes);
+            }
         }
-        std::erase_if(turns, [&](const Player* each) { return !each->queue.hasDue(openTick); });
+        std::erase_if(turns, [&](const Player* each) { return !hasTurn(*each); });
     }
 }
 
@@ -252,6 +280,7 @@ void Roster::afterTick(std::span<const Command> commands, const TickResult& resu
         }
     }
     awaited_.clear();
+    bytes_.afterTick(timeline_.world(), commands, result);
     if (std::ranges::any_of(commands, changesPlayers)) reconcile();
 }
 

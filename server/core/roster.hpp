@@ -2,6 +2,7 @@
 // learns of it only through the Join and Leave commands that the roster puts into each tick.
 #pragma once
 
+#include "core/byte_budget.hpp"
 #include "core/client_table.hpp"
 #include "core/command_queue.hpp"
 #include "core/room_report.hpp"
@@ -17,6 +18,10 @@ public:
 
     /// Finds or makes the client's player, and fills in that part of `welcome`. Throws Error.
     void connect(Client& client, wire::Welcome& welcome);
+    /// No client that comes from now on is given an id up to this one.
+    void reserveIds(PlayerId through) { lastId_ = std::max(lastId_, through); }
+    /// Refuses a Join with the id of another player, who was welcomed and is not yet in the world.
+    [[nodiscard]] Outcome checkJoins(const Command& command) const;
     /// `forGood` is for a client that said goodbye.
     void disconnect(const Client& client, bool forGood, Time now);
 
@@ -27,7 +32,9 @@ public:
     [[nodiscard]] bool hasAllInput() const;
 
     // One tick, in this order.
-    void addJoins(std::vector<Command>& commands);
+    /// The world takes new players only in order of id, so those from `newBelow` up are left for a
+    /// later call, which follows the host's own join of that id.
+    void addJoins(std::vector<Command>& commands, Optional<PlayerId> newBelow);
     /// By player and then in the order sent, whatever the order of arrival.
     void addCommands(std::vector<Command>& commands, TickBudget& budget, Rules* rules);
     void addLeaves(std::vector<Command>& commands, Time now);
@@ -59,8 +66,10 @@ private:
     };
 
     Player& add(const PlayerState& state);
+    [[nodiscard]] PlayerId nextId() const;
     Player& findOrAdd(const std::string& name);
     void applyLimits(Player& player, Pending& pending, Time now) const;
+    [[nodiscard]] bool hasTurn(const Player& player) const;
     void takeDue(TickBudget& budget, Rules* rules);
     void reconcile();
 
@@ -69,6 +78,7 @@ private:
     ClientTable& clients_;
     RoomReport& report_;
     std::map<PlayerId, Player> players_;
+    ByteBudget bytes_{limits_};
     PlayerId lastId_ = 0;
     std::size_t pendingBytes_ = 0;
     std::vector<Awaited> awaited_;

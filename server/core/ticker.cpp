@@ -21,8 +21,12 @@ std::vector<Command> Ticker::gatherCommands(Time now) {
     std::vector<Command> commands;
     commands.reserve(room_.clients.size());
     TickBudget budget(room_.timeline.world(), room_.limits);
-    room_.roster.addJoins(commands);
-    room_.hostCommands.addCommands(commands, budget);
+    const std::set<PlayerId> bots = room_.hostCommands.newPlayers();
+    room_.roster.addJoins(commands, bots.empty() ? Optional<PlayerId>() : *bots.begin());
+    room_.hostCommands.addCommands(commands, budget, [&](PlayerId joining) {
+        if (bots.contains(joining)) room_.roster.addJoins(commands, joining);
+    });
+    if (!bots.empty()) room_.roster.addJoins(commands, std::nullopt);
     room_.roster.addCommands(commands, budget, rules_.get());
     room_.roster.addLeaves(commands, now);
     return commands;

@@ -77,6 +77,10 @@ struct RoomLimits {
     /// The past that is kept for replicas that lag or reconnect, beyond the last two keyframes.
     std::uint32_t historyTicks = 1800;
     std::uint32_t historyBytes = 16 << 20;
+
+    /// Of each player's commands, for each second of ticks, after a burst of `tickBytes`. Further
+    /// commands wait. Admins are exempt, and 0 is no limit.
+    std::uint32_t bytesPerSecond = 256 << 10;
 };
 
 /// A game's rules for one room, called by one thread at a time. An exception fails that room.
