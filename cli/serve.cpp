@@ -1,13 +1,13 @@
 #include <charconv>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 
 #include "input/scenes.hpp"
 #include "options/secret_file.hpp"
 #include "options/serve_options.hpp"
 #include "options/settings.hpp"
-#include "process/file_limit.hpp"
 #include "process/stop_signals.hpp"
 #include "process/temporary_folder.hpp"
 #include "subcommands.hpp"
@@ -17,14 +17,14 @@ namespace {
 
 using server::LogLevel;
 
+/// After the wait for the rooms, for the last Goodbyes and lines of the log.
+constexpr std::chrono::milliseconds partingTime(1500);
+
 /// Call it before any thread starts.
 void prepareProcess() {
     deferStopSignals();
     // A closed pipe or a file at its size limit then fails a write, and does not end the process.
     for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
-
-    // Each connection takes a descriptor, and each room three.
-    raiseFileLimit();
 }
 
 /// A line of the log, from outside the server.
@@ -73,6 +73,7 @@ server::ServerOptions resolve(const ServeOptions& given) {
     if (given.makeSecret && options.secret.empty() && !options.insecure) {
         options.secret = madeSecret(given);
     }
+    options.waitForRecovery = false;
     return options;
 }
 
@@ -106,7 +107,24 @@ void drain(server::Server& running, std::chrono::milliseconds patience) {
     }
 }
 
-void serve(const ServeOptions& given) {
+/// False if a stop signal comes first.
+bool awaitRecovery(const server::Server& running) {
+    while (!running.awaitRecovery(std::chrono::milliseconds(50))) {
+        if (isStopSignalPending()) return false;
+    }
+    return true;
+}
+
+/// Ends the process then, whatever it is still waiting for: a stuck room, the disk or the log's
+/// reader.
+void giveUpAfter(std::chrono::milliseconds delay) {
+    std::thread([delay] {
+        std::this_thread::sleep_for(delay);
+        std::_Exit(static_cast<int>(Exit::ioFailure));
+    }).detach();
+}
+
+Exit serve(const ServeOptions& given) {
     server::ServerOptions options = resolve(given);
     prepareProcess();
     std::optional<TemporaryFolder> temporary;
@@ -117,10 +135,20 @@ void serve(const ServeOptions& given) {
                  " until the server stops; pass --data DIR to keep them");
     }
     server::Server running(std::move(options));
-    announce(given, running);
+    if (awaitRecovery(running)) announce(given, running);
     waitForStopSignal();
-    if (given.drainMillis > 0) drain(running, std::chrono::milliseconds(given.drainMillis));
-    running.stop();
+    const std::chrono::milliseconds drainTime(given.drainMillis);
+    giveUpAfter(drainTime + std::chrono::milliseconds(given.server.stopMillis) + partingTime);
+    if (given.drainMillis > 0) drain(running, drainTime);
+    try {
+        running.stop();
+        return Exit::success;
+    } catch (const Error& error) {
+        giveUpAfter(partingTime);
+        note(given, LogLevel::error, error.what());
+        temporary.reset();
+        return Exit::ioFailure;
+    }
 }
 
 Exit run(Subcommand command, ServeOptions& given) {
@@ -132,8 +160,7 @@ Exit run(Subcommand command, ServeOptions& given) {
         for (const std::string& warning : applySettings(command, given.config)) {
             note(given, LogLevel::warning, warning);
         }
-        serve(given);
-        return Exit::success;
+        return serve(given);
     } catch (const Error& error) {
         if (given.server.logFormat == server::LogFormat::text) throw;
         note(given, LogLevel::error, error.what());

@@ -46,6 +46,21 @@ ServerOptions checked(ServerOptions options) {
     return options;
 }
 
+/// Lowers the limit on connections to what fits.
+DescriptorShares fitDescriptors(ServerOptions& options, const DataFolder& folder, const Log& log) {
+    const auto stored = static_cast<std::uint32_t>(folder.roomNames().size());
+    const DescriptorShares shares = shareDescriptors(
+        raiseDescriptorLimit(), {options.maxRooms, stored, options.maxConnections});
+    const bool enough = shares.rooms >= std::max(options.maxRooms, stored) &&
+                        shares.connections == options.maxConnections;
+    log.write(enough ? LogLevel::info : LogLevel::warning,
+              std::to_string(shares.rooms) + " rooms and " + std::to_string(shares.connections) +
+                  " connections fit in the limit of " + std::to_string(shares.limit) +
+                  " open files" + (enough ? "" : "; for more, raise it (ulimit -n)"));
+    options.maxConnections = shares.connections;
+    return shares;
+}
+
 }  // namespace
 
 struct Server::Parts {
@@ -60,17 +75,22 @@ struct Server::Parts {
         } catch (const std::exception& error) {
             log.write(LogLevel::error, error.what());
         }
+        endThreads();
     }
 
     void start() {
         // A log whose reader has gone, or a sidecar that hangs up, must not end the process.
         static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
         ListenAddress address{options.host, options.port, options.tlsCertificate, options.tlsKey};
-        port = threads.rooms.listen(address, Port::game, std::bind_front(&Gate::accept, &gate));
+        port = threads.rooms.listen(address, Port::game, [this](std::unique_ptr<Stream> stream) {
+            if (gate.connections() < shares.gameSockets) return gate.accept(std::move(stream));
+            meters.refusedConnection(wire::CloseReason::full);
+        });
         options.port = port;
         address.port = options.httpPort;
-        HttpServer& admin = http.emplace(address, std::bind_front(&AdminApi::handle, &api),
-                                         std::chrono::milliseconds(options.httpTimeoutMillis));
+        HttpServer& admin =
+            http.emplace(address, std::bind_front(&AdminApi::handle, &api),
+                         std::chrono::milliseconds(options.httpTimeoutMillis), shares.httpSockets);
         httpPort = admin.port();
         gate.setPagePort(httpPort);
         certificate.start([this, &admin] {
@@ -78,9 +98,15 @@ struct Server::Parts {
             admin.reloadCertificate();
         });
         if (options.agonesPort != 0) agones.emplace(options, rooms, watchdog, log);
+        sweeper.emplace(500ms, log, [this] { rooms.sweep(); });
+        opening = std::async(std::launch::async, [this] { open(); });
+        if (options.waitForRecovery) opening.get();
+    }
+
+    void open() {
         rooms.open();
         options.mainScene.reset();
-        sweeper.emplace(500ms, log, [this] { rooms.sweep(); });
+        served = true;
         log.write(LogLevel::info, "serving on port " + std::to_string(port) +
                                       ", with HTTP on port " + std::to_string(httpPort) + " and " +
                                       std::to_string(options.threads) + " room threads");
@@ -88,33 +114,39 @@ struct Server::Parts {
 
     void stop() {
         const std::scoped_lock lock(stopping);
-        const bool served = sweeper.has_value();
+        if (rooms.phase() == Rooms::Phase::stopping) return;
         sweeper.reset();
-        std::exception_ptr trouble;
-        try {
-            rooms.stop();
-        } catch (const Error&) {
-            trouble = std::current_exception();
+        const bool finished = rooms.stop();
+        const Optional<std::string> trouble = rooms.ask(&RoomDirectory::unsyncedRoom);
+        if (!finished) {
+            throw Error(ErrorCode::io, trouble.value_or("the data folder did not answer in time"));
         }
         // The last ticks and the Goodbyes are still on their way.
         const Time deadline = steadyNow() + 1s;
         while (gate.connections() > 0 && steadyNow() < deadline) std::this_thread::sleep_for(2ms);
+        endThreads();
+        if (trouble) throw Error(ErrorCode::io, *trouble);
+    }
+
+    /// It waits for any room that is stuck.
+    void endThreads() {
+        if (opening.valid()) opening.wait();
         certificate.stop();
         http.reset();
         threads.stop();
         // A server that failed to start must not pass for one that has finished its work.
         if (agones && served) agones->finish();
         agones.reset();
-        if (trouble) std::rethrow_exception(trouble);
     }
 
     ServerOptions options;
     Log log{options};
     Meters meters;
     DataFolder folder{options.dataFolder, options.retainClosedBytes};
+    const DescriptorShares shares = fitDescriptors(options, folder, log);
     Threads threads{options.threads, log};
-    Rooms rooms{options, folder, threads, log, meters};
-    Watchdog watchdog{options, rooms, log};
+    Rooms rooms{options, shares, folder, threads, log, meters};
+    Watchdog watchdog{options, rooms, threads.rooms, log};
     Gate gate{options, rooms, threads.rooms, log};
     AdminApi api{options, rooms, gate, watchdog};
     Optional<HttpServer> http;
@@ -124,6 +156,8 @@ struct Server::Parts {
     std::uint16_t port = 0;
     std::uint16_t httpPort = 0;
     std::mutex stopping;
+    std::atomic<bool> served = false;
+    std::shared_future<void> opening;
 };
 
 Server::Server(ServerOptions options) : parts_(std::make_unique<Parts>(std::move(options))) {
@@ -138,6 +172,13 @@ std::uint16_t Server::port() const {
 
 std::uint16_t Server::httpPort() const {
     return parts_->httpPort;
+}
+
+bool Server::awaitRecovery(std::chrono::milliseconds patience) const {
+    const std::shared_future<void> opening = parts_->opening;
+    if (opening.wait_for(patience) != std::future_status::ready) return false;
+    opening.get();
+    return true;
 }
 
 void Server::createRoom(const std::string& name, const protocol::Scene& scene,

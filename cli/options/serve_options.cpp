@@ -60,6 +60,8 @@ void addLimitOptions(Subcommand& command, server::ServerOptions& options) {
     command.option("--max-shapes", limits.shapes, "Shapes in a room");
     command.option("--max-command-rate", limits.commandsPerSecond,
                    "Commands a second from a player (0: any)");
+    command.option("--max-byte-rate", limits.bytesPerSecond,
+                   "Bytes of commands a second from a player (0: any)");
     command.option("--max-tick-ms", limits.tickMillis, "Pause a room whose ticks take longer", 1);
     command.option("--handshake-ms", options.handshakeMillis, "The time allowed for a Hello", 1);
     command.option("--silence-ms", limits.silenceMillis, "Drop a client that is silent for longer",
@@ -76,6 +78,8 @@ void addOperatingOptions(Subcommand& command, ServeOptions& given) {
                    "The most that an HTTP request may keep the server waiting", 100);
     command.option("--drain-ms", given.drainMillis,
                    "On SIGTERM, first wait this long for the rooms to close");
+    command.option("--stop-ms", options.stopMillis,
+                   "On stopping, wait this long for the rooms to finish", 1);
     command.option("--close-empty-ms", options.closeEmptyMillis,
                    "Close a room that has had no client for this long (0: never)");
     command.option("--retain-closed-bytes", options.retainClosedBytes,

@@ -55,7 +55,7 @@ HttpResponse AdminApi::handle(const HttpRequest& request) const {
         if (auto page = publicPageRoute(request, options_)) return *page;
         if (Optional<HttpResponse> refused = refusal(request)) return std::move(*refused);
         if (auto ticket = adminPageRoute(request, options_)) return *ticket;
-        if (rooms_.phase() != Rooms::Phase::serving) {
+        if (!rooms_.ask(&RoomDirectory::isOpen)) {
             throw Error(ErrorCode::io, "the server is starting or stopping");
         }
         if (request.method == "GET" && request.path == "/server") return describeServer();
@@ -99,7 +99,7 @@ HttpResponse AdminApi::describeServer() const {
 }
 
 HttpResponse AdminApi::readiness() const {
-    if (rooms_.phase() == Rooms::Phase::starting) return text(503, "recovering");
+    if (rooms_.phase() < Rooms::Phase::serving) return text(503, "recovering");
     if (rooms_.phase() == Rooms::Phase::stopping) return text(503, "stopping");
     if (rooms_.draining()) return text(503, "draining");
     if (rooms_.folder().isNearlyFull()) return text(503, "the disk is full");

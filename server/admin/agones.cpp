@@ -6,7 +6,7 @@ using namespace std::chrono_literals;
 
 Agones::Agones(const ServerOptions& options, Rooms& rooms, const Watchdog& watchdog, const Log& log)
     : idleTime_(std::chrono::milliseconds(options.agonesIdleMillis)),
-      maxRooms_(options.maxRooms),
+      maxRooms_(rooms.ask(&RoomDirectory::capacity)),
       rooms_(rooms),
       watchdog_(watchdog),
       log_(log),

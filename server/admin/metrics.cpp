@@ -108,7 +108,8 @@ std::string renderMetrics(const ServerOptions& options, const Rooms& rooms, cons
                           const Watchdog& watchdog) {
     Exposition out(rooms.meters());
     addRooms(out, rooms.list());
-    out.gauge("pawl_rooms_limit", "The most rooms that it takes.", options.maxRooms);
+    out.gauge("pawl_rooms_limit", "The most rooms that it takes.",
+              rooms.ask(&RoomDirectory::capacity));
     out.gauge("pawl_stalled_rooms", "Rooms whose tick loop is stuck.", watchdog.stalledRooms());
     out.gauge("pawl_draining", "1 once it takes no new room.", rooms.draining());
     out.gauge("pawl_room_threads", "Threads that run rooms.", options.threads);

@@ -282,10 +282,10 @@ private:
             }
             requests.push_back(std::move(*next));
         }
+        const std::shared_ptr<RoomHandle> room = rooms_.room(name_);
         Replies replies;
         for (protocol::CommandRequest& each : requests) {
-            replies.push_back(
-                submitToRoom(*rooms_.room(name_), std::move(each.command), each.tick.value_or(0)));
+            replies.push_back(submitToRoom(*room, std::move(each.command), each.tick.value_or(0)));
         }
         return replies;
     }

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] virtual RoomInfo info() const = 0;
     /// Brings `info` up to date, from within an event, so that whoever is answered sees its effect.
     virtual void publishInfo() = 0;
+    /// How long the event that the room is in has taken so far; zero between events.
+    [[nodiscard]] virtual Time busyFor() const = 0;
 };
 
 /// Where each room that has left this server went, as HOST:PORT.
@@ -40,12 +42,15 @@ public:
     RoomStore& operator=(RoomStore&&) = delete;
     virtual ~RoomStore() = default;
 
-    /// Of every room that has a folder, sorted.
+    /// Of every room that has a folder, with those likely to recover soonest first.
     [[nodiscard]] virtual std::vector<std::string> roomNames() const = 0;
     /// Creates the room's folder if need be, and holds its lock.
     virtual std::shared_ptr<protocol::Storage> openJournal(const std::string& room) = 0;
-    /// Takes a room's folder out of use in one step, so that a crash cannot leave half of it.
+    /// Takes a room's folder out of use, if it is still there. A crash leaves a sound journal, or
+    /// none. A purge needs no free space.
     virtual void retire(const std::string& room, bool purge) = 0;
+    /// Removes the folder if it holds nothing but its lock, which has been let go. It never throws.
+    virtual void removeIfEmpty(const std::string& room) = 0;
     /// For messages. It does not touch the disk.
     [[nodiscard]] virtual std::string pathOf(const std::string& room) const = 0;
 
@@ -58,6 +63,13 @@ public:
     [[nodiscard]] virtual std::string oldestMove() const = 0;
 };
 
+enum class JobOrder : std::uint8_t {
+    /// Such jobs run one at a time, in the order given.
+    inTurn,
+    /// Beside any other job. It may touch only its own room's folder.
+    parallel,
+};
+
 /// None of these may call back into the directory before it returns.
 class DirectoryHost {
 public:
@@ -68,9 +80,8 @@ public:
     DirectoryHost& operator=(DirectoryHost&&) = delete;
     virtual ~DirectoryHost() = default;
 
-    /// Runs `job` away from the directory. Jobs run one at a time, in the order given, and only
-    /// they use the RoomStore.
-    virtual void offload(std::function<void()> job) = 0;
+    /// Runs `job` away from the directory. Only jobs use the RoomStore.
+    virtual void offload(JobOrder order, std::function<void()> job) = 0;
     /// From a job or a room: runs `event` as one of the directory's own, in the order given.
     virtual void post(std::function<void()> event) = 0;
 

@@ -1,5 +1,6 @@
 #include "core/room_directory.hpp"
 
+#include "core/failure.hpp"
 #include "core/goodbye.hpp"
 #include "core/names.hpp"
 #include "core/room_opening.hpp"
@@ -11,18 +12,13 @@ namespace {
 using wire::CloseReason;
 using Done = RoomDirectory::Done;
 
-/// What `action` throws, or null.
-std::exception_ptr failureOf(const std::function<void()>& action) {
-    try {
-        action();
-        return nullptr;
-    } catch (...) {
-        return std::current_exception();
-    }
-}
-
 std::exception_ptr unavailable(const std::string& message) {
     return std::make_exception_ptr(Error(ErrorCode::io, message));
+}
+
+std::string descriptorShortage(std::uint32_t roomsThatFit) {
+    return "only " + std::to_string(roomsThatFit) +
+           " rooms fit in the server's limit on open files; raise it (ulimit -n) and restart";
 }
 
 /// Calls `done` on the last of `count` calls, with the first failure among them.
@@ -71,8 +67,18 @@ void RoomDirectory::finish(Entry& entry, Stage stage, const std::exception_ptr& 
     std::exchange(entry.done, {})(failure);
 }
 
-void RoomDirectory::offload(std::function<void()> work, Done then) {
-    host_.offload([&host = host_, work = std::move(work), then = std::move(then)]() mutable {
+Done RoomDirectory::failureLogger(const std::string& name) {
+    return [this, name](const std::exception_ptr& failure) {
+        try {
+            if (failure) std::rethrow_exception(failure);
+        } catch (const std::exception& error) {
+            host_.log(LogLevel::error, name, {}, error.what());
+        }
+    };
+}
+
+void RoomDirectory::offload(std::function<void()> work, Done then, JobOrder order) {
+    host_.offload(order, [&host = host_, work = std::move(work), then = std::move(then)]() mutable {
         std::exception_ptr failure = failureOf(std::exchange(work, {}));
         host.post([then = std::move(then), failure = std::move(failure)] { then(failure); });
     });
@@ -80,29 +86,42 @@ void RoomDirectory::offload(std::function<void()> work, Done then) {
 
 void RoomDirectory::offload(Entry& entry, Stage stage, std::function<void()> work, Done then) {
     entry.stage = stage;
-    offload(std::move(work), [this, &entry, then = std::move(then)](const auto& failure) {
-        then(failure);
-        runQueue(entry);
-    });
+    offload(
+        std::move(work),
+        [this, &entry, then = std::move(then)](const auto& failure) {
+            then(failure);
+            runQueue(entry);
+        },
+        stage == Stage::recovering ? JobOrder::parallel : JobOrder::inTurn);
 }
 
 // The server's own life.
 
-void RoomDirectory::resumeAll(Done done) {
+void RoomDirectory::resumeAll(Done listed, Done done) {
     auto stored = std::make_shared<std::pair<std::vector<std::string>, Moves>>();
-    offload([this, stored] { *stored = {store_.roomNames(), store_.readMoves()}; },
-            [this, stored, done = std::move(done)](const auto& failure) {
-                moves_ = std::move(stored->second);
-                const Done each = afterAll(stored->first.size() + 1, done);
-                for (const std::string& name : stored->first) {
-                    enqueue(name, {Time::max(), [this](Entry& entry) { resume(entry); }, each});
-                }
-                each(failure);
-            });
+    offload(
+        [this, stored] { *stored = {store_.roomNames(), store_.readMoves()}; },
+        [this, stored, listed = std::move(listed), done = std::move(done)](const auto& failure) {
+            std::vector<std::string> names = std::move(stored->first);
+            moves_ = std::move(stored->second);
+            if (phase_ == Phase::stopping) names.clear();
+            if (phase_ == Phase::starting && !failure) phase_ = Phase::recovering;
+            if (std::erase(names, "main") > 0) names.insert(names.begin(), "main");
+            const Done each = afterAll(names.size() + 1, done);
+            for (const std::string& name : names) {
+                enqueue(name, {Time::max(), [this](Entry& entry) { resume(entry); }, each});
+            }
+            listed(failure);
+            each(failure);
+        });
+}
+
+void RoomDirectory::whenIdle(const std::string& name, Done done) {
+    enqueue(name, {Time::max(), [](Entry& entry) { finish(entry, entry.stage); }, std::move(done)});
 }
 
 void RoomDirectory::serve() {
-    if (phase_ == Phase::starting) phase_ = Phase::serving;
+    if (phase_ == Phase::recovering) phase_ = Phase::serving;
 }
 
 void RoomDirectory::drain(Done done) {
@@ -115,6 +134,7 @@ void RoomDirectory::drain(Done done) {
 
 void RoomDirectory::stop(Done done) {
     phase_ = Phase::stopping;
+    stopping_ = true;
     const auto stopRoom = [](Entry& entry) {
         if (!entry.running()) return finish(entry, entry.stage);
         entry.stage = Stage::stopping;
@@ -133,7 +153,7 @@ void RoomDirectory::stop(Done done) {
 }
 
 void RoomDirectory::sweep(Time now) {
-    if (phase_ != Phase::serving) return;
+    if (!isOpen()) return;
     for (auto& [name, entry] : entries_) {
         for (; !entry.queue.empty() && entry.queue.front().expires <= now;
              entry.queue.pop_front()) {
@@ -152,33 +172,56 @@ void RoomDirectory::sweep(Time now) {
 // Opening.
 
 void RoomDirectory::resume(Entry& entry) {
-    // The server died between handing it over and putting its folder away.
-    if (moves_.contains(entry.name)) return retire(entry);
+    if (const Optional<std::string> address = movedTo(entry.name)) {
+        // The server died between handing it over and putting its folder away. It is listed until
+        // that works, since forgetting the move first would bring the old copy back.
+        entry.damage = "it has moved to " + *address + ", but its folder is still here; close it";
+        entry.done = [report = failureLogger(entry.name), done = entry.done](const auto& failure) {
+            report(failure);
+            done(nullptr);
+        };
+        return retire(entry);
+    }
+    if (openCount() >= settings_.roomsThatFit) {
+        return markDamaged(entry, descriptorShortage(settings_.roomsThatFit));
+    }
 
     const RoomOpening opening{host_, store_, entry.name, [this, &entry] { roomEnded(entry); }};
     const auto settings = entry.name == "main" ? settings_.mainSettings : std::nullopt;
     auto resumed = std::make_shared<Entry>();
-    const auto work = [opening, settings, resumed] {
+    const auto work = [this, opening, settings, resumed] {
+        if (stopping_) return;
         try {
             resumed->room = resumeRoom(opening, settings);
         } catch (const std::exception& error) {
             resumed->damage = error.what();
         }
     };
-    offload(entry, Stage::opening, work, [this, &entry, resumed](const auto& failure) {
+    offload(entry, Stage::recovering, work, [this, &entry, resumed](const auto& failure) {
+        if (const Optional<std::string>& damage = resumed->damage)
+            return markDamaged(entry, *damage);
         entry.room = resumed->room;
-        entry.damage = resumed->damage;
-        if (entry.damage) {
-            host_.log(LogLevel::error, entry.name, {}, "cannot be resumed: " + *entry.damage);
-            return finish(entry, Stage::damaged);
-        }
         if (!entry.room) return finish(entry, Stage::absent, failure);
         entry.room->visit([](Room& /*room*/, Time /*now*/) {});
         finish(entry, Stage::open);
     });
 }
 
+void RoomDirectory::markDamaged(Entry& entry, const std::string& damage) {
+    entry.damage = damage;
+    host_.log(LogLevel::error, entry.name, {}, "cannot be resumed: " + damage);
+    finish(entry, Stage::damaged);
+}
+
+std::size_t RoomDirectory::openCount() const {
+    return std::ranges::count_if(entries_, [](const auto& each) {
+        const Entry& entry = each.second;
+        return entry.room || entry.stage == Stage::creating || entry.stage == Stage::recovering;
+    });
+}
+
 void RoomDirectory::refuseIfTakingNoRooms() const {
+    if (phase_ == Phase::starting) throw Error(ErrorCode::io, "the server is starting");
     if (phase_ == Phase::stopping) throw Error(ErrorCode::io, "the server is stopping");
     if (draining_) throw Error(ErrorCode::io, "the server is draining, and takes no new room");
 }
@@ -203,138 +246,29 @@ void RoomDirectory::startCreating(Entry& entry, const std::shared_ptr<RoomStart>
         throw Error(ErrorCode::taken, "there is already a room " + protocol::quote(entry.name));
     }
     const auto takesPlace = [](const auto& each) {
-        return each.second.listed() || each.second.stage == Stage::opening;
+        return each.second.listed() || each.second.stage == Stage::creating;
     };
     if (std::cmp_greater_equal(std::ranges::count_if(entries_, takesPlace), settings_.maxRooms)) {
         throw Error(ErrorCode::limit,
                     "the server has its limit of " + std::to_string(settings_.maxRooms) + " rooms");
     }
+    if (openCount() >= settings_.roomsThatFit) {
+        throw Error(ErrorCode::limit, descriptorShortage(settings_.roomsThatFit));
+    }
     const RoomOpening opening{host_, store_, entry.name, [this, &entry] { roomEnded(entry); }};
     auto created = std::make_shared<std::shared_ptr<RoomHandle>>();
     const auto work = [opening, start, created, hadMoved = moves_.contains(entry.name)] {
-        std::shared_ptr room = createRoom(opening, std::move(*start));
-        if (hadMoved) opening.store.forgetMove(opening.name);
-        *created = std::move(room);
+        *created = createRoom(opening, std::move(*start), hadMoved);
     };
-    offload(entry, Stage::opening, work, [this, &entry, created](const auto& failure) {
+    offload(entry, Stage::creating, work, [this, &entry, created](const auto& failure) {
         if (failure) return finish(entry, Stage::absent, failure);
         moves_.erase(entry.name);
         entry.room = *created;
-        if (phase_ == Phase::serving) ++created_;
+        if (phase_ == Phase::serving || entry.name != "main") ++created_;
         host_.log(LogLevel::info, entry.name, entry.info().tick, "created");
         entry.room->visit([](Room& /*room*/, Time /*now*/) {});
         finish(entry, Stage::open);
     });
-}
-
-// Moving.
-
-void RoomDirectory::exportRoom(const std::string& name, Time patience,
-                               std::function<void(RoomExport)> give, Time now, Done done) {
-    submit(name, now, std::move(done),
-           [this, expires = now + patience, give = std::move(give)](Entry& entry) {
-               if (isExported(entry.name)) {
-                   throw Error(ErrorCode::misuse, "the room is already being moved");
-               }
-               requireRunning(entry);
-               if (const RoomInfo info = entry.info(); info.state == wire::RoomState::diskFailed) {
-                   throw Error(ErrorCode::io, info.message);
-               }
-               hold(entry, expires, give);
-           });
-}
-
-void RoomDirectory::hold(Entry& entry, Time expires, const std::function<void(RoomExport)>& give) {
-    entry.stage = Stage::held;
-    entry.hold = {++holds_, expires};
-    // The entry does not wait for the answer: a disk that never takes the last ticks must not keep
-    // the room from being released or closed.
-    const Done done = std::exchange(entry.done, {});
-    const auto answer = [&entry, number = holds_, give, done](const RoomExport& exported) {
-        if (entry.hold.number == number) entry.hold.tick = exported.keyframe.tick;
-        give(exported);
-        done(nullptr);
-    };
-    entry.room->visit([&host = host_, &handle = *entry.room, answer, done](Room& room, Time now) {
-        const auto failure = failureOf([&] {
-            room.refuseIfFailed();
-            room.setHeld(true, now);
-            room.whenPublished(
-                [&host, &handle, answer, exported = room.exported()] {
-                    handle.publishInfo();
-                    host.post([answer, exported] { answer(exported); });
-                },
-                now);
-        });
-        if (failure) host.post([done, failure] { done(failure); });
-    });
-}
-
-void RoomDirectory::cancelExport(const std::string& name, Time now, Done done) {
-    submit(name, now, std::move(done), [this](Entry& entry) {
-        if (moves_.contains(entry.name)) {
-            throw Error(ErrorCode::misuse, "the room has already been handed over");
-        }
-        requireRunning(entry);
-        release(entry, std::exchange(entry.done, {}));
-    });
-}
-
-void RoomDirectory::release(Entry& entry, const Done& done) {
-    entry.stage = Stage::open;
-    entry.room->visit([&host = host_, &handle = *entry.room, done](Room& room, Time now) {
-        const auto failure = failureOf([&] { room.refuseIfFailed(); });
-        room.setHeld(false, now);
-        handle.publishInfo();
-        host.post([done, failure] { done(failure); });
-    });
-}
-
-void RoomDirectory::handOver(const std::string& name, const std::string& address, Tick tick,
-                             Time now, Done done) {
-    if (const auto refusal = failureOf([&] { checkAddress(address); })) return done(refusal);
-    submit(name, now, std::move(done), [this, address, tick](Entry& entry) {
-        if (movedTo(entry.name) == address) {
-            // Asked again, because the answer was lost or the folder could not be retired.
-            return entry.listed() ? retire(entry) : finish(entry, entry.stage);
-        }
-        requireRunning(entry);
-        if (entry.stage != Stage::held || entry.hold.tick != tick) {
-            throw Error(ErrorCode::misuse, "the room is not held at tick " + std::to_string(tick) +
-                                               ", so the copy is out of date; export it again");
-        }
-        noteMove(entry, address);
-    });
-}
-
-void RoomDirectory::noteMove(Entry& entry, const std::string& address) {
-    auto forgotten = std::make_shared<std::string>();
-    const auto work = [this, name = entry.name, address, forgotten,
-                       full = moves_.size() >= settings_.maxMoves] {
-        if (const std::string oldest = full ? store_.oldestMove() : ""; !oldest.empty()) {
-            store_.forgetMove(oldest);
-            *forgotten = oldest;
-        }
-        // This is the step that decides the move: after it, no restart resumes the room here.
-        store_.noteMove(name, address);
-    };
-    offload(entry, Stage::notingMove, work,
-            [this, &entry, address, forgotten](const auto& failure) {
-                moves_.erase(*forgotten);
-                entry.stage = Stage::held;
-                if (failure) return finish(entry, Stage::held, failure);
-                moves_[entry.name] = address;
-                startClosing(entry, CloseReason::moved, false);
-            });
-}
-
-void RoomDirectory::forgetMove(Entry& entry) {
-    offload(
-        entry, Stage::forgettingMove, [this, name = entry.name] { store_.forgetMove(name); },
-        [this, &entry](const auto& failure) {
-            if (!failure) moves_.erase(entry.name);
-            finish(entry, Stage::absent, failure);
-        });
 }
 
 // Closing.
@@ -363,13 +297,7 @@ void RoomDirectory::noteUse(Entry& entry, Time now) {
 
 void RoomDirectory::closeIfStillEmpty(Entry& entry) {
     entry.purge = false;
-    entry.done = [this, name = entry.name](const std::exception_ptr& failure) {
-        try {
-            if (failure) std::rethrow_exception(failure);
-        } catch (const std::exception& error) {
-            host_.log(LogLevel::error, name, {}, error.what());
-        }
-    };
+    entry.done = failureLogger(entry.name);
     if (!entry.running()) return retire(entry);
 
     // Only the room knows whether a client has come since it last published its info.
@@ -412,7 +340,6 @@ void RoomDirectory::retire(Entry& entry) {
     };
     offload(entry, Stage::retiring, work, [this, &entry](const auto& failure) {
         entry.purge = false;
-        if (!entry.listed()) return finish(entry, Stage::absent, failure);
         if (failure) return finish(entry, entry.room ? Stage::stopped : Stage::damaged, failure);
         const RoomInfo last = entry.info();
         const Optional<std::string> address = movedTo(entry.name);
@@ -430,13 +357,23 @@ void RoomDirectory::retire(Entry& entry) {
 
 RoomInfo RoomDirectory::Entry::info() const {
     if (room) return room->info();
+    if (stage == Stage::recovering) {
+        return {.name = name, .state = wire::RoomState::paused, .message = "it is recovering"};
+    }
     return {.name = name, .state = wire::RoomState::failed, .message = damage.value_or("")};
 }
 
 const RoomDirectory::Entry& RoomDirectory::listedEntry(const std::string& name) const {
     const auto found = entries_.find(name);
+    if (found != entries_.end() && found->second.stage == Stage::recovering) {
+        throw Error(ErrorCode::io, "the room is recovering; try again");
+    }
     if (found != entries_.end() && found->second.listed()) return found->second;
     const Optional<std::string> address = movedTo(name);
+    // "main" may be still to create.
+    if (phase_ == Phase::starting || (phase_ == Phase::recovering && name == "main" && !address)) {
+        throw Error(ErrorCode::io, "the server is starting");
+    }
     throw Error(ErrorCode::notFound, "there is no room " + protocol::quote(name) +
                                          (address ? "; it has moved to " + *address : ""));
 }
@@ -447,7 +384,7 @@ void RoomDirectory::requireRunning(const Entry& entry) const {
 }
 
 std::shared_ptr<RoomHandle> RoomDirectory::room(const std::string& name) const {
-    if (phase_ != Phase::serving) throw Error(ErrorCode::io, "the server is starting or stopping");
+    if (!isOpen()) throw Error(ErrorCode::io, "the server is starting or stopping");
     const Entry& entry = listedEntry(name);
     if (!entry.room) {
         throw Error(ErrorCode::corrupt,
@@ -472,6 +409,11 @@ std::variant<std::shared_ptr<RoomHandle>, wire::Goodbye> RoomDirectory::route(
                                                                        : CloseReason::roomFailed;
         return makeGoodbye(reason, error.what());
     }
+}
+
+std::shared_ptr<RoomHandle> RoomDirectory::find(const std::string& name) const {
+    const auto found = entries_.find(name);
+    return found == entries_.end() ? nullptr : found->second.room;
 }
 
 std::vector<std::shared_ptr<RoomHandle>> RoomDirectory::rooms() const {
@@ -521,6 +463,7 @@ Optional<std::string> RoomDirectory::movedTo(const std::string& name) const {
 
 Optional<std::string> RoomDirectory::unsyncedRoom() const {
     for (const auto& [name, entry] : entries_) {
+        if (entry.stage == Stage::recovering) return "room " + name + " is still recovering";
         if (!entry.room) continue;
         const RoomInfo info = entry.info();
         const bool ended = entry.stage == Stage::stopped || entry.stage == Stage::retiring;

@@ -4,16 +4,18 @@
 // Each name is in one stage. Those in brackets wait for the disk or for the room, and further
 // requests for that name, and no other, queue behind them.
 //
-//   absent -> [opening] -> open -> [closing] -> [retiring] -> absent     create or resume; close
-//   open -> [checkingEmpty] -> [closing], or open again                  close when empty
-//   open -> held -> [notingMove] -> [closing]                            export; hand over
-//   held -> open                                                         cancel, or the hold
-//   expires open, held -> [stopping] -> stopped                                  the server stops
+//   absent -> [creating] or [recovering] -> open              create; resume
+//   open -> [closing] -> [retiring] -> absent                 close
+//   open -> [checkingEmpty] -> [closing], or open again       close when empty
+//   open -> held -> [notingMove] -> [closing]                 export; hand over
+//   held -> open                                              cancel, or the hold expires
+//   open, held -> [stopping] -> stopped                       the server stops
 //
 // A room that cannot be resumed is `damaged`, and one whose folder cannot be retired is `stopped`.
 // Closing either tries to retire its folder.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <exception>
 
@@ -29,11 +31,14 @@ struct DirectorySettings {
     Optional<RoomSettings> mainSettings{};
     /// Past this many moves, the oldest is forgotten.
     std::size_t maxMoves = 4096;
+    /// In the limit on open files. Unlike `maxRooms`, it holds for resumed rooms too.
+    std::uint32_t roomsThatFit = UINT32_MAX;
 };
 
 class RoomDirectory {
 public:
-    enum class Phase : std::uint8_t { starting, serving, stopping };
+    /// While it is `recovering`, it already serves each room that is ready, and takes new ones.
+    enum class Phase : std::uint8_t { starting, recovering, serving, stopping };
     /// Ends a request, with null for success. It must not call the directory. It is destroyed
     /// without a call if the room fails or ends while an export waits for its journal.
     using Done = std::function<void(const std::exception_ptr& failure)>;
@@ -45,8 +50,11 @@ public:
     RoomDirectory(DirectoryHost& host, RoomStore& store, const DirectorySettings& settings)
         : host_(host), store_(store), settings_(settings) {}
 
-    /// Resumes every room in the store. Call it first, and `serve` once it is done.
-    void resumeAll(Done done);
+    /// Resumes every room in the store, side by side. Call it first, and `serve` once it is done.
+    /// `listed` is called before that, once it knows which rooms there are.
+    void resumeAll(Done listed, Done done);
+    /// It is done once the recovery of this name, and any earlier request for it, is over.
+    void whenIdle(const std::string& name, Done done);
     void serve();
     /// Refuses new rooms from now on. It is done once those that were being created are listed.
     void drain(Done done);
@@ -73,19 +81,29 @@ public:
                   Done done);
 
     [[nodiscard]] Phase phase() const { return phase_; }
+    [[nodiscard]] bool isOpen() const {
+        return phase_ == Phase::recovering || phase_ == Phase::serving;
+    }
     [[nodiscard]] bool draining() const { return draining_; }
     /// It is draining, and has no room, nor one on its way.
     [[nodiscard]] bool drained() const { return draining_ && entries_.empty(); }
-    /// Since it began to serve.
+    /// No room is created past this many.
+    [[nodiscard]] std::uint32_t capacity() const {
+        return std::min(settings_.maxRooms, settings_.roomsThatFit);
+    }
+    /// Not counting the "main" that it started with.
     [[nodiscard]] std::uint64_t createdCount() const { return created_; }
 
-    /// Throws Error unless the server is serving, and the room is there and was resumed.
+    /// Throws Error unless the directory is open, and the room is there and was resumed.
     [[nodiscard]] std::shared_ptr<RoomHandle> room(const std::string& name) const;
     /// The room for a client that asks for `name`, or the reason to turn it away.
     [[nodiscard]] std::variant<std::shared_ptr<RoomHandle>, wire::Goodbye> route(
         const std::string& name) const;
+    /// In any phase. Null if there is none.
+    [[nodiscard]] std::shared_ptr<RoomHandle> find(const std::string& name) const;
     [[nodiscard]] std::vector<std::shared_ptr<RoomHandle>> rooms() const;
-    /// These three include rooms that could not be resumed. `info` throws Error for a missing one.
+    /// These three include rooms that could not be resumed. `info` throws Error for a missing one,
+    /// and for one that is recovering, which the list shows as paused.
     [[nodiscard]] RoomInfo info(const std::string& name) const;
     [[nodiscard]] std::vector<RoomInfo> list() const;
     [[nodiscard]] std::size_t count() const;
@@ -104,7 +122,8 @@ private:
         stopped,
         damaged,
         // The rest have a request in progress.
-        opening,
+        creating,
+        recovering,
         notingMove,
         forgettingMove,
         checkingEmpty,
@@ -143,9 +162,9 @@ private:
         Done done{};
         std::deque<Request> queue{};
 
-        [[nodiscard]] bool busy() const { return stage >= Stage::opening; }
+        [[nodiscard]] bool busy() const { return stage >= Stage::creating; }
         [[nodiscard]] bool running() const { return stage == Stage::open || stage == Stage::held; }
-        [[nodiscard]] bool listed() const { return room || damage; }
+        [[nodiscard]] bool listed() const { return room || damage || stage == Stage::recovering; }
         [[nodiscard]] RoomInfo info() const;
     };
 
@@ -155,12 +174,15 @@ private:
     void runQueue(Entry& entry);
     /// Answers the request in progress.
     static void finish(Entry& entry, Stage stage, const std::exception_ptr& failure = {});
+    /// For a request that nobody waits for.
+    Done failureLogger(const std::string& name);
     /// Runs `work` as a job, and then `then` as an event, with what the work threw.
-    void offload(std::function<void()> work, Done then);
+    void offload(std::function<void()> work, Done then, JobOrder order = JobOrder::inTurn);
     /// The same while `entry` waits in `stage`. Its queue goes on after `then`.
     void offload(Entry& entry, Stage stage, std::function<void()> work, Done then);
 
     void resume(Entry& entry);
+    void markDamaged(Entry& entry, const std::string& damage);
     void startCreating(Entry& entry, const std::shared_ptr<RoomStart>& start);
     void hold(Entry& entry, Time expires, const std::function<void(RoomExport)>& give);
     void release(Entry& entry, const Done& done);
@@ -173,6 +195,8 @@ private:
     void retire(Entry& entry);
 
     void refuseIfTakingNoRooms() const;
+    /// Rooms that have files open, or soon will.
+    [[nodiscard]] std::size_t openCount() const;
     /// Throws Error unless it is listed.
     [[nodiscard]] const Entry& listedEntry(const std::string& name) const;
     /// Throws Error unless `entry` has a room that is still running.
@@ -182,6 +206,8 @@ private:
     RoomStore& store_;
     const DirectorySettings settings_;
     Phase phase_ = Phase::starting;
+    /// For jobs, so that no recovery starts only to be stopped.
+    std::atomic<bool> stopping_ = false;
     bool draining_ = false;
     bool awaitingMain_ = true;
     /// An entry that is busy or has a room is never dropped, so jobs and rooms may refer to it.

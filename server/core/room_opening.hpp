@@ -12,8 +12,9 @@ struct RoomOpening {
     std::function<void()> onEnded;
 };
 
-/// Throws if the room's folder already holds a journal, or the first keyframe cannot be written.
-std::shared_ptr<RoomHandle> createRoom(const RoomOpening& opening, RoomStart start);
+/// Throws if the room's folder already holds a journal, or the first keyframe cannot be written. A
+/// failure leaves nothing new on the disk. `hadMoved` forgets where a room of this name once went.
+std::shared_ptr<RoomHandle> createRoom(const RoomOpening& opening, RoomStart start, bool hadMoved);
 
 /// Null if the folder holds no journal, because the server died while creating the room.
 /// `settings` replace the journal's, except for being paused. Throws on damage.

@@ -1,10 +1,10 @@
 #include "host/data_folder.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <mutex>
 
 #include "core/names.hpp"
+#include "host/time_stamp.hpp"
 #include "pawl/protocol/json.hpp"
 
 namespace pawl::server {
@@ -14,14 +14,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t maxBundles = 32;
 constexpr std::uintmax_t maxBundleBytes = 256 << 20;
-/// A closed room counts as at least this large, so the bound on bytes bounds their number too.
-constexpr std::uintmax_t leastClosedBytes = 1 << 20;
-
-/// Sorts by time.
-std::string timeStamp() {
-    const auto now = std::chrono::system_clock::now().time_since_epoch();
-    return std::to_string(std::chrono::duration_cast<std::chrono::microseconds>(now).count());
-}
 
 template <class Action>
 auto withFiles(Action action) {
@@ -44,26 +36,35 @@ void makeRoomForBundle(const fs::path& folder, std::uintmax_t bytes) {
     }
 }
 
-/// Deletes the oldest closed rooms past `maxBytes`. A folder's name ends in its time of closing.
-void pruneClosed(const fs::path& folder, std::uintmax_t maxBytes) {
-    std::multimap<std::string, fs::path, std::greater<>> newestFirst;
-    for (const fs::directory_entry& room : fs::directory_iterator(folder)) {
-        const std::string name = room.path().filename().string();
-        const std::string stamp = name.substr(name.rfind('-') + 1);
-        const bool ours = room.is_directory() && stamp.size() == timeStamp().size() &&
-                          stamp.find_first_not_of("0123456789") == std::string::npos;
-        if (ours) newestFirst.emplace(stamp, room.path());
+bool isSegment(const fs::path& file) {
+    return file.extension() == ".segment";
+}
+
+/// With the segments last, and the oldest of those first.
+std::vector<fs::path> filesOf(const fs::path& room) {
+    std::vector<fs::path> files{fs::directory_iterator(room), fs::directory_iterator()};
+    std::ranges::sort(files, {}, [](const fs::path& file) {
+        return std::pair(isSegment(file), std::string_view(file.native()));
+    });
+    return files;
+}
+
+/// Recovery reads the last segment, whose size is the best guess at its cost.
+std::uintmax_t recoveryBytes(const fs::path& room) {
+    try {
+        const std::vector<fs::path> files = filesOf(room);
+        return files.empty() ? 0 : fs::file_size(files.back());
+    } catch (const fs::filesystem_error&) {
+        return 0;
     }
-    std::uintmax_t total = 0;
-    for (const auto& [stamp, room] : newestFirst) {
-        std::uintmax_t bytes = 0;
-        for (const fs::directory_entry& file : fs::recursive_directory_iterator(room)) {
-            if (file.is_regular_file()) bytes += file.file_size();
-        }
-        const bool isNewest = total == 0;
-        total += std::max(bytes, leastClosedBytes);
-        if (total > maxBytes && !isNewest) fs::remove_all(room);
+}
+
+/// In place, because even a rename can need space. What a crash leaves is a shorter journal.
+void purgeRoom(const fs::path& room) {
+    if (!fs::is_symlink(room)) {
+        for (const fs::path& file : filesOf(room)) fs::remove_all(file);
     }
+    fs::remove(room);
 }
 
 }  // namespace
@@ -71,7 +72,7 @@ void pruneClosed(const fs::path& folder, std::uintmax_t maxBytes) {
 DataFolder::DataFolder(const std::string& path, std::uint64_t retainClosedBytes)
     : path_(path),
       lock_(protocol::openFolder(path, protocol::Access::write)),
-      retainClosedBytes_(retainClosedBytes) {}
+      closed_(path_ / ".closed", retainClosedBytes) {}
 
 std::vector<std::string> DataFolder::roomNames() const {
     std::vector<std::string> names = lock_->list();
@@ -79,7 +80,10 @@ std::vector<std::string> DataFolder::roomNames() const {
         std::error_code ignored;
         return !isRoomName(name) || !fs::is_directory(path_ / name, ignored);
     });
-    std::ranges::sort(names);
+    std::map<std::string, std::uintmax_t> bytes;
+    for (const std::string& name : names) bytes[name] = recoveryBytes(path_ / name);
+    std::ranges::sort(names, {},
+                      [&](const std::string& name) { return std::tie(bytes[name], name); });
     return names;
 }
 
@@ -88,23 +92,33 @@ std::string DataFolder::pathOf(const std::string& room) const {
 }
 
 std::shared_ptr<protocol::Storage> DataFolder::openJournal(const std::string& room) {
-    return protocol::openFolder(pathOf(room), protocol::Access::write);
+    try {
+        return protocol::openFolder(pathOf(room), protocol::Access::write);
+    } catch (const Error& error) {
+        // Any other failure is another process's lock.
+        if (error.code() == ErrorCode::io) removeIfEmpty(room);
+        throw;
+    }
 }
 
 void DataFolder::retire(const std::string& room, bool purge) {
     withFiles([&] {
-        const fs::path closed = path_ / ".closed" / (room + "-" + timeStamp());
-        fs::create_directories(closed.parent_path());
-        fs::rename(path_ / room, closed);
-        if (purge) fs::remove_all(closed);
+        const fs::path folder = path_ / room;
+        if (!fs::exists(folder)) return;
+        purge ? purgeRoom(folder) : closed_.add(folder);
     });
-    // The name is already gone, so this only syncs the folder, which makes the rename durable.
-    lock_->remove(room);
-    if (purge || retainClosedBytes_ == 0) return;
-    try {
-        pruneClosed(path_ / ".closed", retainClosedBytes_);
-    } catch (const fs::filesystem_error&) {  // NOLINT(bugprone-empty-catch): the next tries again.
+    // The name is already gone, so this only syncs the data folder, which makes that durable.
+    if (std::error_code ignored; fs::exists(path_, ignored)) lock_->remove(room);
+}
+
+void DataFolder::removeIfEmpty(const std::string& room) {
+    std::error_code ignored;
+    const fs::path folder = path_ / room;
+    if (fs::is_symlink(folder, ignored)) return;
+    for (fs::directory_iterator file(folder, ignored), end; file != end; file.increment(ignored)) {
+        if (file->path().filename() != "lock") return;
     }
+    fs::remove_all(folder, ignored);
 }
 
 Optional<fs::space_info> DataFolder::space() const {

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/directory_host.hpp"
+#include "host/closed_rooms.hpp"
 
 namespace pawl::server {
 
@@ -21,6 +22,7 @@ public:
     [[nodiscard]] std::vector<std::string> roomNames() const override;
     std::shared_ptr<protocol::Storage> openJournal(const std::string& room) override;
     void retire(const std::string& room, bool purge) override;
+    void removeIfEmpty(const std::string& room) override;
 
     [[nodiscard]] Moves readMoves() const override;
     void noteMove(const std::string& room, const std::string& address) override;
@@ -30,7 +32,7 @@ public:
 private:
     std::filesystem::path path_;
     std::unique_ptr<protocol::Storage> lock_;
-    std::uint64_t retainClosedBytes_;
+    ClosedRooms closed_;
 };
 
 /// Writes a bundle into a room's desyncs/, drops the oldest past the bounds, and returns its path.

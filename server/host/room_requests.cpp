@@ -4,6 +4,7 @@ namespace pawl::server {
 namespace {
 
 constexpr std::uint32_t maxStepTicks = 1'000'000;
+constexpr Time stuckTime = std::chrono::seconds(10);
 
 /// Runs `action(room, now, answer)` on the room's own thread. The room may answer later, or never.
 template <class T, class Action>
@@ -26,18 +27,25 @@ std::future<T> ask(RoomHandle& handle, Action action) {
 
 }  // namespace
 
+void refuseIfStuck(const RoomHandle& room, std::string_view advice) {
+    if (room.busyFor() < stuckTime) return;
+    throw Error(ErrorCode::io, "the room is stuck in a tick; " + std::string(advice));
+}
+
 World copyWorld(RoomHandle& room) {
     const auto copy = [](Room& itself, Time now, const auto& answer) {
         itself.whenPublished([answer, world = WorldCopy(itself.world())] { answer(world); }, now);
     };
-    return await(ask<WorldCopy>(room, copy)).open();
+    return await(ask<WorldCopy>(room, copy), &room).open();
 }
 
 void setRoomPaused(RoomHandle& room, bool paused) {
-    await(ask<void>(room, [paused](Room& itself, Time now, const auto& answer) {
-        itself.setPaused(paused, "by an admin", now);
-        itself.whenPublished(answer, now);
-    }));
+    await(ask<void>(room,
+                    [paused](Room& itself, Time now, const auto& answer) {
+                        itself.setPaused(paused, "by an admin", now);
+                        itself.whenPublished(answer, now);
+                    }),
+          &room);
 }
 
 void checkStepTicks(std::uint32_t ticks) {
@@ -49,9 +57,9 @@ void checkStepTicks(std::uint32_t ticks) {
 
 void stepRoom(RoomHandle& room, std::uint32_t ticks) {
     checkStepTicks(ticks);
-    await(ask<void>(room, [ticks](Room& itself, Time now, const auto& answer) {
-        itself.step(ticks, answer, now);
-    }));
+    await(ask<void>(room, [ticks](Room& itself, Time now,
+                                  const auto& answer) { itself.step(ticks, answer, now); }),
+          &room);
 }
 
 std::future<wire::Reply> submitToRoom(RoomHandle& room, Command command, Tick tick) {

@@ -7,10 +7,18 @@
 
 namespace pawl::server {
 
-/// Waits up to a minute for a room's answer.
+/// Throws if the room has been in one event for so long that whoever waits for it should give up.
+/// Otherwise requests would pile up behind it, in memory and on threads that other rooms need.
+void refuseIfStuck(const RoomHandle& room, std::string_view advice);
+
+/// Waits up to a minute for the answer of a room, which may be null, unless it is stuck.
 template <class T>
-T await(std::future<T> future) {
-    if (future.wait_for(std::chrono::seconds(60)) != std::future_status::ready) {
+T await(std::future<T> future, const RoomHandle* room) {
+    using namespace std::chrono_literals;
+    const auto deadline = std::chrono::steady_clock::now() + 1min;
+    while (future.wait_for(50ms) != std::future_status::ready) {
+        if (room) refuseIfStuck(*room, "it will do this if it ever goes on");
+        if (std::chrono::steady_clock::now() < deadline) continue;
         throw Error(ErrorCode::io, "the room has not finished this in a minute; it goes on trying");
     }
     try {

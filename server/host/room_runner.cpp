@@ -16,6 +16,20 @@ RoomSetup staggered(RoomSetup setup, std::uint64_t roomsBefore) {
     return setup;
 }
 
+/// Shows other threads when an event began, until it is over.
+class BusyScope {
+public:
+    explicit BusyScope(std::atomic<Time>& since) : since_(since) { since_ = steadyNow(); }
+    BusyScope(const BusyScope&) = delete;
+    BusyScope(BusyScope&&) = delete;
+    BusyScope& operator=(const BusyScope&) = delete;
+    BusyScope& operator=(BusyScope&&) = delete;
+    ~BusyScope() { since_ = Time{}; }
+
+private:
+    std::atomic<Time>& since_;
+};
+
 }  // namespace
 
 RoomRunner::RoomRunner(Threads& threads, const Log& log, Meters& meters, RoomSetup setup,
@@ -35,6 +49,7 @@ RoomRunner::RoomRunner(Threads& threads, const Log& log, Meters& meters, RoomSet
 void RoomRunner::adopt(std::shared_ptr<Connection> connection, Admission admission) {
     strand_.post([self = shared_from_this(), connection = std::move(connection),
                   admission = std::move(admission)] {
+        const BusyScope busy(self->busySince_);
         connection->moveTo(self->strand_, self, wire::maxClientFrameBytes);
         if (self->room_) {
             self->connections_[connection->id()] = connection;
@@ -53,6 +68,7 @@ void RoomRunner::adopt(std::shared_ptr<Connection> connection, Admission admissi
 void RoomRunner::visit(std::function<void(Room&, Time now)> action) {
     strand_.post([self = shared_from_this(), action = std::move(action)] {
         if (!self->room_) return;
+        const BusyScope busy(self->busySince_);
         action(*self->room_, steadyNow());
         self->publishInfo();
         self->afterEvent();
@@ -68,6 +84,11 @@ void RoomRunner::publishInfo() {
     RoomInfo info = room_->info();
     const std::scoped_lock lock(infoMutex_);
     info_ = std::move(info);
+}
+
+Time RoomRunner::busyFor() const {
+    const Time since = busySince_;
+    return since == Time{} ? since : steadyNow() - since;
 }
 
 void RoomRunner::send(ConnectionId connection, Frame frame) {
@@ -123,6 +144,7 @@ void RoomRunner::onEnded(Connection& connection, const std::string& malformed) {
 void RoomRunner::wake() {
     timerSetFor_.reset();
     if (!room_) return;
+    const BusyScope busy(busySince_);
     const Tick before = room_->world().tick();
     const Time started = steadyNow();
     room_->wake(started, lastTickTime_ > heavyTickTime ? 1 : maxBurstTicks);

@@ -29,6 +29,7 @@ public:
     void visit(std::function<void(Room&, Time now)> action) override;
     [[nodiscard]] RoomInfo info() const override;
     void publishInfo() override;
+    [[nodiscard]] Time busyFor() const override;
 
 private:
     void send(ConnectionId connection, Frame frame) override;
@@ -64,6 +65,8 @@ private:
     std::unique_ptr<Room> room_;
     Time lastTickTime_{};
     unsigned slowTicks_ = 0;
+    /// Zero between the events that can take a tick.
+    std::atomic<Time> busySince_{};
 
     mutable std::mutex infoMutex_;
     RoomInfo info_;

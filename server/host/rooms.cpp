@@ -5,12 +5,12 @@
 namespace pawl::server {
 namespace {
 
-constexpr auto stopTimeout = std::chrono::seconds(20);
-
-DirectorySettings directorySettingsOf(const ServerOptions& options) {
+DirectorySettings directorySettingsOf(const ServerOptions& options,
+                                      const DescriptorShares& shares) {
     DirectorySettings settings{options.maxRooms,
                                std::chrono::milliseconds(options.closeEmptyMillis)};
     if (options.mainScene) settings.mainSettings = options.roomSettings;
+    settings.roomsThatFit = shares.rooms;
     return settings;
 }
 
@@ -28,15 +28,33 @@ std::function<void()> verdictOf(const std::exception_ptr& failure) {
 
 }  // namespace
 
-Rooms::Rooms(const ServerOptions& options, DataFolder& folder, Threads& threads, const Log& log,
-             Meters& meters)
+Rooms::Rooms(const ServerOptions& options, const DescriptorShares& shares, DataFolder& folder,
+             Threads& threads, const Log& log, Meters& meters)
     : options_(options),
       folder_(folder),
       threads_(threads),
       log_(log),
       meters_(meters),
-      directory_(*this, folder, directorySettingsOf(options)),
-      folderThread_(1, errorLogger(log), LoopKind::blocking) {}
+      maxRecoveries_(shares.recoveries),
+      directory_(*this, folder, directorySettingsOf(options, shares)),
+      folderThread_(1, errorLogger(log), LoopKind::blocking),
+      recoveryThreads_(0, errorLogger(log), LoopKind::background) {}
+
+void Rooms::offload(JobOrder order, Task job) {
+    if (order == JobOrder::inTurn) return folderThread_.post(std::move(job));
+    countRecoveries(1);
+    recoveryThreads_.post([this, job = std::move(job)] {
+        job();
+        post([this] { countRecoveries(-1); });
+    });
+}
+
+// Far more threads than processors, so that the kernel gives cheap rooms their turn beside dear
+// ones.
+void Rooms::countRecoveries(int change) {
+    recoveries_ += change;
+    recoveryThreads_.setExtraThreads(std::min(recoveries_, maxRecoveries_));
+}
 
 void Rooms::post(Task event) {
     std::unique_lock lock(mutex_);
@@ -54,11 +72,13 @@ void Rooms::log(LogLevel level, const std::string& room, Optional<Tick> tick,
 std::shared_ptr<RoomHandle> Rooms::launch(const std::string& name,
                                           std::shared_ptr<protocol::Storage> journal,
                                           RoomStart start, Task onEnded) {
+    std::unique_lock lock(makingRules_);
     RoomSetup setup{.name = name,
                     .journal = std::move(journal),
                     .limits = options_.limits,
                     .rules = options_.makeRules ? options_.makeRules(name) : nullptr,
                     .storeBundle = std::bind_front(storeBundle, folder_.pathOf(name))};
+    lock.unlock();
     return std::make_shared<RoomRunner>(threads_, log_, meters_, std::move(setup), std::move(start),
                                         [this, onEnded = std::move(onEnded)] { post(onEnded); });
 }
@@ -75,26 +95,43 @@ std::future<Rooms::Verdict> Rooms::request(const std::function<void(RoomDirector
     return future;
 }
 
+void Rooms::requestOf(const std::string& name,
+                      const std::function<void(RoomDirectory::Done)>& start) {
+    const std::shared_ptr<RoomHandle> room = ask(&RoomDirectory::find, name);
+    await(request(start), room.get())();
+}
+
 void Rooms::open() {
-    request([&](auto done) { directory_.resumeAll(std::move(done)); }).get()();
-    openMain();
+    auto listing = std::make_shared<std::promise<void>>();
+    std::future<Verdict> resumed = request([&](auto done) {
+        directory_.resumeAll([listing](const auto& /*failure*/) { listing->set_value(); },
+                             std::move(done));
+    });
+    listing->get_future().wait();
+    if (phase() == Phase::recovering) {
+        request([&](auto done) { directory_.whenIdle("main", std::move(done)); }).get()();
+        openMain();
+    }
+    resumed.get()();
+    const std::vector<RoomInfo> all = list();
+    if (all.size() == 1 && all[0].name == "main" && !ask(&RoomDirectory::find, "main") &&
+        !ask(&RoomDirectory::movedTo, "main")) {
+        // It is damaged. With nothing else to serve, stopping says so more clearly than a log line.
+        throw Error(ErrorCode::corrupt, all[0].message);
+    }
     post([&] { directory_.serve(); });
 }
 
 void Rooms::openMain() {
-    const std::vector<RoomInfo> resumed = list();
-    const auto main = std::ranges::find(resumed, "main", &RoomInfo::name);
     const Optional<protocol::Scene>& scene = options_.mainScene;
     if (const Optional<std::string> address = ask(&RoomDirectory::movedTo, "main")) {
         log_.write(LogLevel::info, {"main"},
                    "has moved to " + *address + "; `pawl room close main` forgets that");
-    } else if (main == resumed.end()) {
-        if (scene)
-            create("main", {protocol::makeWorld(*scene), options_.roomSettings, scene->script});
-    } else if (resumed.size() == 1 && ask(&RoomDirectory::rooms).empty()) {
-        // It is damaged. With nothing else to serve, stopping says so more clearly than a log line.
-        throw Error(ErrorCode::corrupt, main->message);
-    } else if (scene && !scene->source.empty()) {
+    } else if (!scene) {
+        return;
+    } else if (std::ranges::count(list(), "main", &RoomInfo::name) == 0) {
+        create("main", {protocol::makeWorld(*scene), options_.roomSettings, scene->script});
+    } else if (!scene->source.empty() && ask(&RoomDirectory::find, "main")) {
         log_.write(LogLevel::info, {"main"},
                    "goes on from its journal, not from " + scene->source +
                        "; to start afresh, remove " + folder_.pathOf("main"));
@@ -110,12 +147,11 @@ void Rooms::stopAwaitingMain() {
     directory_.stopAwaitingMain();
 }
 
-void Rooms::stop() {
-    if (phase() == Phase::stopping) return;
-    request([&](auto done) { directory_.stop(std::move(done)); }).wait_for(stopTimeout);
-    if (const auto trouble = ask(&RoomDirectory::unsyncedRoom)) {
-        throw Error(ErrorCode::io, *trouble);
-    }
+bool Rooms::stop() {
+    const std::future<Verdict> stopped =
+        request([&](auto done) { directory_.stop(std::move(done)); });
+    return stopped.wait_for(std::chrono::milliseconds(options_.stopMillis)) ==
+           std::future_status::ready;
 }
 
 void Rooms::sweep() {
@@ -130,29 +166,37 @@ void Rooms::create(const std::string& name, RoomStart start) {
 }
 
 void Rooms::close(const std::string& name, bool purge) {
-    await(
-        request([&](auto done) { directory_.close(name, purge, steadyNow(), std::move(done)); }))();
+    requestOf(name,
+              [&](auto done) { directory_.close(name, purge, steadyNow(), std::move(done)); });
 }
 
 Bytes Rooms::exportRoom(const std::string& name, Time patience) {
+    if (const auto found = ask(&RoomDirectory::find, name)) refuseIfStuck(*found, "try again");
     auto promise = std::make_shared<std::promise<RoomExport>>();
     const auto give = [promise](RoomExport exported) { promise->set_value(std::move(exported)); };
     std::future<RoomExport> exported = promise->get_future();
-    await(request([&](auto done) {
+    requestOf(name, [&](auto done) {
         directory_.exportRoom(name, patience, give, steadyNow(), std::move(done));
-    }))();
+    });
     return encodeExport(exported.get());
 }
 
 void Rooms::cancelExport(const std::string& name) {
-    await(
-        request([&](auto done) { directory_.cancelExport(name, steadyNow(), std::move(done)); }))();
+    if (const auto found = ask(&RoomDirectory::find, name)) refuseIfStuck(*found, "try again");
+    requestOf(name,
+              [&](auto done) { directory_.cancelExport(name, steadyNow(), std::move(done)); });
 }
 
 void Rooms::handOver(const std::string& name, const std::string& address, Tick tick) {
-    await(request([&](auto done) {
+    requestOf(name, [&](auto done) {
         directory_.handOver(name, address, tick, steadyNow(), std::move(done));
-    }))();
+    });
+}
+
+std::shared_ptr<RoomHandle> Rooms::room(const std::string& name) const {
+    std::shared_ptr<RoomHandle> found = ask(&RoomDirectory::room, name);
+    refuseIfStuck(*found, "try again");
+    return found;
 }
 
 Optional<wire::Goodbye> Rooms::admit(std::shared_ptr<Connection> connection,
@@ -161,6 +205,11 @@ Optional<wire::Goodbye> Rooms::admit(std::shared_ptr<Connection> connection,
     if (auto* goodbye = std::get_if<wire::Goodbye>(&route)) return std::move(*goodbye);
     // Every handle in the directory comes from `launch`.
     auto& runner = static_cast<RoomRunner&>(*std::get<std::shared_ptr<RoomHandle>>(route));
+    try {
+        refuseIfStuck(runner, "try again");
+    } catch (const Error& error) {
+        return makeGoodbye(wire::CloseReason::unavailable, error.what());
+    }
     runner.adopt(std::move(connection), std::move(admission));
     return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include "core/room_directory.hpp"
 #include "host/data_folder.hpp"
+#include "host/descriptors.hpp"
 #include "host/room_runner.hpp"
 
 namespace pawl::server {
@@ -12,14 +13,16 @@ class Rooms final : private DirectoryHost {
 public:
     using Phase = RoomDirectory::Phase;
 
-    Rooms(const ServerOptions& options, DataFolder& folder, Threads& threads, const Log& log,
-          Meters& meters);
+    Rooms(const ServerOptions& options, const DescriptorShares& shares, DataFolder& folder,
+          Threads& threads, const Log& log, Meters& meters);
 
     /// Resumes every room in the data folder, and creates "main" if it is asked for and missing.
+    /// Other threads may use the rooms that are ready before it returns.
     void open();
     void drain();
     void stopAwaitingMain();
-    void stop();
+    /// False if some room has not finished in time.
+    [[nodiscard]] bool stop();
     /// See RoomDirectory::sweep.
     void sweep();
 
@@ -43,9 +46,8 @@ public:
     [[nodiscard]] RoomInfo info(const std::string& name) const {
         return ask(&RoomDirectory::info, name);
     }
-    [[nodiscard]] std::shared_ptr<RoomHandle> room(const std::string& name) const {
-        return ask(&RoomDirectory::room, name);
-    }
+    /// For a request, so it throws for a room that is stuck.
+    [[nodiscard]] std::shared_ptr<RoomHandle> room(const std::string& name) const;
 
     /// Hands the connection to its room, or else returns the reason to turn it away.
     Optional<wire::Goodbye> admit(std::shared_ptr<Connection> connection,
@@ -58,7 +60,7 @@ private:
     /// How a request ended. Calling it throws what the request failed with, if it did.
     using Verdict = std::function<void()>;
 
-    void offload(Task job) override { folderThread_.post(std::move(job)); }
+    void offload(JobOrder order, Task job) override;
     void post(Task event) override;
     std::shared_ptr<RoomHandle> launch(const std::string& name,
                                        std::shared_ptr<protocol::Storage> journal, RoomStart start,
@@ -67,7 +69,10 @@ private:
              const std::string& message) override;
 
     std::future<Verdict> request(const std::function<void(RoomDirectory::Done)>& start);
+    /// The same, and waits for it as `await` does.
+    void requestOf(const std::string& name, const std::function<void(RoomDirectory::Done)>& start);
     void openMain();
+    void countRecoveries(int change);
 
     const ServerOptions& options_;
     DataFolder& folder_;
@@ -75,14 +80,21 @@ private:
     const Log& log_;
     Meters& meters_;
 
-    /// Guards the next two, and is never held while waiting.
+    /// `makeRules` is promised one call at a time.
+    std::mutex makingRules_;
+    const std::uint32_t maxRecoveries_;
+
+    /// Guards the next three, and is never held while waiting.
     mutable std::mutex mutex_;
     RoomDirectory directory_;
     /// An event's log lines and answers. They run after the lock is released, because an
     /// embedder's log function may block, or ask about rooms.
     std::vector<Task> afterEvent_;
-    /// Runs the directory's jobs. It is last, so that it ends before what they use.
+    /// Running or waiting for a thread.
+    std::uint32_t recoveries_ = 0;
+    /// These run the directory's jobs. They are last, so that they end before what those use.
     EventLoop folderThread_;
+    EventLoop recoveryThreads_;
 };
 
 }  // namespace pawl::server

@@ -5,6 +5,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// A room that has been in one event for this long no longer counts against the threads.
+constexpr Time heldThreadTime = 250ms;
+constexpr unsigned maxReplacementThreads = 256;
+
 /// The longest that a sound room may take between ticks. Nothing if it need take none.
 Optional<Time> tickInterval(const RoomInfo& room) {
     const wire::Pacing pacing = room.settings.pacing;
@@ -17,17 +21,27 @@ Optional<Time> tickInterval(const RoomInfo& room) {
 
 }  // namespace
 
-Watchdog::Watchdog(const ServerOptions& options, const Rooms& rooms, const Log& log)
+Watchdog::Watchdog(const ServerOptions& options, const Rooms& rooms, EventLoop& roomThreads,
+                   const Log& log)
     : patience_(std::chrono::milliseconds(options.stallMillis)),
       rooms_(rooms),
+      roomThreads_(roomThreads),
       log_(log),
-      periodic_(500ms, log, [this] { look(); }) {}
+      periodic_(500ms, log, [this] { look(); }),
+      replacer_(100ms, log, [this] { replaceHeldThreads(); }) {}
+
+void Watchdog::replaceHeldThreads() {
+    const auto held =
+        std::ranges::count_if(rooms_.ask(&RoomDirectory::rooms),
+                              [](const auto& room) { return room->busyFor() > heldThreadTime; });
+    roomThreads_.setExtraThreads(std::min(static_cast<unsigned>(held), maxReplacementThreads));
+}
 
 void Watchdog::look() {
     decltype(watches_) kept;
     std::uint32_t stalled = 0;
-    // A room that stops takes no more ticks, and recovery may take any time.
-    if (rooms_.phase() == Rooms::Phase::serving) {
+    // A room that stops takes no more ticks.
+    if (rooms_.phase() != Rooms::Phase::stopping) {
         const Time now = steadyNow();
         for (const std::shared_ptr<RoomHandle>& handle : rooms_.ask(&RoomDirectory::rooms)) {
             const auto found = watches_.find(handle);

@@ -1,4 +1,5 @@
-// Follows the progress of every room's tick loop, for /healthz and for Agones' health pings.
+// Follows the progress of every room's tick loop, for /healthz and for Agones' health pings, and
+// makes up for the threads that stuck rooms hold.
 #pragma once
 
 #include "host/periodic.hpp"
@@ -8,7 +9,8 @@ namespace pawl::server {
 
 class Watchdog {
 public:
-    Watchdog(const ServerOptions& options, const Rooms& rooms, const Log& log);
+    Watchdog(const ServerOptions& options, const Rooms& rooms, EventLoop& roomThreads,
+             const Log& log);
 
     [[nodiscard]] std::uint32_t stalledRooms() const { return stalled_; }
 
@@ -22,14 +24,17 @@ private:
     };
 
     void look();
+    void replaceHeldThreads();
     void follow(RoomHandle& handle, Watch& watch, Time now) const;
 
     const Time patience_;
     const Rooms& rooms_;
+    EventLoop& roomThreads_;
     const Log& log_;
     std::map<std::shared_ptr<RoomHandle>, Watch> watches_;
     std::atomic<std::uint32_t> stalled_ = 0;
     Periodic periodic_;
+    Periodic replacer_;
 };
 
 }  // namespace pawl::server

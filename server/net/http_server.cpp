@@ -6,8 +6,6 @@ namespace {
 
 /// A request to step a room holds one until it is done, and probes must still get through.
 constexpr unsigned httpThreads = 16;
-/// Past this many connections that wait for a thread, a new one is closed at once.
-constexpr unsigned maxWaitingConnections = 4096;
 
 /// Such an error costs one connection, whose caller finds out for itself.
 void ignoreError(const std::string& /*error*/) {}
@@ -15,13 +13,16 @@ void ignoreError(const std::string& /*error*/) {}
 }  // namespace
 
 struct HttpServer::Impl {
-    Impl(Handler given, Time allowance) : handler(std::move(given)), timeout(allowance) {}
+    Impl(Handler given, Time allowance, std::uint32_t most)
+        : handler(std::move(given)), timeout(allowance), maxOpen(most) {}
 
-    void accept(std::shared_ptr<Stream> accepted) {
-        if (waiting >= maxWaitingConnections) return;
-        ++waiting;
-        requests.post([this, accepted = std::move(accepted)] {
-            --waiting;
+    void accept(const std::shared_ptr<Stream>& socket) {
+        if (open >= maxOpen) return;
+        ++open;
+        // It is counted until the last task has let go of it.
+        const std::shared_ptr<Stream> accepted(socket.get(),
+                                               [this, socket](Stream* /*same*/) { --open; });
+        requests.post([this, accepted] {
             TimedStream stream(accepted, sockets.makeStrand(), timeout, stopping);
             if (stream.open()) serveRequest(stream, handler);
             stream.close();
@@ -31,15 +32,16 @@ struct HttpServer::Impl {
     const Handler handler;
     const Time timeout;
     std::atomic<bool> stopping = false;
-    std::atomic<unsigned> waiting = 0;
+    const std::uint32_t maxOpen;
+    std::atomic<std::uint32_t> open = 0;
     /// It comes first, because the waiting requests hold its sockets.
     EventLoop sockets{1, ignoreError, LoopKind::blocking};
     EventLoop requests{httpThreads, ignoreError, LoopKind::blocking};
 };
 
 HttpServer::HttpServer(const ListenAddress& address, Handler handler,
-                       std::chrono::milliseconds timeout)
-    : impl_(std::make_unique<Impl>(std::move(handler), timeout)),
+                       std::chrono::milliseconds timeout, std::uint32_t maxConnections)
+    : impl_(std::make_unique<Impl>(std::move(handler), timeout, maxConnections)),
       port_(impl_->sockets.listen(address, Port::http,
                                   std::bind_front(&Impl::accept, impl_.get()))) {}
 

@@ -33,6 +33,7 @@ struct Timer::Impl {
 namespace {
 
 constexpr auto forever = std::chrono::steady_clock::time_point::max();
+constexpr auto extraShift = std::chrono::milliseconds(100);
 
 using TlsSocket = asio::ssl::stream<tcp::socket>;
 
@@ -177,6 +178,14 @@ struct EventLoop::Impl {
     std::function<void(const std::string&)> onError;
     std::vector<std::thread> threads;
     Optional<SpareThreads> spares;
+    LoopKind kind = LoopKind::events;
+    ExtraThreads extras{[this] { prepareThread(); },
+                        [this] { run(std::chrono::steady_clock::now() + extraShift); }};
+
+    void prepareThread() {
+        if (kind == LoopKind::background) yieldToOtherThreads();
+        if (spares) spares->watchThisThread();
+    }
 
     void run(std::chrono::steady_clock::time_point end) {
         while (!context.stopped() && std::chrono::steady_clock::now() < end) {
@@ -215,6 +224,7 @@ EventLoop::EventLoop(unsigned threads, std::function<void(const std::string&)> o
     : impl_(std::make_unique<Impl>()) {
     Impl* impl = impl_.get();
     impl->onError = std::move(onError);
+    impl->kind = kind;
     const unsigned steady =
         kind == LoopKind::events ? std::min(threads, usableProcessors()) : threads;
     if (steady < threads) {
@@ -223,9 +233,8 @@ EventLoop::EventLoop(unsigned threads, std::function<void(const std::string&)> o
             [impl](std::chrono::steady_clock::time_point end) { impl->run(end); });
     }
     for (unsigned index = 0; index < steady; ++index) {
-        impl->threads.emplace_back([impl, kind] {
-            if (kind == LoopKind::background) yieldToOtherThreads();
-            if (impl->spares) impl->spares->watchThisThread();
+        impl->threads.emplace_back([impl] {
+            impl->prepareThread();
             impl->run(forever);
         });
     }
@@ -241,6 +250,10 @@ void EventLoop::post(Task task) {
 
 Strand EventLoop::makeStrand() {
     return Strand(std::make_shared<Strand::Impl>(Strand::Impl{asio::make_strand(impl_->context)}));
+}
+
+void EventLoop::setExtraThreads(unsigned count) {
+    impl_->extras.setCount(count);
 }
 
 std::uint16_t EventLoop::listen(const ListenAddress& address, Port port,
@@ -279,6 +292,7 @@ void EventLoop::reloadCertificate() {
 
 void EventLoop::stop() {
     impl_->context.stop();
+    impl_->extras.stop();
     for (std::thread& thread : impl_->threads) thread.join();
     impl_->threads.clear();
     impl_->spares.reset();

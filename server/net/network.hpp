@@ -90,6 +90,8 @@ public:
 
     void post(Task task);
     Strand makeStrand();
+    /// Runs this many threads besides those that it was made with. From any thread.
+    void setExtraThreads(unsigned count);
     /// Returns the port's number. Throws Error. A loop has one listener.
     std::uint16_t listen(const ListenAddress& address, Port port,
                          std::function<void(std::unique_ptr<Stream>)> onAccept);

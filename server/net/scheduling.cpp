@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 namespace pawl::server {
 namespace {
@@ -86,6 +87,37 @@ bool SpareThreads::waitUntilStuck() {
         }
     }
     return false;
+}
+
+void ExtraThreads::setCount(unsigned count) {
+    const std::scoped_lock lock(mutex_);
+    if (stopped_) return;
+    std::erase_if(threads_, [](const std::future<void>& thread) {
+        return thread.wait_for(0s) == std::future_status::ready;
+    });
+    for (wanted_ = count; working_ < wanted_; ++working_) {
+        threads_.push_back(std::async(std::launch::async, [this] { work(); }));
+    }
+}
+
+void ExtraThreads::stop() {
+    std::unique_lock lock(mutex_);
+    stopped_ = true;
+    wanted_ = 0;
+    const std::vector<std::future<void>> threads = std::exchange(threads_, {});
+    lock.unlock();
+    for (const std::future<void>& thread : threads) thread.wait();
+}
+
+void ExtraThreads::work() {
+    begin_();
+    std::unique_lock lock(mutex_);
+    while (working_ <= wanted_) {
+        lock.unlock();
+        shift_();
+        lock.lock();
+    }
+    --working_;
 }
 
 }  // namespace pawl::server

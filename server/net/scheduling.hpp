@@ -5,6 +5,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <functional>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -48,6 +49,31 @@ private:
     std::condition_variable stopped_;
     bool stopping_ = false;
     std::vector<std::thread> threads_;
+};
+
+/// A number of threads that can be changed at any time, each of which works shift after shift.
+class ExtraThreads {
+public:
+    /// `shift` should take a moment, since a thread that is no longer wanted ends only after one.
+    /// `begin` runs first on each new thread.
+    ExtraThreads(std::function<void()> begin, std::function<void()> shift)
+        : begin_(std::move(begin)), shift_(std::move(shift)) {}
+
+    /// From any thread.
+    void setCount(unsigned count);
+    /// Waits for the shifts under way, and starts no more. Call it before destroying this.
+    void stop();
+
+private:
+    void work();
+
+    const std::function<void()> begin_;
+    const std::function<void()> shift_;
+    std::mutex mutex_;
+    unsigned wanted_ = 0;
+    unsigned working_ = 0;
+    bool stopped_ = false;
+    std::vector<std::future<void>> threads_;
 };
 
 }  // namespace pawl::server

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import subprocess
 import tempfile
@@ -61,7 +62,8 @@ def pawl(*arguments, env=None, text=""):
 class Program:
     """In the background, until the test ends."""
 
-    def __init__(self, case, *arguments, env=None):
+    def __init__(self, case, *arguments, env=None, files=None):
+        """`files` is its soft and hard limit on descriptors."""
         self.folder = Path(tempfile.mkdtemp(dir=case.folder))
         with open(self.folder / "out", "wb") as out, open(self.folder / "err", "wb") as err:
             self.process = subprocess.Popen(
@@ -70,6 +72,7 @@ class Program:
                 stdin=subprocess.PIPE,
                 stdout=out,
                 stderr=err,
+                preexec_fn=files and (lambda: resource.setrlimit(resource.RLIMIT_NOFILE, files)),
             )
         assert self.process.stdin
         self.input = self.process.stdin
@@ -100,9 +103,9 @@ class Program:
 
 
 class Server(Program):
-    def __init__(self, case, *arguments, env=None, port=0):
+    def __init__(self, case, *arguments, env=None, port=0, files=None):
         ports = [] if port is None else ["--port", port, "--http-port", 0]
-        super().__init__(case, "serve", "--json", *ports, *arguments, env=env)
+        super().__init__(case, "serve", "--json", *ports, *arguments, env=env, files=files)
         until(lambda: self.lines() or self.process.poll() is not None)
         case.assertTrue(self.lines(), self.log())
         self.port = self.lines()[0]["port"]

@@ -7,6 +7,8 @@
 #include <iostream>
 #include <map>
 
+#include "simnet/network.hpp"
+
 namespace pawl::simnet {
 
 /// What happened over some runs, to show that the faults really struck.
@@ -15,6 +17,16 @@ using Tally = std::map<std::string, std::uint64_t>;
 /// Throws std::runtime_error with the complaint.
 inline void require(bool holds, const std::function<std::string()>& complaint) {
     if (!holds) throw std::runtime_error(complaint());
+}
+
+inline std::int64_t faultPercent() {
+    const char* chosen = std::getenv("PAWL_FAULT_PERCENT");
+    return chosen != nullptr ? std::stoll(chosen) : 100;
+}
+
+/// How long each seed's faults go on. PAWL_FAULT_PERCENT scales it, to trade depth for seeds.
+inline Micros faultTime(Micros usual) {
+    return usual * faultPercent() / 100;
 }
 
 /// PAWL_SEEDS=FIRST-LAST picks the seeds, and PAWL_SEEDS=N runs one with its log. Over 100 seeds or
@@ -31,7 +43,8 @@ inline void runSeeds(const std::function<void(std::uint64_t seed, Tally&, bool t
             run(seed, tally, first == last);
         } catch (const std::exception& error) {
             ADD_FAILURE() << "seed " << seed << ": " << error.what()
-                          << "\nRun it alone, with its log: PAWL_SEEDS=" << seed;
+                          << "\nRun it alone, with its log: PAWL_SEEDS=" << seed
+                          << " PAWL_FAULT_PERCENT=" << faultPercent();
             if (++tally["failed seeds"] == 10) break;
         }
     }

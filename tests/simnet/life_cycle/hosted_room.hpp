@@ -23,6 +23,7 @@ public:
     void visit(std::function<void(server::Room&, server::Time)> action) override;
     [[nodiscard]] server::RoomInfo info() const override { return info_; }
     void publishInfo() override { info_ = room_->info(); }
+    [[nodiscard]] server::Time busyFor() const override { return {}; }
 
     /// Does what is due.
     void step();

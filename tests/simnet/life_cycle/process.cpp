@@ -22,10 +22,10 @@ Process::Process(Store& store, const server::DirectorySettings& settings, const 
       idleLane_(now, random, maxDelay),
       directory(*this, store, settings) {
     store.revive();
-    directory.resumeAll(answer([this](const Outcome& outcome) {
-        failedToStart_ = !outcome.ok();
-        if (outcome.ok()) directory.serve();
-    }));
+    directory.resumeAll([](const auto& /*failure*/) {}, answer([this](const Outcome& outcome) {
+                            failedToStart_ = !outcome.ok();
+                            if (outcome.ok()) directory.serve();
+                        }));
 }
 
 server::RoomDirectory::Done Process::answer(OnAnswer onAnswer) {
@@ -46,6 +46,11 @@ server::RoomDirectory::Done Process::answer(OnAnswer onAnswer) {
     };
 }
 
+void Process::offload(server::JobOrder order, std::function<void()> job) {
+    if (order == server::JobOrder::inTurn) return jobs_.post(std::move(job));
+    recoveries_.emplace(now_ + recoveryTime(), std::move(job));
+}
+
 void Process::deliverAnswers() {
     while (!answers_.empty()) {
         const std::function<void()> next = std::move(answers_.front());
@@ -57,6 +62,10 @@ void Process::deliverAnswers() {
 void Process::step() {
     deliverAnswers();
     while (jobs_.runOne()) {
+        if (store_.killed()) return;
+    }
+    while (!recoveries_.empty() && recoveries_.begin()->first <= now_) {
+        recoveries_.extract(recoveries_.begin()).mapped()();
         if (store_.killed()) return;
     }
     while (events_.runOne()) deliverAnswers();

@@ -27,12 +27,16 @@ public:
     [[nodiscard]] bool serving() const {
         return directory.phase() == server::RoomDirectory::Phase::serving;
     }
+    /// It takes requests, though some rooms may still be recovering.
+    [[nodiscard]] bool open() const { return directory.isOpen(); }
     [[nodiscard]] bool failedToStart() const { return failedToStart_; }
     [[nodiscard]] std::size_t unanswered() const { return unanswered_; }
     [[nodiscard]] server::Time time() const { return std::chrono::microseconds(now_); }
     /// Null if a client who asks for `name` would be turned away.
     [[nodiscard]] HostedRoom* find(const std::string& name) const;
 
+    /// How long each recovery takes, in the order in which they start.
+    std::function<Micros()> recoveryTime = [] { return 0; };
     std::function<void(const std::string& room)> onWelcome = [](const auto& /*room*/) {};
     std::function<void(const std::string& room, const wire::Goodbye&)> onGoodbye =
         [](const auto& /*room*/, const auto& /*goodbye*/) {};
@@ -40,7 +44,7 @@ public:
         [](const auto& /*room*/, const auto& /*message*/) {};
 
 private:
-    void offload(std::function<void()> job) override { jobs_.post(std::move(job)); }
+    void offload(server::JobOrder order, std::function<void()> job) override;
     void post(std::function<void()> event) override { events_.post(std::move(event)); }
     std::shared_ptr<server::RoomHandle> launch(const std::string& name,
                                                std::shared_ptr<protocol::Storage> journal,
@@ -63,6 +67,8 @@ private:
     const Lane idleLane_;
     Lane jobs_{idleLane_};
     Lane events_{idleLane_};
+    /// By when they end.
+    std::multimap<Micros, std::function<void()>> recoveries_;
     Micros nextSweep_ = 0;
     bool failedToStart_ = false;
     std::vector<std::weak_ptr<HostedRoom>> rooms_;

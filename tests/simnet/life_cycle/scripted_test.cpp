@@ -34,9 +34,9 @@ protected:
         return answer;
     }
 
-    Answer close(const std::string& name) {
+    Answer close(const std::string& name, bool purge = false) {
         auto answer = std::make_shared<Optional<ErrorCode>>();
-        process->directory.close(name, false, process->time(), into(answer));
+        process->directory.close(name, purge, process->time(), into(answer));
         pass();
         return answer;
     }
@@ -122,6 +122,96 @@ TEST_F(Directory, ClosesARoomOnceItsFolderCanBeRetired) {
     store.setFull(false);
     EXPECT_EQ(*close("arena"), ErrorCode::none);
     EXPECT_TRUE(store.folders.empty());
+}
+
+TEST_F(Directory, StartsWithTheFolderOfAMovedRoomOnAFullDiskAndNeverResumesIt) {
+    start();
+    create("arena");
+    create("other");
+    store.noteMove("arena", "elsewhere:7400");
+    store.setFull(true);
+    start();
+    EXPECT_TRUE(process->serving());
+    EXPECT_EQ(std::get<wire::Goodbye>(process->directory.route("arena")).address, "elsewhere:7400");
+
+    store.setFull(false);
+    EXPECT_EQ(*close("arena"), ErrorCode::none);
+    EXPECT_EQ(*close("arena"), ErrorCode::none);
+    start();
+    EXPECT_EQ(process->find("arena"), nullptr);
+    EXPECT_NE(process->find("other"), nullptr);
+}
+
+TEST_F(Directory, PurgesARoomOnAFullDisk) {
+    start();
+    create("arena");
+    store.setFull(true);
+    EXPECT_EQ(*close("arena", true), ErrorCode::none);
+    EXPECT_TRUE(store.folders.empty());
+}
+
+TEST_F(Directory, LeavesNoFolderOfARoomThatCouldNotBeCreated) {
+    start();
+    store.setFull(true);
+    for (int number = 0; number < 20; ++number) {
+        EXPECT_EQ(*create("arena" + std::to_string(number)), ErrorCode::io);
+    }
+    EXPECT_TRUE(store.folders.empty());
+}
+
+TEST_F(Directory, GoesOnSweepingAfterAnExportRacesAClose) {
+    start({.closeEmptyAfter = std::chrono::seconds(1)});
+    for (const bool closeFirst : {true, false}) {
+        create("arena");
+        const auto closed = std::make_shared<Optional<ErrorCode>>();
+        const auto askToClose = [&] {
+            process->directory.close("arena", true, process->time(), into(closed));
+        };
+        if (closeFirst) askToClose();
+        process->directory.exportRoom(
+            "arena", std::chrono::milliseconds(100), [](const server::RoomExport& /*exported*/) {},
+            process->time(), into(std::make_shared<Optional<ErrorCode>>()));
+        if (!closeFirst) askToClose();
+        create("empty");
+        pass(3 * seconds);
+        EXPECT_EQ(*closed, ErrorCode::none);
+        EXPECT_EQ(process->directory.count(), 0U);
+        EXPECT_EQ(process->unanswered(), 0U);
+    }
+}
+
+TEST_F(Directory, ServesEachRoomAsSoonAsItHasRecovered) {
+    start();
+    for (const char* name : {"a", "b", "c"}) create(name);
+    process.reset();
+    process = std::make_unique<Process>(store, server::DirectorySettings{}, now, random, 0);
+    process->recoveryTime = [started = 0]() mutable { return ++started < 3 ? 5 * seconds : 0; };
+    pass();
+    EXPECT_NE(process->find("c"), nullptr);
+    EXPECT_EQ(*create("d"), ErrorCode::none);
+    EXPECT_TRUE(std::get<wire::Goodbye>(process->directory.route("a")).retry);
+    EXPECT_FALSE(std::get<wire::Goodbye>(process->directory.route("nowhere")).retry);
+    EXPECT_EQ(process->directory.list().at(0).message, "it is recovering");
+    const Answer closed = close("b");
+    EXPECT_FALSE(process->serving());
+
+    pass(5 * seconds);
+    EXPECT_TRUE(process->serving());
+    EXPECT_NE(process->find("a"), nullptr);
+    EXPECT_EQ(*closed, ErrorCode::none);
+}
+
+TEST_F(Directory, OpensNoMoreRoomsThanFitAndKeepsTheRest) {
+    start();
+    for (const char* name : {"a", "b", "main"}) create(name);
+    start({.roomsThatFit = 2});
+    EXPECT_NE(process->find("main"), nullptr);
+    EXPECT_NE(process->find("a"), nullptr);
+    EXPECT_NE(process->directory.info("b").message.find("open files"), std::string::npos);
+    EXPECT_EQ(*create("c"), ErrorCode::limit);
+    start({.roomsThatFit = 4});
+    EXPECT_NE(process->find("b"), nullptr);
+    EXPECT_EQ(*create("c"), ErrorCode::none);
 }
 
 TEST_F(Directory, ForgetsTheOldestMoveButNotThatOfMain) {

@@ -29,11 +29,11 @@ public:
     }
 
     void run() {
-        while (now_ < faultyMicros) {
+        for (const Micros end = faultTime(faultyMicros); now_ < end;) {
             const std::size_t index = random_.between(0U, 1U);
             Site& site = sites_[index];
             if (random_.oneIn(10)) site.start();
-            if (site.serving() && random_.oneIn(3)) act(site, sites_[1 - index]);
+            if (site.open() && random_.oneIn(3)) act(site, sites_[1 - index]);
             if (random_.oneIn(80)) trouble(site);
             step();
         }
@@ -88,7 +88,7 @@ private:
             server::RoomStart start = server::importRoom(server::encodeExport(exported));
             require(start.world.tick() == at.tick && start.world.hash() == at.hash,
                     [&] { return "the export of " + name + " is not the room"; });
-            if (to.serving()) to.create(name, std::move(start), ignore);
+            if (to.open()) to.create(name, std::move(start), ignore);
             const std::string address = "mover" + std::to_string(++movers_) + ":7400";
             within(maxHoldMicros / 2, [=, this, &from] { handOver(name, from, address, at); });
         };
@@ -97,7 +97,7 @@ private:
 
     void handOver(const std::string& name, Site& from, const std::string& address,
                   wire::Checkpoint at) {
-        if (!from.serving()) return;
+        if (!from.open()) return;
         from.handOver(name, address, at, ignore);
         // A mover whose answer is slow or lost asks again.
         if (random_.oneIn(3))
@@ -118,13 +118,13 @@ private:
                 site.store.setFull(true);
                 return within(2 * seconds, [&site] { site.store.setFull(false); });
             case 3:
-                if (site.serving()) site.stop();
+                if (site.open()) site.stop();
                 return;
             case 4:
-                if (site.serving()) site.drain();
+                if (site.open()) site.drain();
                 return;
             default:
-                if (site.serving()) stickRoom(site);
+                if (site.open()) stickRoom(site);
         }
     }
 
@@ -158,6 +158,7 @@ private:
         for (const char* name : roomNames) site.close(name, ignore);
         waitFor("every room to close",
                 [&] { return directory.count() == 0 && site.process()->unanswered() == 0; });
+        require(site.store.folders.empty(), [] { return "a folder was left behind"; });
         site.drain();
         waitFor("the drain", [&] { return directory.drained(); });
     }
@@ -171,14 +172,28 @@ private:
 };
 
 TEST(LifeCycle, KeepsEveryPromiseUnderRandomFaults) {
-    runSeeds(
-        [](std::uint64_t seed, Tally& tally, bool traced) {
-            LifeCycleRun(seed, tally, traced).run();
-        },
-        {"create: ok", "create: taken", "create: limit", "create: io", "close: ok", "close: io",
-         "export: ok", "export: misuse", "cancel: ok", "hand over: ok", "hand over: misuse",
-         "hand over: io", "holds expired", "closed when empty", "rooms resumed", "drain: ok",
-         "stop: ok", "goodbyes: moved", "goodbyes: room_closed"});
+    runSeeds([](std::uint64_t seed, Tally& tally,
+                bool traced) { LifeCycleRun(seed, tally, traced).run(); },
+             {"create: ok",
+              "create: taken",
+              "create: limit",
+              "create: io",
+              "close: ok",
+              "close: io",
+              "export: ok",
+              "export: misuse",
+              "cancel: ok",
+              "hand over: ok",
+              "hand over: misuse",
+              "hand over: io",
+              "holds expired",
+              "closed when empty",
+              "rooms resumed",
+              "drain: ok",
+              "stop: ok",
+              "goodbyes: moved",
+              "goodbyes: room_closed",
+              "welcomed during a recovery"});
 }
 
 TEST(LifeCycle, RepeatsARunFromItsSeed) {

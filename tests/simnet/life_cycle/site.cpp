@@ -23,7 +23,13 @@ void Site::start() {
     trace_("starts");
     life_ = {};
     process_ = std::make_unique<Process>(store, settings_, now_, random_, maxDelay_);
-    process_->onWelcome = [this](const std::string& name) { life_.lastWelcome[name] = now_; };
+    process_->recoveryTime = [this] {
+        return random_.between<Micros>(0, random_.oneIn(4) ? 3 * seconds : maxDelay_);
+    };
+    process_->onWelcome = [this](const std::string& name) {
+        life_.lastWelcome[name] = now_;
+        if (!serving()) ++tally_["welcomed during a recovery"];
+    };
     process_->onGoodbye = std::bind_front(&Site::checkGoodbye, this);
     process_->onLog = [this](const std::string& name, const std::string& message) {
         trace_("[" + name + "] " + message);
@@ -45,7 +51,7 @@ void Site::step() {
 
     for (const std::string& name : store.misused) expect(false, name, "was still open");
     for (const std::string& name : owed_) {
-        expect(!serving() || lists(name), name, "was created, and is lost");
+        expect(!open() || lists(name), name, "was created, and is lost");
     }
     require(complaints_.empty(), [&] { return complaints_.front(); });
 }
@@ -67,7 +73,7 @@ void Site::checkGoodbye(const std::string& name, const wire::Goodbye& goodbye) {
         expect(store.readMoves()[name] == goodbye.address && !goodbye.address.empty(), name,
                "sent a visitor to an address that is not on the disk");
     } else {
-        expect(!serving(), name, "dropped a visitor: " + goodbye.message);
+        expect(!open(), name, "dropped a visitor: " + goodbye.message);
     }
 }
 

@@ -27,6 +27,7 @@ public:
     /// Null while it is down.
     [[nodiscard]] Process* process() { return process_.get(); }
     [[nodiscard]] bool serving() const { return process_ && process_->serving(); }
+    [[nodiscard]] bool open() const { return process_ && process_->open(); }
 
     // These need it to be up. A kill loses their answers.
     void create(const std::string& name, server::RoomStart start, OnAnswer then);

@@ -4,9 +4,9 @@
 
 namespace pawl::simnet {
 
-void Store::change(const std::function<void()>& effect) {
+void Store::change(const std::function<void()>& effect, bool needsSpace) {
     if (killed_) throw Error(ErrorCode::io, "the process is dead");
-    if (full_) throw Error(ErrorCode::io, "no space left on the simulated disk");
+    if (full_ && needsSpace) throw Error(ErrorCode::io, "no space left on the simulated disk");
     killed_ = changesToLive && (*changesToLive)-- == 0;
     if (!killed_ || random_.oneIn(2)) effect();
     if (killed_) throw Error(ErrorCode::io, "killed");
@@ -25,18 +25,28 @@ std::vector<std::string> Store::roomNames() const {
 
 std::shared_ptr<protocol::Storage> Store::openJournal(const std::string& room) {
     if (!folders.contains(room)) {
-        change([&] { folders[room] = std::make_shared<Disk>(random_.next()); });
+        // A full disk may still have room for a folder, but not for what goes into it.
+        change([&] { folders[room] = std::make_shared<Disk>(random_.next()); }, random_.oneIn(2));
+        folders[room]->full = full_;
     }
     checkUnused(room);
     return folders.at(room);
 }
 
-void Store::retire(const std::string& room, bool /*purge*/) {
-    change([&] {
-        checkUnused(room);
-        if (onRetire) onRetire(room, *folders.at(room));
-        folders.erase(room);
-    });
+void Store::retire(const std::string& room, bool purge) {
+    change(
+        [&] {
+            checkUnused(room);
+            if (onRetire) onRetire(room, *folders.at(room));
+            folders.erase(room);
+        },
+        !purge);
+}
+
+void Store::removeIfEmpty(const std::string& room) {
+    if (killed_ || !folders.at(room)->files.empty()) return;
+    checkUnused(room);
+    folders.erase(room);
 }
 
 server::Moves Store::readMoves() const {

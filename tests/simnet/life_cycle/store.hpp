@@ -13,6 +13,7 @@ public:
     [[nodiscard]] std::vector<std::string> roomNames() const override;
     std::shared_ptr<protocol::Storage> openJournal(const std::string& room) override;
     void retire(const std::string& room, bool purge) override;
+    void removeIfEmpty(const std::string& room) override;
     [[nodiscard]] std::string pathOf(const std::string& room) const override { return room; }
 
     [[nodiscard]] server::Moves readMoves() const override;
@@ -20,7 +21,7 @@ public:
     void forgetMove(const std::string& room) override;
     [[nodiscard]] std::string oldestMove() const override;
 
-    /// Every change fails, to the journals too.
+    /// Every change that needs space fails, to the journals too.
     void setFull(bool full);
     /// The process has died in a call.
     [[nodiscard]] bool killed() const { return killed_; }
@@ -36,7 +37,7 @@ public:
     std::vector<std::string> misused;
 
 private:
-    void change(const std::function<void()>& effect);
+    void change(const std::function<void()>& effect, bool needsSpace = true);
     void checkUnused(const std::string& room);
 
     Random random_;

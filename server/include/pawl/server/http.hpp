@@ -11,6 +11,9 @@
 
 namespace pawl::server {
 
+/// Those that are being served, and those that wait for a thread.
+inline constexpr std::uint32_t maxHttpConnections = 16 + 4096;
+
 struct ListenAddress {
     std::string host{};
     std::uint16_t port = 0;
@@ -42,8 +45,10 @@ public:
 
     /// Calls `handler` from several threads. `timeout` is the most that one request may keep the
     /// server waiting, and each 64 KiB that moves wins a second of it back. Throws Error.
+    /// Past `maxConnections`, a new one is closed at once.
     HttpServer(const ListenAddress& address, Handler handler,
-               std::chrono::milliseconds timeout = std::chrono::seconds(5));
+               std::chrono::milliseconds timeout = std::chrono::seconds(5),
+               std::uint32_t maxConnections = maxHttpConnections);
     HttpServer(const HttpServer&) = delete;
     HttpServer(HttpServer&&) = delete;
     HttpServer& operator=(const HttpServer&) = delete;

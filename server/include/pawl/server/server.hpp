@@ -2,6 +2,7 @@
 // docs/server.md describes how it behaves.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <future>
 #include <memory>
@@ -72,7 +73,7 @@ struct ServerOptions {
     LogFormat logFormat = LogFormat::text;
 
     /// Called as each room is created or resumed, for one room at a time, on a thread of the
-    /// server's. It may return null.
+    /// server's. It may return null. Other rooms wait to open until it returns.
     std::function<std::unique_ptr<Rules>(const std::string& room)> makeRules{};
     /// [to standard error] Called from any thread, with one line of text.
     std::function<void(LogLevel level, std::string_view line)> log{};
@@ -81,13 +82,19 @@ struct ServerOptions {
     std::vector<std::string> otherSecrets{};
     /// If set, a ticket's "aud" must name it.
     std::string ticketAudience{};
+
+    /// How long `Server::stop` waits for the rooms.
+    std::uint32_t stopMillis = 18'000;
+    /// If false, the constructor returns while rooms recover; see `Server::awaitRecovery`.
+    bool waitForRecovery = true;
 };
 
 /// Any thread may call these except a room's own, so Rules must not. They throw Error, with
 /// ErrorCode::notFound for a room that is not there.
 class Server {
 public:
-    /// Locks the data folder, resumes its rooms and starts serving, on threads of its own.
+    /// Locks the data folder, resumes its rooms and starts serving, on threads of its own. Each
+    /// room takes clients as soon as it has recovered, which may be before this returns.
     explicit Server(ServerOptions options);
     Server(const Server&) = delete;
     Server(Server&&) = delete;
@@ -97,6 +104,10 @@ public:
 
     [[nodiscard]] std::uint16_t port() const;
     [[nodiscard]] std::uint16_t httpPort() const;
+
+    /// False if some room is still recovering after `patience`. Throws what the constructor would
+    /// have thrown with `waitForRecovery`.
+    [[nodiscard]] bool awaitRecovery(std::chrono::milliseconds patience) const;
 
     /// A name is 1 to 64 letters, digits, `-` and `_`.
     void createRoom(const std::string& name, const protocol::Scene& scene,
@@ -121,7 +132,9 @@ public:
     /// From now on it takes no new room and is not ready. The rooms that it has go on.
     void drain();
     /// Finishes each room's tick, syncs its journal and says goodbye to its clients. Throws Error,
-    /// once all is stopped, if a journal could not be synced. The destructor stops it too.
+    /// once all is stopped, if a journal could not be synced. If a room is still stuck after
+    /// `stopMillis`, it throws without waiting for that room's thread. The destructor stops the
+    /// server too, and waits for every thread.
     void stop();
 
 private:
