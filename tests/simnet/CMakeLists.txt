@@ -8,3 +8,9 @@ target_include_directories(simnet_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 pawl_add_test(simulator_tests seeded pawl::simnet)
 file(GLOB life_cycle CONFIGURE_DEPENDS life_cycle/*.cpp)
 target_sources(simulator_tests PRIVATE ${life_cycle})
+
+# Long runs of seeds are worth the longer build. Unoptimised copies of the standard templates would
+# also replace the libraries' own at link time.
+foreach(target pawl_simnet simulator_tests)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()

@@ -12,17 +12,29 @@ namespace {
 using std::to_string;
 
 struct History {
+    double tickRate = 1;
     /// By tick.
     std::vector<std::uint64_t> hashes;
     std::vector<std::vector<BodyState>> bodies;
     /// For each client and command, the ticks at which it was applied.
     std::map<std::pair<std::size_t, client::CommandNumber>, std::vector<Tick>> applied;
 
+    /// The sender and the size of the messages of each command, by the tick that it ran in.
+    std::multimap<Tick, std::pair<PlayerId, std::size_t>> posted;
+
     void add(const World& world) {
         hashes.push_back(world.hash());
         bodies.push_back(world.bodies());
     }
 };
+
+std::size_t messageBytes(const Command& command) {
+    std::size_t bytes = 0;
+    for (const Operation& operation : command.operations) {
+        if (const auto* post = std::get_if<PostGameMessage>(&operation)) bytes += post->data.size();
+    }
+    return bytes;
+}
 
 History replay(const Disk& disk) {
     History history;
@@ -37,10 +49,14 @@ History replay(const Disk& disk) {
             if (world) continue;
             world = std::make_unique<World>(std::move(stored));
             history.add(*world);
+            history.tickRate = world->settings().tickRate.value_or(1);
             continue;
         }
         if (!world) throw std::runtime_error("the journal does not start with a keyframe");
         const protocol::SealedTick& sealed = std::get<protocol::TickRecord>(*entry).sealed;
+        for (const Command& command : sealed.commands) {
+            history.posted.insert({sealed.tick - 1, {command.player, messageBytes(command)}});
+        }
         for (const GameMessage& message : world->advance(sealed.commands).messages) {
             client::CommandNumber command = 0;
             std::memcpy(&command, message.data.data(), sizeof command);
@@ -99,6 +115,27 @@ void checkAnswer(const client::Reply& answer, const std::vector<Tick>& applied, 
     });
 }
 
+/// Only messages are counted, so a player owes the room at least what is worked out here.
+void checkByteBudget(const Server& server, const History& history, Tally& tally) {
+    const server::RoomLimits& limits = server.setup().limits;
+    std::map<PlayerId, double> owed;
+    for (Tick tick = 0; tick < history.hashes.size(); ++tick) {
+        // A restart forgives all debts.
+        if (std::ranges::count(server.runs, tick, &Server::Run::recoveredTick) > 0) owed.clear();
+        for (auto [at, end] = history.posted.equal_range(tick); at != end; ++at) {
+            const auto [player, bytes] = at->second;
+            require(owed[player] < limits.tickBytes, [&] {
+                return "a player went past the byte budget in tick " + to_string(tick);
+            });
+            owed[player] += static_cast<double>(bytes);
+            if (owed[player] >= limits.tickBytes) ++tally["byte budgets spent"];
+        }
+        for (auto& [player, bytes] : owed) {
+            bytes = std::max(0.0, bytes - limits.bytesPerSecond / history.tickRate);
+        }
+    }
+}
+
 }  // namespace
 
 Bytes messageFor(client::CommandNumber command, std::size_t paddingBytes) {
@@ -107,8 +144,10 @@ Bytes messageFor(client::CommandNumber command, std::size_t paddingBytes) {
     return data;
 }
 
-void audit(const Server& server, std::span<const Testimony> clients, double posePrecision) {
+void audit(const Server& server, std::span<const Testimony> clients, double posePrecision,
+           Tally& tally) {
     History history = replay(*server.disk);
+    checkByteBudget(server, history, tally);
     for (std::size_t index = 0; index < clients.size(); ++index) {
         for (const auto& claim : clients[index].claims) {
             checkClaim(server, history, claim, posePrecision);

@@ -25,7 +25,9 @@ struct Testimony {
 
 Bytes messageFor(client::CommandNumber command, std::size_t paddingBytes);
 
-/// Replays the server's journal, and checks every claim and answer against it.
-void audit(const Server& server, std::span<const Testimony> clients, double posePrecision);
+/// Replays the server's journal, and checks every claim and answer against it, and that no player
+/// has put more into it than the byte budget allows.
+void audit(const Server& server, std::span<const Testimony> clients, double posePrecision,
+           Tally& tally);
 
 }  // namespace pawl::simnet

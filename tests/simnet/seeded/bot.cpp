@@ -2,6 +2,7 @@
 
 #include "pawl/protocol/snapshot.hpp"
 #include "simnet/scenes.hpp"
+#include "simnet/seeded/rough_play.hpp"
 
 namespace pawl::simnet {
 namespace {
@@ -75,6 +76,9 @@ bool Bot::submit(std::vector<Operation> operations) {
 void Bot::play() {
     if (random_.oneIn(30)) peer_->core.setControl(0, random_.oneIn(2) ? random_.signedUnit() : 0);
     if (random_.oneIn(chatty_ ? 2 : 8)) submit({chooseOperation()});
+    if (rough && peer_->live() && random_.oneIn(12)) {
+        submit(roughCommand(random_, own_, tally_));
+    }
 }
 
 Operation Bot::chooseOperation() {
@@ -173,6 +177,19 @@ bool Bot::settled() const {
     const auto& answers = testimony.answers;
     return peer_->live() && answers.size() == submitted_ &&
            (answers.empty() || answers.back().tick < peer_->status().durableTick);
+}
+
+Tick Bot::tickReached() const {
+    return options_.feed == wire::Feed::viewer ? peer_->core.scenery().posesTick
+                                               : peer_->status().tick;
+}
+
+std::string Bot::describe() const {
+    const client::Status& status = peer_->status();
+    return "client " + to_string(index_) + " is " + std::string(nameOf(status.phase)) +
+           " at tick " + to_string(tickReached()) + ", durable to " +
+           to_string(status.durableTick) + ", with " + to_string(testimony.answers.size()) +
+           " of " + to_string(submitted_) + " commands answered";
 }
 
 void Bot::checkAtEnd() const {

@@ -24,11 +24,17 @@ public:
     void corrupt() { corruptionDue_ = corruptions_ == 0; }
     /// Connected, with every command answered and all of those durable.
     [[nodiscard]] bool settled() const;
+    /// The last tick that its feed has brought, with all that came before it.
+    [[nodiscard]] Tick tickReached() const;
+    /// How far it has got, for a complaint.
+    [[nodiscard]] std::string describe() const;
     /// After the room has stopped and the client has closed.
     void checkAtEnd() const;
 
     Peer& peer() { return *peer_; }
     bool playing = true;
+    /// It also sends what `roughCommand` makes.
+    bool rough = false;
     Testimony testimony;
 
 private:

@@ -10,6 +10,8 @@ namespace pawl::simnet {
 namespace {
 
 constexpr Micros troubleMicros = 8 * seconds;
+/// Such a seed costs several times as much as another.
+constexpr std::uint64_t seedsPerRoughPlayer = 20;
 
 struct NoTorque : server::Rules {
     Optional<std::string> veto(const World& /*world*/, const Command& command) override {
@@ -35,6 +37,7 @@ ServerSetup chooseSetup(Random random) {
     setup.limits.tickBytes = 16 << 10;
     setup.rules = std::make_shared<NoTorque>();
     setup.jobDelay = random.between(0, 80) * millis;
+    setup.limits.bytesPerSecond = random.between(32U, 128U) << 10;
     return setup;
 }
 
@@ -52,11 +55,12 @@ public:
         for (std::uint32_t index = 0; index < count; ++index) {
             bots_.emplace_back(cluster_, index, tally);
         }
+        bots_.back().rough = seed % seedsPerRoughPlayer == 0;
     }
 
     void run() {
         waitFor("the clients to join", [](Bot& bot) { return bot.peer().live(); });
-        for (const Micros end = cluster_.now + troubleMicros; cluster_.now < end;) {
+        for (const Micros end = cluster_.now + faultTime(troubleMicros); cluster_.now < end;) {
             if (random().oneIn(70)) random().oneIn(2) ? troubleClient() : troubleServer();
             step();
         }
@@ -141,7 +145,10 @@ private:
     void waitFor(const std::string& what, const std::function<bool(Bot&)>& done) {
         const Micros deadline = cluster_.now + 60 * seconds;
         while (!std::ranges::all_of(bots_, done)) {
-            require(cluster_.now < deadline, [&] { return "waited in vain for " + what; });
+            require(cluster_.now < deadline, [&] {
+                return "waited in vain for " + what + "; " +
+                       std::ranges::find_if_not(bots_, done)->describe();
+            });
             step();
         }
     }
@@ -152,10 +159,12 @@ private:
             bot.peer().core.setControl(0, 0);
         }
         waitFor("the last shutdown", [&](Bot&) { return server().running(); });
+        waitFor("the clients to settle", [](Bot& bot) { return bot.settled(); });
+        // Replies overtake a viewer's queue of events, for which it may still be dropped.
         const Tick tick = server().room().world().tick();
-        waitFor("the clients to settle", [&](Bot& bot) {
+        waitFor("the clients to catch up", [&](Bot& bot) {
             return bot.settled() && bot.peer().serverRun() + 1 == server().runs.size() &&
-                   bot.peer().status().tick > tick;
+                   bot.tickReached() > tick;
         });
         for (Bot& bot : bots_) bot.submit();
         waitFor("the last commands", [](Bot& bot) { return bot.settled(); });
@@ -175,7 +184,7 @@ private:
             testimonies.push_back(std::move(bot.testimony));
         }
         server().kill();
-        audit(server(), testimonies, Bot::posePrecision);
+        audit(server(), testimonies, Bot::posePrecision, tally_);
 
         // The room looks at backlogs twice a second, and in between this much can be added.
         const std::size_t bound =
@@ -198,7 +207,8 @@ TEST(Simulator, KeepsEveryPromiseUnderRandomFaults) {
                 bool traced) { Simulation(seed, tally, traced).run(); },
              {"resumes", "rollbacks", "loads: ahead", "loads: behind", "desyncs named",
               "replies: ok", "replies: vetoed", "replies revised after a power cut",
-              "predicted events: cancelled", "disconnects: timeout", "faults: torn write"});
+              "predicted events: cancelled", "disconnects: timeout", "faults: torn write",
+              "rough: floods", "rough: heaps", "rough: teleports", "byte budgets spent"});
 }
 
 TEST(Simulator, RepeatsARunFromItsSeed) {
