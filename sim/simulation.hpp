@@ -4,6 +4,7 @@
 
 #include "pawl/world.hpp"
 #include "state/cache.hpp"
+#include "state/work_meter.hpp"
 
 namespace pawl {
 
@@ -52,14 +53,14 @@ struct Simulation : Memory {
     /// A saved copy keeps this alive, to tell whether its stamps are this world's.
     std::shared_ptr<const char> identity = std::make_shared<const char>();
     SolverCounts solved;
+    /// Reading the world is work too.
+    mutable WorkMeter meter;
 
     [[nodiscard]] Geometry geometry(Slot collider) const {
         return {state.colliders[collider].piece, cache.details[collider]};
     }
     [[nodiscard]] bool isDynamic(Slot body) const { return cache.bulks[body].inverseMass > 0; }
-    [[nodiscard]] bool isStatic(Slot body) const {
-        return state.bodies[body].type == BodyType::fixed;
-    }
+    [[nodiscard]] bool isStatic(Slot body) const { return state.bodies[body].isStatic(); }
     [[nodiscard]] bool isAwake(Slot body) const { return cache.awakeBodies.contains(body); }
     /// Calls `visit` for each body that shares an island with this one directly, and any static
     /// ones.

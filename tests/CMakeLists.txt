@@ -26,7 +26,7 @@ target_compile_definitions(pawl_test_paths PRIVATE PAWL_PROGRAM="$<TARGET_FILE:p
 pawl_add_test(internals_tests unit/internals pawl::sim)
 target_include_directories(internals_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 
-pawl_add_library(random_commands support/random_commands.cpp)
+pawl_add_library(random_commands support/random_commands.cpp support/rough_builds.cpp)
 target_include_directories(pawl_random_commands PUBLIC .)
 target_link_libraries(pawl_random_commands PUBLIC pawl::sim)
 pawl_add_test(world_tests unit/world pawl::workers pawl::files pawl::random_commands pawl::test_paths)
@@ -60,6 +60,10 @@ add_executable(bandwidth_bench bench/bandwidth.cpp)
 pawl_configure_target(bandwidth_bench)
 target_link_libraries(bandwidth_bench PRIVATE pawl::simnet pawl::files)
 
+add_executable(rough_bench bench/rough.cpp)
+pawl_configure_target(rough_bench)
+target_link_libraries(rough_bench PRIVATE pawl::random_commands)
+
 pawl_add_test(rig_tests unit/rigs pawl::workers)
 # It is a program of its own because it replaces operator new.
 pawl_add_test(large_world_tests unit/large_worlds pawl::workers pawl::protocol)
@@ -69,7 +73,7 @@ add_subdirectory(determinism)
 add_subdirectory(fuzz)
 
 foreach(topic settings running moving agones http_port machines upgrading
-        access certificates matches other_languages isolation)
+        access certificates matches other_languages isolation crowded_rooms)
   add_test(NAME Operations.${topic} COMMAND ${PAWL_PYTHON} -B -m unittest ${topic}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/operations)
   set_tests_properties(Operations.${topic} PROPERTIES ENVIRONMENT PAWL_PROGRAM=$<TARGET_FILE:pawl>)
@@ -85,6 +89,8 @@ add_test(NAME StiffRigs
          COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/stiffness.py $<TARGET_FILE:pawl>)
 add_test(NAME MachineProperties
          COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/machine_properties.py $<TARGET_FILE:pawl>)
+add_test(NAME OwnedWorkloads
+         COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/owned_workloads.py $<TARGET_FILE:pawl> --ticks 60)
 
 # The peer that the benchmarks compare with, where Box2D 3 is installed.
 find_package(box2d 3 QUIET)

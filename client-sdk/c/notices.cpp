@@ -60,6 +60,7 @@ void fill(pawl_notice& out, const client::EventNotice& notice) {
     out.torque = event.torque;
     out.speed = event.speed;
     out.player = event.player;
+    if (event.cause != WorkKind::none) out.reason = literalNameOf(event.cause);
 }
 
 void fill(pawl_notice& out, const client::MessageNotice& notice) {

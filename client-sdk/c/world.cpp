@@ -270,7 +270,9 @@ pawl_code pawl_world_body(pawl_world* world, pawl_id id, pawl_body* body, size_t
                              .inertia = state.inertia,
                              .type = toC(state.type),
                              .owner = state.owner,
-                             .awake = toC(state.awake)},
+                             .awake = toC(state.awake),
+                             .disabled = toC(!state.enabled),
+                             .reserved = 0},
                    body, size);
     });
 }

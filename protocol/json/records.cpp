@@ -47,6 +47,12 @@ std::string plainText(const Document& document, const Node& node) {
     return &node == &document.root() ? text : "(" + text + ")";
 }
 
+std::string_view subjectKey(EventType type) {
+    if (type == EventType::switchOn || type == EventType::switchOff) return "part";
+    if (type == EventType::beltBreak) return "link";
+    return type == EventType::bodyDisabled ? "body" : "joint";
+}
+
 /// Calls `visit(name, id)` for each that has a name.
 template <class Visit>
 void forEachNamed(const World& world, EntityType type, Visit visit) {
@@ -83,11 +89,7 @@ std::string eventJson(Tick tick, const Event& event, const NameLookup& nameOf) {
         }
     };
     json.beginObject().member("tick", tick).member("type", event.type);
-    const bool ofSwitch = event.type == EventType::switchOn || event.type == EventType::switchOff;
-    mention(ofSwitch                             ? "part"
-            : event.type == EventType::beltBreak ? "link"
-                                                 : "joint",
-            event.subject);
+    mention(subjectKey(event.type), event.subject);
     mention("body_a", event.bodyA);
     mention("body_b", event.bodyB);
     if (isContactEvent(event.type) || event.type == EventType::sensorBegin ||
@@ -101,6 +103,8 @@ std::string eventJson(Tick tick, const Event& event, const NameLookup& nameOf) {
         json.member("speed", event.speed);
     } else if (event.type == EventType::playerJoin || event.type == EventType::playerLeave) {
         json.member("player", event.player);
+    } else if (event.type == EventType::bodyDisabled) {
+        json.member("player", event.player).member("cause", event.cause);
     }
     return json.endObject().str();
 }
@@ -143,7 +147,9 @@ std::string RecordWriter::takeJson(const World& world) {
         const BodyState body = world.body(id);
         json.key(name).beginObject().member("position", body.position).member("angle", body.angle);
         json.member("velocity", body.velocity).member("spin", body.spin);
-        json.member("awake", body.awake).endObject();
+        json.member("awake", body.awake);
+        if (!body.enabled) json.member("enabled", false);
+        json.endObject();
     });
     json.endObject().key("joints").beginObject();
     forEachNamed(world, EntityType::joint, [&](const std::string& name, Id id) {
@@ -179,6 +185,7 @@ std::string RecordWriter::takeText(const World& world) {
                 rounded(body.angle);
         text += body.awake ? ", velocity " + rounded(body.velocity) + ", spin " + rounded(body.spin)
                            : ", at rest";
+        if (!body.enabled) text += ", disabled";
     });
     forEachNamed(world, EntityType::joint, [&](const std::string& name, Id id) {
         const JointState joint = world.joint(id);

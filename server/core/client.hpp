@@ -43,6 +43,8 @@ struct ViewerStream {
 
     Phase phase = Phase::waiting;
     wire::View view{};
+    /// A bit for each type of event that it can read.
+    std::uint32_t knownEvents = 0;
     PoseEncoder encoder{};
     /// The first set of definitions, which is shared and does not count as a backlog.
     std::deque<Held<Frame>> firstSet{};

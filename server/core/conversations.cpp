@@ -18,6 +18,12 @@ std::string labelOf(ConnectionId connection, const Identity& identity) {
     return who + " #" + std::to_string(connection);
 }
 
+/// A viewer cannot read an event whose type is newer than it is.
+std::uint32_t eventsKnownTo(const wire::Hello& hello) {
+    const auto first = static_cast<std::uint32_t>(EventType::bodyDisabled);
+    return (1U << std::clamp(hello.eventTypes, first, 31U)) - 1;
+}
+
 /// The room, and not the client, chose to end it.
 bool isDrop(CloseReason reason) {
     using enum CloseReason;
@@ -53,6 +59,7 @@ void Conversations::admit(ConnectionId connection, const wire::Hello& hello,
     client.identity = identity;
     client.feed = hello.feed;
     client.replica.compresses = hello.compressedTicks;
+    client.viewer.knownEvents = eventsKnownTo(hello);
     client.lastHeard = now;
     client.active = hello.feed != wire::Feed::replica;
 

@@ -98,8 +98,9 @@ void ViewerFeed::afterTick(std::span<const Command> commands, const TickResult& 
             continue;
         }
         if (!changes) changes = describeChanges(timeline_.world(), commands, result);
-        const auto [events, isNew] = eventsByMask.try_emplace(stream.view.eventMask);
-        if (isNew) events->second = eventsFrame(result, stream.view.eventMask);
+        const std::uint32_t mask = stream.view.eventMask & stream.knownEvents;
+        const auto [events, isNew] = eventsByMask.try_emplace(mask);
+        if (isNew) events->second = eventsFrame(result, mask);
 
         for (const Frame& frame : changes->definitions) push(client, frame);
         push(client, events->second);

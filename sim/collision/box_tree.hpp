@@ -18,6 +18,9 @@ public:
     void tidy(const Paged<Bounds>& boxes) {
         if (head_.wear > wearPerItem * (head_.items + width)) rebuild(boxes);
     }
+    /// The tree must not be empty.
+    void rebuild(const Paged<Bounds>& boxes);
+    [[nodiscard]] bool empty() const { return head_.items == 0; }
     [[nodiscard]] std::uint32_t height() const { return head_.height; }
 
     /// Visits each item that overlaps `bounds`, and any that rounding cannot tell from those.
@@ -33,6 +36,12 @@ public:
             return wanted(enclosing(node.box(lane)));
         };
         walk(bounds, enter, visit);
+    }
+
+    /// The same as `query`, for as long as `going` is true.
+    template <class Visit>
+    void queryWhile(const Bounds& bounds, const bool& going, Visit visit) const {
+        walk(bounds, [&](const Node&, unsigned) { return going; }, visit);
     }
 
     struct Hit {
@@ -142,7 +151,6 @@ private:
     std::uint32_t split(std::uint32_t node, std::uint32_t child, Box box);
     void growAncestors(std::uint32_t node, Box box);
     void refitAncestors(std::uint32_t node);
-    void rebuild(const Paged<Bounds>& boxes);
     void buildChildren(std::uint32_t parent, std::span<Entry> entries, std::uint32_t children,
                        const Paged<Bounds>& boxes);
     std::uint32_t buildNode(std::uint32_t level, std::span<Entry> entries,

@@ -1,6 +1,6 @@
 #include "collision/broad_phase.hpp"
 
-#include "collision/crowding.hpp"
+#include <utility>
 
 namespace pawl {
 
@@ -17,25 +17,43 @@ Bounds grown(const Bounds& bounds, double room) {
 
 void BroadPhase::add(std::uint32_t proxy, const Bounds& bounds, Layer layer) {
     fat_.reach(proxy) = grown(bounds, layer == Layer::fixed ? 0 : margin);
-    Status& status = status_.reach(proxy);
-    status.layer = layer;
-    status.present = true;
-    treeOf(layer).insert(proxy, fat_[proxy]);
-    touch(proxy);
-}
-
-void BroadPhase::remove(std::uint32_t proxy) {
-    treeOf(status_[proxy].layer).remove(proxy);
-    status_.edit(proxy).present = false;
-    touch(proxy);
+    status_.reach(proxy).layer = layer;
+    if (layer != Layer::absent) treeOf(layer).insert(proxy, fat_[proxy]);
 }
 
 void BroadPhase::setLayer(std::uint32_t proxy, Layer layer) {
-    if (status_[proxy].layer == layer) return;
-    treeOf(status_[proxy].layer).remove(proxy);
+    const Layer before = status_[proxy].layer;
+    if (before == layer) return;
+    if (before != Layer::absent) treeOf(before).remove(proxy);
     status_.edit(proxy).layer = layer;
+    if (layer == Layer::absent) {
+        setNeighbors(proxy, 0);
+        touch(proxy);
+        return;
+    }
     treeOf(layer).insert(proxy, fat_[proxy]);
     treeOf(layer).tidy(fat_);
+}
+
+void BroadPhase::setNeighbors(std::uint32_t proxy, std::uint32_t neighbors) {
+    neighborSum_ += neighbors;
+    neighborSum_ -= std::exchange(status_.edit(proxy).neighbors, neighbors);
+}
+
+void BroadPhase::forgetSearches() {
+    for (std::uint32_t proxy = 0; proxy < status_.size(); ++proxy)
+        status_.edit(proxy) = {.layer = status_[proxy].layer};
+    touched_.clear();
+    neighborSum_ = 0;
+}
+
+void BroadPhase::tighten(const Paged<Bounds>& tight) {
+    for (std::uint32_t proxy = 0; proxy < status_.size(); ++proxy) {
+        if (status_[proxy].layer != Layer::absent) fat_.edit(proxy) = tight[proxy];
+    }
+    for (BoxTree& tree : trees_) {
+        if (!tree.empty()) tree.rebuild(fat_);
+    }
 }
 
 void BroadPhase::refatten(std::uint32_t proxy, const Bounds& tight, Vec2 displacement) {
@@ -47,6 +65,7 @@ void BroadPhase::refatten(std::uint32_t proxy, const Bounds& tight, Vec2 displac
     const Bounds fat = stretched(grown(tight, margin), ahead);
     const bool jumped = !overlaps(grown(fat, farthestAhead), fat_[proxy]);
     fat_.edit(proxy) = fat;
+    if (status_[proxy].layer == Layer::absent) return;
 
     BoxTree& tree = treeOf(status_[proxy].layer);
     if (jumped) {
@@ -58,27 +77,30 @@ void BroadPhase::refatten(std::uint32_t proxy, const Bounds& tight, Vec2 displac
     touch(proxy);
 }
 
-void BroadPhase::findPairs(std::vector<ProxyPair>& out) {
-    if (touched_.empty()) return;
+bool BroadPhase::findPairs(std::vector<ProxyPair>& out, std::uint64_t most) {
+    if (touched_.empty()) return true;
     for (BoxTree& tree : trees_) tree.tidy(fat_);
 
+    std::uint64_t met = 0;
     for (std::size_t first = 0; first < touched_.size(); first += batchSize) {
-        findPairsOf(
+        met += findPairsOf(
             std::span(touched_).subspan(first, std::min(batchSize, touched_.size() - first)), out);
-        checkCrowding(out.size(), status_.size());
+        if (met > most) return false;
     }
     for (const std::uint32_t proxy : touched_) status_.edit(proxy).touched = false;
     touched_.clear();
+    return true;
 }
 
-void BroadPhase::findPairsOf(std::span<const std::uint32_t> proxies, std::vector<ProxyPair>& out) {
+std::uint64_t BroadPhase::findPairsOf(std::span<const std::uint32_t> proxies,
+                                      std::vector<ProxyPair>& out) {
     // Those that are not fixed come first, since only they search the fixed tree.
     std::array<std::uint32_t, batchSize> batch{};
     std::size_t count = 0;
     const auto gather = [&](bool fixed) {
         for (const std::uint32_t proxy : proxies) {
-            const Status status = status_[proxy];
-            if (status.present && (status.layer == Layer::fixed) == fixed) batch[count++] = proxy;
+            const Layer layer = status_[proxy].layer;
+            if (layer != Layer::absent && (layer == Layer::fixed) == fixed) batch[count++] = proxy;
         }
         return std::span(batch.data(), count);
     };
@@ -87,9 +109,12 @@ void BroadPhase::findPairsOf(std::span<const std::uint32_t> proxies, std::vector
     const std::span<const std::uint32_t> all = gather(true);
     appendPairs(all, Layer::asleep, neighbors, out);
     appendPairs(all, Layer::awake, neighbors, out);
+    std::uint64_t met = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        status_.edit(batch[i]).neighbors = static_cast<std::uint8_t>(std::min(neighbors[i], 255U));
+        setNeighbors(batch[i], neighbors[i]);
+        met += neighbors[i];
     }
+    return met;
 }
 
 void BroadPhase::appendPairs(std::span<const std::uint32_t> proxies, Layer layer,

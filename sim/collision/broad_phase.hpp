@@ -6,7 +6,8 @@
 
 namespace pawl {
 
-enum class Layer : std::uint8_t { fixed, asleep, awake };
+/// A proxy that is `absent` is in no tree, so nothing finds it.
+enum class Layer : std::uint8_t { fixed, asleep, awake, absent };
 
 struct ProxyPair {
     std::uint32_t a = 0;
@@ -16,10 +17,10 @@ struct ProxyPair {
 /// A proxy is a small number of the caller's choice. Bounds must be finite.
 class BroadPhase {
 public:
-    /// Both touch the proxy, so that the pairs kept for a removed one can be told to be stale.
+    /// Does not touch it, so a sleeping heap costs no search when it is loaded.
     void add(std::uint32_t proxy, const Bounds& bounds, Layer layer);
-    void remove(std::uint32_t proxy);
-    /// Does not touch it.
+    void remove(std::uint32_t proxy) { setLayer(proxy, Layer::absent); }
+    /// Touches it only if it becomes absent, so that the pairs kept for it can be told to be stale.
     void setLayer(std::uint32_t proxy, Layer layer);
     /// Has `findPairs` report its pairs again.
     void touch(std::uint32_t proxy) {
@@ -49,8 +50,14 @@ public:
     [[nodiscard]] const Bounds& fatBounds(std::uint32_t proxy) const { return fat_[proxy]; }
 
     /// Appends, once each, the pairs of overlapping fat boxes of which one or both are touched and
-    /// not both fixed. Clears the touches.
-    void findPairs(std::vector<ProxyPair>& out);
+    /// not both fixed. Clears the touches, unless it gives up for meeting more than `most` boxes.
+    bool findPairs(std::vector<ProxyPair>& out, std::uint64_t most = UINT64_MAX);
+    /// No fewer than the overlapping pairs that have a proxy which has searched since it was added.
+    [[nodiscard]] std::uint64_t mostPairs() const { return neighborSum_; }
+    /// Clears the touches and what has been counted. The caller must touch all that it cares for.
+    void forgetSearches();
+    /// Takes away all room to move, which in a crowd makes far more pairs than really overlap.
+    void tighten(const Paged<Bounds>& tight);
 
     /// Calls `visit(proxy)` for each fat box that overlaps. Several threads may query at once.
     template <class Visit>
@@ -58,6 +65,18 @@ public:
         for (std::size_t layer = 0; layer < (fixedOnly ? 1 : trees_.size()); ++layer) {
             trees_[layer].query(bounds, [&](std::uint32_t proxy) {
                 if (overlaps(bounds, fat_[proxy])) visit(proxy);
+            });
+        }
+    }
+
+    /// The same for the layers from `first` to `last`, until `visit` returns false.
+    template <class Visit>
+    void queryWhile(const Bounds& bounds, Layer first, Layer last, Visit visit) const {
+        bool going = true;
+        for (auto layer = static_cast<std::size_t>(first);
+             going && layer <= static_cast<std::size_t>(last); ++layer) {
+            trees_[layer].queryWhile(bounds, going, [&](std::uint32_t proxy) {
+                if (overlaps(bounds, fat_[proxy])) going = visit(proxy);
             });
         }
     }
@@ -77,7 +96,7 @@ public:
 
     static auto members(auto& self) {
         return std::tie(self.fat_, self.status_, self.touched_, self.trees_[0], self.trees_[1],
-                        self.trees_[2]);
+                        self.trees_[2], self.neighborSum_);
     }
 
 private:
@@ -90,11 +109,10 @@ private:
     static constexpr unsigned mostStepsAhead = 14;
 
     struct Status {
-        Layer layer = Layer::fixed;
-        bool present = false;
-        bool touched = false;
         /// As last found, itself included.
-        std::uint8_t neighbors = 0;
+        std::uint32_t neighbors = 0;
+        Layer layer = Layer::absent;
+        bool touched = false;
     };
 
     static Bounds stretched(const Bounds& bounds, Point travel) {
@@ -106,7 +124,9 @@ private:
 
     BoxTree& treeOf(Layer layer) { return trees_[static_cast<std::size_t>(layer)]; }
     void refatten(std::uint32_t proxy, const Bounds& tight, Vec2 displacement);
-    void findPairsOf(std::span<const std::uint32_t> proxies, std::vector<ProxyPair>& out);
+    void setNeighbors(std::uint32_t proxy, std::uint32_t neighbors);
+    /// Returns how many boxes they met.
+    std::uint64_t findPairsOf(std::span<const std::uint32_t> proxies, std::vector<ProxyPair>& out);
     void appendPairs(std::span<const std::uint32_t> proxies, Layer layer,
                      std::span<unsigned> neighbors, std::vector<ProxyPair>& out);
 
@@ -114,6 +134,7 @@ private:
     Paged<Status> status_;
     std::vector<std::uint32_t> touched_;
     std::array<BoxTree, 3> trees_;
+    std::uint64_t neighborSum_ = 0;
 };
 
 }  // namespace pawl

@@ -52,10 +52,11 @@ public:
 
     /// The first time at which the distance is within `tolerance` above `target`, or `limit`.
     [[nodiscard]] float timeToReach(float target, float tolerance, Separation separation,
-                                    float limit) const {
+                                    float limit, unsigned& advances) const {
         AnyHull hull = hullAt(0);
         float time = 0;
         for (int i = 0; i < maxAdvances && separation.distance > target + tolerance; ++i) {
+            ++advances;
             time += safeTime(hull, time, separation.normal, target);
             if (!(time < limit)) return limit;
             hull = hullAt(time);
@@ -113,7 +114,7 @@ bool straddlesChain(Geometry segment, const AnyHull& wall, const AnyHull& piece,
 
 /// `center` is where the sweep starts, in the obstacle's frame.
 float timeOfImpactFrom(Point center, Geometry moving, const Sweep& sweep, Geometry obstacle,
-                       const Transform& obstaclePose, float limit) {
+                       const Transform& obstaclePose, float limit, unsigned& advances) {
     const Vec2 translation = unrotate(obstaclePose.rotation, sweep.translation);
     const Vec2 toCentroid = moving.detail.centroid - sweep.localCenter;
     const float depth = allowedDepth(moving.detail.innerRadius, length(translation));
@@ -121,6 +122,7 @@ float timeOfImpactFrom(Point center, Geometry moving, const Sweep& sweep, Geomet
     if (staysBeyondAFace(Hull<1>(obstacle, center), limit * translation, reach - depth))
         return limit;
 
+    advances += 2;
     const AnyHull wall(obstacle, center);
     const Approach approach(moving, sweep, wall, obstaclePose.rotation);
     const AnyHull start = approach.hullAt(0);
@@ -149,25 +151,28 @@ float timeOfImpactFrom(Point center, Geometry moving, const Sweep& sweep, Geomet
     const bool ball = moving.piece.kind == GeometryKind::circle;
     const float tolerance = ball ? minOf(linearSlop, moving.piece.radius / 100) : linearSlop;
     const bool apart = initial.distance > speculativeDistance;
-    const float sunk = apart && ball && obstacle.piece.kind == GeometryKind::circle
-                           ? approach.timeToReach(-2 * tolerance, tolerance, initial, limit)
-                           : approach.timeToReach(floor, slack / 4, initial, limit);
+    const float sunk =
+        apart && ball && obstacle.piece.kind == GeometryKind::circle
+            ? approach.timeToReach(-2 * tolerance, tolerance, initial, limit, advances)
+            : approach.timeToReach(floor, slack / 4, initial, limit, advances);
     if (sunk >= limit || !apart) return sunk;
-    return approach.timeToReach(0, tolerance, initial, sunk);
+    return approach.timeToReach(0, tolerance, initial, sunk, advances);
 }
 
 }  // namespace
 
 float timeOfImpact(Geometry moving, const Sweep& sweep, Geometry obstacle,
-                   const Transform& obstaclePose, float limit) {
+                   const Transform& obstaclePose, float limit, unsigned* advances) {
+    unsigned uncounted = 0;
+    unsigned& count = advances != nullptr ? *advances : uncounted;
     const Point center = unrotate(convert<double>(obstaclePose.rotation),
                                   offsetBetween(obstaclePose.position, sweep.startCenter));
     if (obstacle.piece.kind != GeometryKind::twoSidedChainSegment)
-        return timeOfImpactFrom(center, moving, sweep, obstacle, obstaclePose, limit);
+        return timeOfImpactFrom(center, moving, sweep, obstacle, obstaclePose, limit, count);
     const Rotation start = relative(obstaclePose.rotation, bodyRotation(sweep.startAngle));
     const Vec2 toCentroid = rotate(start, moving.detail.centroid - sweep.localCenter);
     const FacingSegment facing(obstacle, center + convert<double>(toCentroid));
-    return timeOfImpactFrom(center, moving, sweep, facing.geometry(), obstaclePose, limit);
+    return timeOfImpactFrom(center, moving, sweep, facing.geometry(), obstaclePose, limit, count);
 }
 
 }  // namespace pawl

@@ -18,7 +18,8 @@ struct Sweep {
 /// The fraction of the sweep at which `moving` must stop so as not to sink into `obstacle`, or
 /// `limit` if that is sooner. A stopped piece is within the speculative distance. Sliding or
 /// rolling along a surface never stops it, nor do a chain's seams or its open side.
+/// It adds the steps that it takes to `advances`.
 float timeOfImpact(Geometry moving, const Sweep& sweep, Geometry obstacle,
-                   const Transform& obstaclePose, float limit);
+                   const Transform& obstaclePose, float limit, unsigned* advances = nullptr);
 
 }  // namespace pawl

@@ -33,7 +33,10 @@ std::vector<Collider> collidersFor(const Request& request, std::span<const Shape
 }
 
 void applySettings(Simulation& sim, Slot slot, const BodySettings& given, bool reshaped) {
-    if (given.type) setBodyType(sim, slot, *given.type);
+    const bool wasEnabled = !sim.state.bodies[slot].disabled;
+    const bool enabled = given.enabled.value_or(wasEnabled);
+    const bool retyped = given.type || enabled != wasEnabled;
+    setBodyType(sim, slot, given.type.value_or(sim.state.bodies[slot].type), enabled);
     Body& body = sim.state.bodies.edit(slot);
     body.mass = given.mass.value_or(body.mass);
     body.inertia = given.inertia.value_or(body.inertia);
@@ -46,19 +49,19 @@ void applySettings(Simulation& sim, Slot slot, const BodySettings& given, bool r
     body.bullet = given.bullet.value_or(body.bullet);
     indexSweep(sim, slot);
 
-    const bool moved = given.position || given.angle || given.type || reshaped;
+    const bool moved = given.position || given.angle || retyped || reshaped;
     if (moved) wakeWithNeighbors(sim, slot);
     wake(sim, slot);
     Motion& motion = sim.state.motions.edit(slot);
     motion.position = given.position.value_or(motion.position);
     motion.angle = given.angle.value_or(motion.angle);
     if (moved) disturb(sim, slot);
-    if (reshaped || given.type || given.mass || given.inertia || given.centerOfMass ||
+    if (reshaped || retyped || given.mass || given.inertia || given.centerOfMass ||
         given.fixedRotation) {
         updateBulk(sim, slot);
     }
 
-    if (body.type == BodyType::fixed) return;
+    if (body.isStatic()) return;
     const bool canTurn = !sim.isDynamic(slot) || sim.cache.bulks[slot].inverseInertia > 0;
     motion.velocity = given.velocity.value_or(motion.velocity);
     if (canTurn) motion.spin = given.spin.value_or(motion.spin);
@@ -97,6 +100,7 @@ void apply(const Request& request, const BodyDef& def) {
     // It takes its place before it takes its shapes, so that they enter the broad phase once.
     BodySettings placement;
     placement.type = def.settings.type.value_or(BodyType::dynamic);
+    placement.enabled = def.settings.enabled;
     placement.position = def.settings.position;
     placement.angle = def.settings.angle;
     applySettings(sim, body, placement, false);
@@ -116,8 +120,7 @@ void apply(const Request& request, const SetBody& op) {
     if (op.shapes) {
         const std::vector<Collider> colliders = collidersFor(request, *op.shapes, 0);
         wakeWithNeighbors(sim, body);
-        for (const Slot collider : sim.cache.collidersOf.sorted(body))
-            removeCollider(sim, collider);
+        removeColliders(sim, body, sim.cache.collidersOf.sorted(body));
         sim.state.bodies.edit(body).nextShapeNumber = 0;
         addShapes(sim, body, colliders);
     }
@@ -152,7 +155,7 @@ void apply(const Request& request, const RemoveShape& op) {
                     describe(sim, id) + " has no shape " + std::to_string(op.shape));
     }
     wakeWithNeighbors(sim, body);
-    for (const Slot collider : pieces) removeCollider(sim, collider);
+    removeColliders(sim, body, pieces);
     applySettings(sim, body, {}, true);
     noteChange(sim, id);
 }

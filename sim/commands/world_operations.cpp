@@ -10,6 +10,8 @@ void apply(const Request& request, const SetWorld& op) {
     if (op.settings.tickRate.value_or(before.tickRate) != before.tickRate) {
         throw Error(ErrorCode::invalid, R"("tick_rate" is fixed once a world is made)");
     }
+    sim.meter.edits += price::visit * (Work{sim.state.bodies.size()} + sim.state.joints.size() +
+                                       sim.state.contacts.size());
     WorldTuning& settings = sim.state.tuning.edit(onlySlot);
     overlay(settings, op.settings);
     if (settings.gravity != before.gravity || settings.sleep != before.sleep ||

@@ -1,9 +1,16 @@
 #pragma once
 
+#include <algorithm>
+
 #include "containers/paged.hpp"
 #include "containers/slot_set.hpp"
 
 namespace pawl {
+
+/// The same whichever comes first.
+inline std::uint64_t keyOfPair(Slot a, Slot b) {
+    return std::uint64_t{std::max(a, b)} << 32 | std::min(a, b);
+}
 
 /// A look-up from 64-bit keys to slots. It is open-addressed in one Paged array, because a map of
 /// nodes could not be saved and restored at the cost of what changed.

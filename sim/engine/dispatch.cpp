@@ -1,7 +1,9 @@
 #include "commands/operations.hpp"
+#include "game/command_budget.hpp"
 #include "game/ownership.hpp"
 #include "game/permission.hpp"
 #include "game/players.hpp"
+#include "world/prices.hpp"
 
 namespace pawl {
 namespace {
@@ -14,6 +16,10 @@ public:
           events_(sim.result.events.size()),
           messages_(sim.result.messages.size()),
           changes_(sim.result.changes.size()) {
+        const State& state = sim.state;
+        sim.meter.edits +=
+            (Work{state.bodies.size()} + state.colliders.size() + state.contacts.size()) /
+            price::itemsPerSavepointWork;
         transfer<Memory>(sim.undo, sim, {.saving = true});
     }
 
@@ -35,6 +41,7 @@ bool isInput(const Operation& operation) {
 }
 
 void check(const Request& request, const Operation& operation) {
+    request.sim.meter.edits += price::operation;
     validate(operation);
     authorize(request.sim, request.player, operation);
 }
@@ -53,13 +60,15 @@ void checkInput(const Request& request, const Operation& operation) {
 void applyChecked(const Request& request, const Operation& operation) {
     const std::size_t firstChange = request.sim.result.changes.size();
     std::visit([&](const auto& op) { pawl::apply(request, op); }, operation);
+    request.sim.meter.edits += price::change * (request.sim.result.changes.size() - firstChange);
     followChanges(request.sim, firstChange);
 }
 
 /// Leaves the place of an operation that is refused in the outcome.
 void runEach(const Request& request, std::span<const Operation> operations,
-             void (*run)(const Request&, const Operation&)) {
+             const CommandCharge& charge, void (*run)(const Request&, const Operation&)) {
     for (const Operation& operation : operations) {
+        charge.admit(operation);
         run(request, operation);
         ++request.outcome.operation;
     }
@@ -69,20 +78,22 @@ void runEach(const Request& request, std::span<const Operation> operations,
 void applyCommand(Simulation& sim, const Command& command, Outcome& outcome) {
     const Request request{sim, command.player, outcome};
     const std::vector<Operation>& operations = command.operations;
+    const CommandCharge charge(sim, command.player);
     std::optional<Savepoint> savepoint;
     try {
         admitCommand(sim, command);
         checkRoom(0, operations.size(), limits::operationsPerCommand.value,
                   "operations in a command");
         if (std::all_of(operations.begin(), operations.end(), isInput)) {
-            runEach(request, operations, checkInput);
-            runEach(request, operations, applyChecked);
+            runEach(request, operations, charge, checkInput);
+            runEach(request, operations, charge, applyChecked);
             return;
         }
+        charge.admit(operations.front());
         if (operations.size() > 1 || traitsOf(operations.front()).kind == OperationKind::compound) {
             savepoint.emplace(sim);
         }
-        runEach(request, operations, applyOperation);
+        runEach(request, operations, charge, applyOperation);
     } catch (const Error& refusal) {
         if (savepoint) savepoint->rollBack();
         outcome.code = refusal.code();

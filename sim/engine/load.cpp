@@ -66,7 +66,7 @@ void loadEntity(Simulation& sim, Id id, Entity entity) {
 
 void loadBody(Simulation& sim, Slot slot, const Body& body) {
     const Motion& motion = sim.state.motions[slot];
-    require(body.type != BodyType::fixed || !motion.awake, "a static body is awake");
+    require(!body.isStatic() || !motion.awake, "a static or disabled body is awake");
     if (slot == groundSlot) {
         require(!body.id && body.type == BodyType::fixed && motion.position == Point{} &&
                     motion.angle == 0,
@@ -128,6 +128,8 @@ void loadContact(Simulation& sim, Slot slot, const Contact& contact) {
     const Collider& a = colliders[contact.colliderA];
     const Collider& b = colliders[contact.colliderB];
     require(a.body == contact.bodyA && b.body == contact.bodyB, "its shapes are on other bodies");
+    require(!sim.state.bodies[a.body].disabled && !sim.state.bodies[b.body].disabled,
+            "one of its bodies is disabled");
     require(mayTouch(sim, contact.colliderA, contact.colliderB) &&
                 contact.isSensor() == (a.sensor || b.sensor),
             "its shapes cannot touch in that way");

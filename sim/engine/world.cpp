@@ -13,6 +13,7 @@
 #include "state/validate.hpp"
 #include "world/bodies.hpp"
 #include "world/breaking.hpp"
+#include "world/budgets.hpp"
 #include "world/collide.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
@@ -20,6 +21,7 @@
 #include "world/prefetch.hpp"
 #include "world/rounds.hpp"
 #include "world/sleep.hpp"
+#include "world/solver_charges.hpp"
 
 namespace pawl {
 namespace {
@@ -39,7 +41,8 @@ constexpr WorldSettings defaultSettings{.gravity = Vec2{0, -10},
                                         .frictionMix = Mix::geometricMean,
                                         .restitutionMix = Mix::larger,
                                         .sleepSpeed = 0.05F,
-                                        .sleepSeconds = 0.5F};
+                                        .sleepSeconds = 0.5F,
+                                        .maxWorkPerPlayer = 0};
 
 void beginResult(Simulation& sim, Tick tick) {
     TickResult& result = sim.result;
@@ -48,6 +51,8 @@ void beginResult(Simulation& sim, Tick tick) {
     result.events.clear();
     result.messages.clear();
     result.changes.clear();
+    result.work = 0;
+    sim.meter.beginTick();
 }
 
 bool onlyBuilds(const Operation& operation) {
@@ -121,11 +126,14 @@ const TickResult& World::advance(std::span<const Command> commands) {
     beginResult(sim, tick() + 1);
     applyCommands(sim, commands);
     const std::size_t changesByCommands = sim.result.changes.size();
+    sim.meter.beginStep(sim.cache.game, workerCount(sim.execution) > 1);
     driveMotors(sim);
     routeChangedBelts(sim);
     breakDriftedBelts(sim, sim.cache.disturbedBodies);
     strainTornJoints(sim);
     beginContacts(sim);
+    chargeForAwake(sim);
+    shedExcess(sim);
     solve(sim, updateContacts);
     endPartedContacts(sim);
     sim.rounds->run(sim);
@@ -135,6 +143,7 @@ const TickResult& World::advance(std::span<const Command> commands) {
     updateJointMemories(sim);
     breakOverloadedJoints(sim);
     breakDriftedBelts(sim, sim.cache.awakeBodies);
+    settleDebts(sim);
     updateTouchedSwitches(sim);
     sleepQuietIslands(sim);
     followChanges(sim, changesByCommands);

@@ -2,7 +2,9 @@
 
 #include "commands/operations.hpp"
 #include "game/ownership.hpp"
+#include "game/players.hpp"
 #include "world/bodies.hpp"
+#include "world/prices.hpp"
 
 namespace pawl {
 namespace {
@@ -80,12 +82,16 @@ std::vector<Id> Assembly::all() const {
 }
 
 Assembly assemblyAround(const Simulation& sim, const Ref& body) {
-    return AssemblyFinder(sim, slotOf(sim, EntityType::body, body)).find();
+    Assembly assembly = AssemblyFinder(sim, slotOf(sim, EntityType::body, body)).find();
+    sim.meter.edits += price::change * (assembly.bodies.size() + assembly.joints.size() +
+                                        assembly.parts.size() + assembly.links.size());
+    return assembly;
 }
 
 void apply(const Request& request, const TransferAssembly& op) {
     const Assembly assembly = assemblyAround(request.sim, op.body);
-    setOwner(request.sim, assembly.all(), chooseOwner(request, op.owner));
+    const bool byPlayer = hasBudget(request.sim, findPlayer(request.sim, request.player));
+    setOwner(request.sim, assembly.all(), chooseOwner(request, op.owner), byPlayer);
 }
 
 void apply(const Request& request, const DestroyAssembly& op) {

@@ -18,6 +18,19 @@ void uncountEntity(GameCache& cache, Id id) {
     cache.holdings.remove(slot);
 }
 
+void assignAccount(Memory& world, Slot body) {
+    GameCache& cache = world.cache.game;
+    const Body& record = world.state.bodies[body];
+    const Slot owner = playerSlot(world, record.owner);
+    const Slot account = hasBudget(world, owner) ? owner : record.inherited ? hostSlot : noSlot;
+    cache.accounts.edit(body) = account;
+    if (account == noSlot) {
+        cache.meteredBodies.erase(body);
+    } else {
+        cache.meteredBodies.insert(body);
+    }
+}
+
 }  // namespace
 
 PlayerId ownerOf(const Memory& world, Entity entity) {
@@ -37,15 +50,26 @@ std::vector<Id> belongingsOf(const Memory& world, Slot player) {
     return ids;
 }
 
-void setOwner(Simulation& sim, std::span<const Id> entities, PlayerId owner) {
+void setOwner(Simulation& sim, std::span<const Id> entities, PlayerId owner, bool staysMetered) {
     const std::size_t first = sim.result.changes.size();
     for (const Id id : entities) {
         const Entity entity = findEntity(sim, id);
-        if (entity.type == EntityType::body) sim.state.bodies.edit(entity.slot).owner = owner;
+        if (entity.type == EntityType::body) {
+            Body& body = sim.state.bodies.edit(entity.slot);
+            body.owner = owner;
+            body.inherited = staysMetered && sim.cache.game.meteredBodies.contains(entity.slot);
+        }
         if (entity.type == EntityType::joint) sim.state.joints.edit(entity.slot).owner = owner;
         noteChange(sim, id);
     }
     followChanges(sim, first);
+}
+
+void renewAccounts(Memory& world, Slot player) {
+    world.cache.game.holdingsOf.forEach(player, [&](Slot slot) {
+        const Entity entity = findEntity(world, world.cache.game.holdings[slot].id);
+        if (entity.type == EntityType::body) assignAccount(world, entity.slot);
+    });
 }
 
 void followChanges(Simulation& sim, std::size_t first) {
@@ -61,11 +85,12 @@ void followChanges(Simulation& sim, std::size_t first) {
 void countEntity(Memory& world, Id id) {
     const Entity entity = findEntity(world, id);
     if (entity.slot == noSlot) return;
+    const bool isBody = entity.type == EntityType::body;
+    if (isBody) assignAccount(world, entity.slot);
     const PlayerId owner = ownerOf(world, entity);
     if (owner == hostPlayer) return;
 
     GameCache& cache = world.cache.game;
-    const bool isBody = entity.type == EntityType::body;
     const Holding holding{id, entity.type, playerSlot(world, owner),
                           isBody ? world.cache.collidersOf.count(entity.slot) : 0};
     const Slot slot = cache.holdings.add(holding);

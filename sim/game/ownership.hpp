@@ -10,8 +10,16 @@ namespace pawl {
 PlayerId ownerOf(const Memory& world, Entity entity);
 /// By id.
 std::vector<Id> belongingsOf(const Memory& world, Slot player);
-/// With each body, the list must have its parts and their links.
-void setOwner(Simulation& sim, std::span<const Id> entities, PlayerId owner);
+/// With each body, the list must have its parts and their links. With `staysMetered`, a body that
+/// is metered remains so whoever gets it.
+void setOwner(Simulation& sim, std::span<const Id> entities, PlayerId owner, bool staysMetered);
+
+/// The host and admins have none. `player` is a slot.
+inline bool hasBudget(const Memory& world, Slot player) {
+    return world.state.players[player].role != Role::admin;
+}
+/// Call it when the player's role has changed.
+void renewAccounts(Memory& world, Slot player);
 
 /// Brings counts and bindings up to date with the tick's changes from the `first` on.
 void followChanges(Simulation& sim, std::size_t first);

@@ -25,7 +25,7 @@ Slot addNewcomer(Memory& world, PlayerId id) {
 }
 
 void forget(Simulation& sim, Slot player) {
-    setOwner(sim, belongingsOf(sim, player), hostPlayer);
+    setOwner(sim, belongingsOf(sim, player), hostPlayer, true);
     sim.cache.game.steeringPlayers.erase(player);
     sim.cache.game.playerOfId.erase(sim.state.players[player].id);
     sim.state.players.remove(player);
@@ -39,7 +39,8 @@ PlayerState stateOf(const Player& player) {
     return {player.id,          std::string(player.name.view()),
             player.team,        player.role,
             player.present,     player.lastSequence,
-            player.lastCounter, player.controls};
+            player.lastCounter, player.controls,
+            player.debt};
 }
 
 }  // namespace
@@ -119,7 +120,7 @@ void apply(const Request& request, const Join& op) {
     Player& player = sim.state.players.edit(slot);
     player.name = Text(op.name);
     player.team = op.team;
-    player.role = op.role;
+    if (std::exchange(player.role, op.role) != op.role) renewAccounts(sim, slot);
     if (std::exchange(player.present, true)) return;
     sim.result.events.push_back({.type = EventType::playerJoin, .player = op.player});
 }

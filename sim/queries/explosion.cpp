@@ -3,6 +3,7 @@
 #include "collision/clip.hpp"
 #include "collision/distance.hpp"
 #include "world/bodies.hpp"
+#include "world/prices.hpp"
 
 namespace pawl {
 
@@ -14,9 +15,11 @@ std::vector<Slot> targetsOf(const Simulation& sim, const Explode& blast) {
     const Bounds region{blast.center - Point{reach, reach}, blast.center + Point{reach, reach}};
     std::vector<Slot> targets;
     sim.cache.broadPhase.query(region, false, [&](Slot slot) {
+        if (!overlaps(region, sim.cache.bounds[slot])) return;
+        sim.meter.edits += price::overlap;
         const Collider& collider = sim.state.colliders[slot];
         if (sim.isDynamic(collider.body) && !collider.sensor &&
-            (collider.category & blast.mask) != 0 && overlaps(region, sim.cache.bounds[slot])) {
+            (collider.category & blast.mask) != 0) {
             targets.push_back(slot);
         }
     });
@@ -27,6 +30,7 @@ std::vector<Slot> targetsOf(const Simulation& sim, const Explode& blast) {
 /// Along the line from the blast to the piece's nearest point.
 void push(Simulation& sim, Slot collider, const Explode& blast) {
     const Slot body = sim.state.colliders[collider].body;
+    sim.meter.edits += price::shape;
     const Frame frame = sim.cache.frames[body];
     const Geometry geometry = sim.geometry(collider);
     const Point center = relative(frame.pose, {blast.center, {}}).position;

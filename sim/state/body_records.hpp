@@ -29,7 +29,12 @@ struct Body {
     bool hasCenterOfMass = false;
     bool fixedRotation = false;
     bool bullet = false;
+    Flag disabled{};
+    /// A player left it to the host or gave it to an admin, so its work is still metered.
+    Flag inherited{};
 
+    /// Whether it is held where it is.
+    [[nodiscard]] bool isStatic() const { return type == BodyType::fixed || disabled; }
     static constexpr auto fields() {
         using S = Body;
         return fieldList(
@@ -42,7 +47,8 @@ struct Body {
             field(7, "angular_damping", &S::angularDamping, ranges::coefficient),
             field(8, "gravity_scale", &S::gravityScale, ranges::scale), field(9, "type", &S::type),
             field(10, "has_center_of_mass", &S::hasCenterOfMass),
-            field(11, "fixed_rotation", &S::fixedRotation), field(12, "bullet", &S::bullet));
+            field(11, "fixed_rotation", &S::fixedRotation), field(12, "bullet", &S::bullet),
+            field(13, "disabled", &S::disabled), field(14, "inherited", &S::inherited));
     }
 };
 

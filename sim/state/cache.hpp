@@ -59,6 +59,12 @@ struct Cache {
     Adjacency<1> collidersOf;
     Adjacency<2> contactsOf;
     Adjacency<2> jointsOf;
+    /// The bodies with too many contacts to search, and by their colliders the contacts between two
+    /// of those.
+    SlotSet busyBodies;
+    KeyMap contactOfPair;
+    /// By pair of bodies: how many joints keep them from touching.
+    KeyMap partingJoints;
 
     // By collider.
     Paged<PieceDetail> details;
@@ -97,9 +103,9 @@ struct Cache {
     static auto members(auto& self) {
         // A structured binding fails to compile unless it names every member.
         auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, aa, ab,
-               ac, ad, ae] = self;
+               ac, ad, ae, af, ag, ah] = self;
         return std::tie(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y,
-                        z, aa, ab, ac, ad, ae);
+                        z, aa, ab, ac, ad, ae, af, ag, ah);
     }
 };
 

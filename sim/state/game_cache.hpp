@@ -45,11 +45,15 @@ struct GameCache {
     Adjacency<1> holdingsOf;
     Paged<Usage> usage;
 
+    /// By body: the slot of the player who is charged for it, or noSlot.
+    Paged<Slot> accounts;
+    SlotSet meteredBodies;
+
     static std::uint64_t keyOf(Id id) { return std::uint64_t{id.player} << 32 | id.counter; }
     static auto members(auto& self) {
         return std::tie(self.playerOfId, self.valueOfKey, self.bindingOfJoint, self.bindingsOf,
                         self.steeringPlayers, self.holdings, self.holdingOfId, self.holdingsOf,
-                        self.usage);
+                        self.usage, self.accounts, self.meteredBodies);
     }
 };
 

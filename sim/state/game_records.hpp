@@ -14,6 +14,8 @@ struct Player {
     std::uint64_t lastSequence = 0;
     /// The tick of their last command, while they hold a control; otherwise 0.
     Tick heardAt = 0;
+    /// Work past the budget. The host's is that of the bodies that were inherited from players.
+    std::uint64_t debt = 0;
     PlayerId id = hostPlayer;
     std::uint32_t team = 0;
     std::uint32_t lastCounter = 0;
@@ -29,12 +31,13 @@ struct Player {
     }
     static constexpr auto fields() {
         using S = Player;
-        return fieldList(
-            field(0, "last_sequence", &S::lastSequence), field(1, "heard_at", &S::heardAt),
-            field(2, "id", &S::id), field(3, "team", &S::team),
-            field(4, "last_counter", &S::lastCounter), field(5, "role", &S::role),
-            field(6, "present", &S::present), field(7, "moved_controls", &S::movedControls),
-            field(8, "controls", &S::controls, Range{-1, 1}), field(9, "name", &S::name));
+        return fieldList(field(0, "last_sequence", &S::lastSequence),
+                         field(1, "heard_at", &S::heardAt), field(2, "id", &S::id),
+                         field(3, "team", &S::team), field(4, "last_counter", &S::lastCounter),
+                         field(5, "role", &S::role), field(6, "present", &S::present),
+                         field(7, "moved_controls", &S::movedControls),
+                         field(8, "controls", &S::controls, Range{-1, 1}),
+                         field(9, "name", &S::name), field(10, "debt", &S::debt, Range{0, 1e18}));
     }
 };
 static_assert(limits::controlChannels <= 8 * sizeof(Player::movedControls));

@@ -29,6 +29,9 @@ struct Rig {
     bool light = false;
     /// Of its heaviest body or cluster.
     float heaviest = 0;
+    /// What planning it takes: its bodies and joints, and the block products that were counted.
+    std::uint32_t size = 0;
+    std::uint32_t plannedBlocks = 0;
 };
 
 struct WeldCluster;

@@ -1,37 +1,40 @@
-#include "collision/crowding.hpp"
 #include "solver/parallel.hpp"
 #include "solver/scratch.hpp"
+#include "world/budgets.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
+#include "world/crowding.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
 namespace {
 
 constexpr std::size_t leastPairsPerWorker = 500;
+constexpr std::size_t meteredPairsPerBatch = 500;
 
-bool isActive(const Cache& cache, Slot body) {
-    return cache.awakeBodies.contains(body) || cache.disturbedBodies.contains(body);
+/// A pair is dropped if the broad phase is about to report it again, or if it has gone quiet.
+/// Waking a body touches its colliders, so the second kind comes back when it matters.
+bool isCurrent(const Cache& cache, const NearPair& pair) {
+    const bool stale =
+        cache.broadPhase.isTouched(pair.colliderA) || cache.broadPhase.isTouched(pair.colliderB);
+    const bool active = isActive(cache, pair.bodyB) || isActive(cache, pair.bodyA);
+    return active && !stale;
 }
 
-/// Drops the pairs that the broad phase is about to report again, and those that have gone quiet.
-/// Waking a body touches its colliders, so the second kind comes back when it matters.
 void dropStalePairs(const Cache& cache, std::vector<NearPair>& pairs) {
     std::size_t kept = 0;
     for (const NearPair pair : pairs) {
-        const bool stale = cache.broadPhase.isTouched(pair.colliderA) ||
-                           cache.broadPhase.isTouched(pair.colliderB);
-        const bool active = isActive(cache, pair.bodyB) || isActive(cache, pair.bodyA);
         pairs[kept] = pair;
-        kept += active && !stale ? 1 : 0;
+        kept += isCurrent(cache, pair) ? 1 : 0;
     }
     pairs.resize(kept);
 }
 
-void addFoundPairs(Simulation& sim, std::vector<NearPair>& pairs) {
+/// False, with nothing added, if the search meets more than `most` boxes.
+bool addFoundPairs(Simulation& sim, std::vector<NearPair>& pairs, std::uint64_t most) {
     std::vector<ProxyPair>& found = sim.scratch->foundPairs;
     found.clear();
-    sim.cache.broadPhase.findPairs(found);
+    if (!sim.cache.broadPhase.findPairs(found, most)) return false;
     inParallel(sim.execution, found.size(), found.size() / leastPairsPerWorker, [&](Share share) {
         std::vector<NearPair>& out =
             share.worker == 0 ? pairs : sim.scratch->workers[share.worker].pairs;
@@ -46,6 +49,51 @@ void addFoundPairs(Simulation& sim, std::vector<NearPair>& pairs) {
         pairs.insert(pairs.end(), worker.pairs.begin(), worker.pairs.end());
         worker.pairs.clear();
     }
+    return true;
+}
+
+/// Brings the pairs up to date, and returns how many at the front this step has already tested.
+/// The broad phase only says when a crowd is worth looking for: what is done about one is the same
+/// whichever way that comes out.
+std::size_t updateNearPairs(Simulation& sim, std::vector<NearPair>& pairs, bool first) {
+    Cache& cache = sim.cache;
+    dropStalePairs(cache, pairs);
+    const auto tested = static_cast<std::ptrdiff_t>(first ? 0 : pairs.size());
+    const std::uint64_t harmless = harmlessOverlaps(sim);
+    if (addFoundPairs(sim, pairs, 2 * harmless)) {
+        if (cache.broadPhase.mostPairs() <= harmless) return tested;
+    } else {
+        cache.broadPhase.tighten(cache.bounds);
+        if (first) {
+            // A heap that has just been put to sleep is still touched, and must not search.
+            pairs.clear();
+            cache.broadPhase.forgetSearches();
+            activeColliders(cache).forEach([&](Slot each) { cache.broadPhase.touch(each); });
+        }
+    }
+    thinCrowds(sim);
+    const auto stillTested =
+        std::count_if(pairs.begin(), pairs.begin() + tested,
+                      [&](const NearPair& pair) { return isCurrent(cache, pair); });
+    dropStalePairs(cache, pairs);
+    addFoundPairs(sim, pairs, UINT64_MAX);
+    return stillTested;
+}
+
+bool boxesOverlap(const Cache& cache, const NearPair& pair) {
+    return overlaps(cache.bounds[pair.colliderA], cache.bounds[pair.colliderB]);
+}
+
+bool hasDisabledBody(const State& state, const NearPair& pair) {
+    return state.bodies[pair.bodyA].disabled || state.bodies[pair.bodyB].disabled;
+}
+
+void chargeForPairs(Simulation& sim, std::span<const NearPair> pairs) {
+    for (const NearPair& pair : pairs) {
+        if (boxesOverlap(sim.cache, pair))
+            chargePair(sim, pair, WorkKind::contacts, manifoldPrice(sim, pair));
+    }
+    shedExcess(sim);
 }
 
 /// Moves the pairs from `first` on that touch to the workers' lists of new contacts.
@@ -54,8 +102,7 @@ void takeTouchingPairs(Simulation& sim, std::vector<NearPair>& pairs, std::size_
     inParallel(sim.execution, count, count / leastPairsPerWorker, [&](Share share) {
         for (std::size_t i = first + share.begin; i < first + share.end; ++i) {
             NearPair& pair = pairs[i];
-            if (!overlaps(sim.cache.bounds[pair.colliderA], sim.cache.bounds[pair.colliderB]))
-                continue;
+            if (!boxesOverlap(sim.cache, pair) || hasDisabledBody(sim.state, pair)) continue;
             Contact contact = contactOf(pair);
             ContactImpulses none;
             if (!findManifold(sim, contact, none)) continue;
@@ -67,6 +114,32 @@ void takeTouchingPairs(Simulation& sim, std::vector<NearPair>& pairs, std::size_
     pairs.erase(
         std::remove_if(pairs.begin() + static_cast<std::ptrdiff_t>(first), pairs.end(), taken),
         pairs.end());
+}
+
+/// The work on seams is known only once it is done, so budgets are checked between batches. A
+/// pair's colliders choose its batch, since its place in the list depends on caches.
+void takeTouchingPairsInBatches(Simulation& sim, std::vector<NearPair>& pairs, std::size_t first) {
+    const auto metered = std::partition(
+        pairs.begin() + static_cast<std::ptrdiff_t>(first), pairs.end(), [&](const NearPair& pair) {
+            return !boxesOverlap(sim.cache, pair) || !isMetered(sim, payerOf(sim, pair));
+        });
+    const auto count = static_cast<std::size_t>(pairs.end() - metered);
+    if (count <= meteredPairsPerBatch) {
+        takeTouchingPairs(sim, pairs, first);
+        return;
+    }
+    std::vector<std::vector<NearPair>> batches(count / meteredPairsPerBatch + 1);
+    for (const NearPair& pair : std::span(metered, pairs.end())) {
+        const std::uint64_t mixed = std::uint64_t{pair.colliderA} * 2654435761U + pair.colliderB;
+        batches[mixed % batches.size()].push_back(pair);
+    }
+    pairs.erase(metered, pairs.end());
+    takeTouchingPairs(sim, pairs, first);
+    for (const std::vector<NearPair>& batch : batches) {
+        pairs.insert(pairs.end(), batch.begin(), batch.end());
+        takeTouchingPairs(sim, pairs, pairs.size() - batch.size());
+        shedExcess(sim);
+    }
 }
 
 /// Bodies that were placed asleep stay so among static ones and each other.
@@ -88,16 +161,19 @@ void addNewContacts(Simulation& sim, std::vector<NearPair>& pairs) {
     sorted.clear();
     for (const WorkerScratch& worker : sim.scratch->workers) {
         for (const Contact& contact : worker.newContacts) {
+            if (sim.meter.isActive() && hasDisabledBody(sim.state, pairOf(contact))) continue;
             sorted.emplace_back(std::uint64_t{contact.colliderB} << 32 | contact.colliderA,
                                 &contact);
+            chargeForNewContact(sim, contact);
         }
     }
+    const bool shed = shedExcess(sim);
     std::sort(sorted.begin(), sorted.end(),
               [](const auto& a, const auto& b) { return a.first < b.first; });
     for (const auto& [key, contact] : sorted) {
+        if (shed && hasDisabledBody(sim.state, pairOf(*contact))) continue;
         if (sim.state.contacts.size() == limits::contacts) {
-            pairs.push_back(
-                {contact->colliderA, contact->colliderB, contact->bodyA, contact->bodyB});
+            pairs.push_back(pairOf(*contact));
             continue;
         }
         wakeStruck(sim, *contact);
@@ -112,13 +188,16 @@ void beginContacts(Simulation& sim) {
     Cache& cache = sim.cache;
     sim.scratch->workers.resize(workerCount(sim.execution));
     std::vector<NearPair>& pairs = cache.nearPairs.edit();
-    // A struck sleeper may touch others in turn. Each round after the first has woken a body.
+    // A struck sleeper may touch others in turn. Each round after the first follows the waking or
+    // disabling of a body.
     for (bool first = true; first || cache.broadPhase.anyTouched(); first = false) {
-        dropStalePairs(cache, pairs);
-        const std::size_t tested = first ? 0 : pairs.size();
-        addFoundPairs(sim, pairs);
-        checkCrowding(pairs.size() + sim.state.contacts.size(), sim.state.colliders.size());
-        takeTouchingPairs(sim, pairs, tested);
+        const std::size_t tested = updateNearPairs(sim, pairs, first);
+        if (sim.meter.isActive()) {
+            chargeForPairs(sim, std::span(pairs).subspan(tested));
+            takeTouchingPairsInBatches(sim, pairs, tested);
+        } else {
+            takeTouchingPairs(sim, pairs, tested);
+        }
         addNewContacts(sim, pairs);
     }
     cache.disturbedBodies.forEach(

@@ -3,6 +3,7 @@
 #include "math/trig.hpp"
 #include "world/bulk.hpp"
 #include "world/contacts.hpp"
+#include "world/crowding.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
 #include "world/seams.hpp"
@@ -12,6 +13,7 @@ namespace pawl {
 namespace {
 
 Layer layerOf(const State& state, Slot body) {
+    if (state.bodies[body].disabled) return Layer::absent;
     if (state.bodies[body].type == BodyType::fixed) return Layer::fixed;
     return state.motions[body].awake ? Layer::awake : Layer::asleep;
 }
@@ -29,8 +31,7 @@ void removeContacts(Simulation& sim, Slot body) {
 
 /// For a body that is about to leave the static scenery, or has just joined it.
 void renewSceneryAround(Simulation& sim, Slot body) {
-    if (!sim.isStatic(body)) return;
-    sim.cache.collidersOf.forEach(body, [&](Slot collider) { renewContactsAround(sim, collider); });
+    if (sim.isStatic(body)) renewContactsAround(sim, body, sim.cache.collidersOf.sorted(body));
 }
 
 }  // namespace
@@ -40,6 +41,7 @@ void indexBody(Memory& world, Slot body) {
     cache.bulks.reach(body) = {};
     cache.usedColors.reach(body) = 0;
     cache.rigs.bodies.reach(body) = {};
+    cache.game.accounts.reach(body) = noSlot;
     updateFrame(world, body);
     if (world.state.motions[body].awake) cache.awakeBodies.insert(body);
     if (world.state.motions[body].disturbed) cache.disturbedBodies.insert(body);
@@ -53,6 +55,7 @@ void indexCollider(Memory& world, Slot collider) {
     cache.details.reach(collider) = detailOf(record.piece);
     cache.bounds.reach(collider) = boundsOf(record.piece, cache.frames[record.body].pose);
     cache.broadPhase.add(collider, cache.bounds[collider], layerOf(world.state, record.body));
+    if (isActive(cache, record.body)) cache.broadPhase.touch(collider);
     if (cache.awakeBodies.contains(record.body)) cache.awakeColliders.insert(collider);
 }
 
@@ -86,38 +89,44 @@ void removeBody(Simulation& sim, Slot body) {
     for (const Attachment& attachment : sim.attachments) attachment.leaveBody(sim, body);
     for (const Slot joint : cache.jointsOf.sorted(body)) removeJoint(sim, joint);
     removeContacts(sim, body);
-    for (const Slot collider : cache.collidersOf.sorted(body)) removeCollider(sim, collider);
+    removeColliders(sim, body, cache.collidersOf.sorted(body));
     unregisterEntity(sim, sim.state.bodies[body].id);
     cache.awakeBodies.erase(body);
     cache.disturbedBodies.erase(body);
     cache.sweptAgainstAll.erase(body);
+    cache.game.meteredBodies.erase(body);
     if (sim.state.pushes.contains(body)) sim.state.pushes.remove(body);
     sim.state.motions.remove(body);
     sim.state.bodies.remove(body);
 }
 
 void addColliders(Simulation& sim, Slot body, std::span<const Collider> colliders) {
+    sim.meter.edits += price::shape * colliders.size();
+    std::vector<Slot> added;
     for (Collider collider : colliders) {
         collider.body = body;
-        const Slot slot = sim.state.colliders.add(collider);
-        indexCollider(sim, slot);
-        renewContactsAround(sim, slot);
+        added.push_back(sim.state.colliders.add(collider));
+        indexCollider(sim, added.back());
     }
+    renewContactsAround(sim, body, added);
 }
 
-void removeCollider(Simulation& sim, Slot collider) {
-    const Slot body = sim.state.colliders[collider].body;
+void removeColliders(Simulation& sim, Slot body, std::span<const Slot> colliders) {
+    sim.meter.edits +=
+        price::shape * colliders.size() + price::weighedShape * sim.cache.contactsOf.count(body);
     for (const Slot slot : sim.cache.contactsOf.sorted(body)) {
         const Contact& contact = sim.state.contacts[slot];
-        if (contact.colliderA == collider || contact.colliderB == collider)
-            removeContact(sim, slot);
+        const Slot own = contact.bodyA == body ? contact.colliderA : contact.colliderB;
+        if (std::binary_search(colliders.begin(), colliders.end(), own)) removeContact(sim, slot);
     }
-    if (sim.state.colliders[collider].rollingResistance > 0) --sim.cache.resistingColliders;
-    renewContactsAround(sim, collider);
-    sim.cache.broadPhase.remove(collider);
-    sim.cache.awakeColliders.erase(collider);
-    sim.cache.collidersOf.detach(collider, 0, body);
-    sim.state.colliders.remove(collider);
+    renewContactsAround(sim, body, colliders);
+    for (const Slot collider : colliders) {
+        if (sim.state.colliders[collider].rollingResistance > 0) --sim.cache.resistingColliders;
+        sim.cache.broadPhase.remove(collider);
+        sim.cache.awakeColliders.erase(collider);
+        sim.cache.collidersOf.detach(collider, 0, body);
+        sim.state.colliders.remove(collider);
+    }
 }
 
 std::vector<Slot> collidersInOrder(const Memory& world, Slot body) {
@@ -131,21 +140,28 @@ std::vector<Slot> collidersInOrder(const Memory& world, Slot body) {
     return colliders;
 }
 
-void setBodyType(Simulation& sim, Slot body, BodyType type) {
-    if (sim.state.bodies[body].type == type) return;
+void setBodyType(Simulation& sim, Slot body, BodyType type, bool enabled) {
+    const Body& before = sim.state.bodies[body];
+    if (before.type == type && before.disabled != enabled) return;
     wakeWithNeighbors(sim, body);
     // Their colours, and which side is A, follow from the types.
     removeContacts(sim, body);
     renewSceneryAround(sim, body);
-    sim.state.bodies.edit(body).type = type;
-    if (type == BodyType::fixed) {
-        freeze(sim, body, Layer::fixed);
+    Body& record = sim.state.bodies.edit(body);
+    record.type = type;
+    record.disabled = !enabled;
+    if (record.isStatic()) {
+        freeze(sim, body, layerOf(sim.state, body));
     } else {
         wake(sim, body);
     }
 }
 
 void updateBulk(Simulation& sim, Slot body) {
+    const Cache& cache = sim.cache;
+    sim.meter.edits +=
+        price::weighedShape * cache.collidersOf.count(body) +
+        price::visit * (cache.contactsOf.count(body) + 4 * cache.jointsOf.count(body));
     const Vec2 oldCenter = sim.cache.frames[body].toCenter;
     // Before and after, since what a joint is to a cluster depends on its bodies' types.
     sim.cache.jointsOf.forEach(body, [&](Slot joint) { forgetPlan(sim, joint); });
@@ -161,6 +177,7 @@ void updateBulk(Simulation& sim, Slot body) {
 
 void disturb(Simulation& sim, Slot body) {
     Cache& cache = sim.cache;
+    sim.meter.edits += price::movedShape * cache.collidersOf.count(body);
     renewSceneryAround(sim, body);
     updateFrame(sim, body);
     sim.state.motions.edit(body).disturbed = true;
@@ -174,9 +191,10 @@ void disturb(Simulation& sim, Slot body) {
     findPairsAgain(sim, body);
 }
 
-void findPairsAgain(Memory& world, Slot body) {
-    world.cache.collidersOf.forEach(body,
-                                    [&](Slot collider) { world.cache.broadPhase.touch(collider); });
+void findPairsAgain(Simulation& sim, Slot body) {
+    sim.meter.edits += price::visit * sim.cache.collidersOf.count(body);
+    sim.cache.collidersOf.forEach(body,
+                                  [&](Slot collider) { sim.cache.broadPhase.touch(collider); });
 }
 
 void applyImpulse(Simulation& sim, Slot body, Point linear, double angular) {

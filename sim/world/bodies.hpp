@@ -12,19 +12,21 @@ Slot addBody(Simulation& sim, Id id, PlayerId owner, std::string_view name);
 void removeBody(Simulation& sim, Slot body);
 
 void addColliders(Simulation& sim, Slot body, std::span<const Collider> colliders);
-void removeCollider(Simulation& sim, Slot collider);
+/// They are the body's, in ascending order.
+void removeColliders(Simulation& sim, Slot body, std::span<const Slot> colliders);
 /// In the order of their shape and piece numbers.
 std::vector<Slot> collidersInOrder(const Memory& world, Slot body);
 
-void setBodyType(Simulation& sim, Slot body, BodyType type);
-/// Works out the mass again after a change to the body's shapes or settings.
+/// Follow it with `updateBulk`, and with `disturb` unless the body is now disabled.
+void setBodyType(Simulation& sim, Slot body, BodyType type, bool enabled);
 /// Call it when the body has become a bullet, or is one no longer.
 void indexSweep(Memory& world, Slot body);
+/// Works out the mass again after a change to the body's shapes or settings.
 void updateBulk(Simulation& sim, Slot body);
 /// Follows any change to the body's pose or shapes that a step did not make.
 void disturb(Simulation& sim, Slot body);
 /// Has the broad phase find the body's pairs again.
-void findPairsAgain(Memory& world, Slot body);
+void findPairsAgain(Simulation& sim, Slot body);
 /// Wakes the body and changes its velocity, unless it is not dynamic.
 void applyImpulse(Simulation& sim, Slot body, Point linear, double angular);
 

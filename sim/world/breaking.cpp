@@ -2,6 +2,7 @@
 
 #include "joints/kinds.hpp"
 #include "solver/constants.hpp"
+#include "world/budgets.hpp"
 #include "world/joints.hpp"
 
 namespace pawl {
@@ -52,6 +53,8 @@ void Breaker::breakWithinStep(Simulation& sim, bool worstFirst, std::vector<Slot
     overloads_.clear();
     forEachOverloaded(sim, [&](Slot slot) {
         const Joint& joint = sim.state.joints[slot];
+        // It then breaks after the step, which takes no second solve.
+        if (isExhausted(sim, payerOf(sim, joint))) return;
         const JointLoad& load = sim.state.jointLoads[slot];
         const auto ratioOf = [](float value, float limit) {
             return value > limit ? value / maxOf(limit, 1e-20F) : 0;

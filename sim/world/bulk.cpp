@@ -31,7 +31,7 @@ MassData addUp(const State& state, std::span<const Slot> colliders, bool unitDen
 Bulk bulkOf(const Memory& world, Slot body) {
     const Body& record = world.state.bodies[body];
     Bulk bulk;
-    if (record.type == BodyType::fixed) return bulk;
+    if (record.isStatic()) return bulk;
 
     const std::vector<Slot> colliders = collidersInOrder(world, body);
     if (record.type == BodyType::dynamic) {

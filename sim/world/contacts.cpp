@@ -2,6 +2,7 @@
 
 #include "solver/constants.hpp"
 #include "solver/direct/squeezed_bodies.hpp"
+#include "world/busy_bodies.hpp"
 
 namespace pawl {
 namespace {
@@ -49,8 +50,7 @@ void toggleColor(Simulation& sim, const Contact& contact) {
 void link(Simulation& sim, Slot slot) {
     const Contact& contact = sim.state.contacts[slot];
     toggleColor(sim, contact);
-    sim.cache.contactsOf.attach(slot, 0, contact.bodyA);
-    sim.cache.contactsOf.attach(slot, 1, contact.bodyB);
+    attachContact(sim, slot);
     compareMasses(sim, slot);
     if (sim.isAwake(contact.bodyA) || sim.isAwake(contact.bodyB)) {
         sim.cache.awakeContacts.insert(slot);
@@ -97,18 +97,17 @@ bool mayTouch(const Simulation& sim, Slot colliderA, Slot colliderB) {
     if (a.body == b.body || !filtersAllow(a, b) || (a.sensor && b.sensor)) return false;
     if (!a.sensor && !b.sensor && !sim.isDynamic(a.body) && !sim.isDynamic(b.body)) return false;
     if (!canCollide(a.piece.kind, b.piece.kind)) return false;
-    return !sim.cache.jointsOf.anyBetween(a.body, b.body, [&](Slot slot) {
-        const Joint& joint = sim.state.joints[slot];
-        return std::minmax(joint.bodyA, joint.bodyB) == std::minmax(a.body, b.body) &&
-               !joint.tuning.connectedCollision;
-    });
+    const Cache& cache = sim.cache;
+    return cache.jointsOf.count(a.body) == 0 || cache.jointsOf.count(b.body) == 0 ||
+           cache.partingJoints.find(keyOfPair(a.body, b.body)) == noSlot;
 }
 
 bool haveContact(const Simulation& sim, const NearPair& pair) {
+    const std::uint64_t key = keyOfPair(pair.colliderA, pair.colliderB);
+    if (areBusy(sim.cache, pair)) return sim.cache.contactOfPair.find(key) != noSlot;
     return sim.cache.contactsOf.anyBetween(pair.bodyA, pair.bodyB, [&](Slot slot) {
         const Contact& contact = sim.state.contacts[slot];
-        return std::minmax(contact.colliderA, contact.colliderB) ==
-               std::minmax(pair.colliderA, pair.colliderB);
+        return keyOfPair(contact.colliderA, contact.colliderB) == key;
     });
 }
 
@@ -124,8 +123,7 @@ NearPair orderPair(const Simulation& sim, Slot colliderA, Slot colliderB) {
         return std::tuple(sim.isDynamic(body), -reach, collider);
     };
     if (rank(colliderB) < rank(colliderA)) std::swap(colliderA, colliderB);
-    const auto& colliders = sim.state.colliders;
-    return {colliderA, colliderB, colliders[colliderA].body, colliders[colliderB].body};
+    return pairOf(sim, colliderA, colliderB);
 }
 
 bool findManifold(const Simulation& sim, Contact& contact, ContactImpulses& impulses) {
@@ -139,7 +137,7 @@ bool findManifold(const Simulation& sim, Contact& contact, ContactImpulses& impu
 bool findManifoldAt(const Simulation& sim, Contact& contact, ContactImpulses& impulses,
                     const PosePair& poses) {
     const Transform bInA = relative(poses.a, poses.b);
-    const Manifold manifold = manifoldOf(sim, contact, poses, bInA);
+    const Manifold manifold = manifoldOf(sim, contact, bInA);
     if (manifold.count == 0) return false;
     contact.position = bInA.position;
     contact.rotation = bInA.rotation;
@@ -218,13 +216,24 @@ Slot addContact(Simulation& sim, Contact contact) {
     return slot;
 }
 
+void chargeForNewContact(const Simulation& sim, const Contact& contact) {
+    if (!sim.meter.isActive()) return;
+    // It may strain each joint of its bodies.
+    const auto jointsOn = [&](Slot body) {
+        return sim.isDynamic(body) ? sim.cache.jointsOf.count(body) : 0;
+    };
+    chargePair(
+        sim, pairOf(contact), WorkKind::contacts,
+        price::newContact + price::visit * (jointsOn(contact.bodyA) + jointsOn(contact.bodyB)));
+}
+
 void removeContact(Simulation& sim, Slot slot) {
     const Contact& contact = sim.state.contacts[slot];
     const EventType type = contact.isSensor() ? EventType::sensorEnd : EventType::contactEnd;
     sim.result.events.push_back(contactEvent(sim.state, type, contact));
     toggleColor(sim, contact);
-    sim.cache.contactsOf.detach(slot, 0, contact.bodyA);
-    sim.cache.contactsOf.detach(slot, 1, contact.bodyB);
+    detachContact(sim, slot);
+    sim.meter.edits += price::newContact / 2;
     sim.cache.awakeContacts.erase(slot);
     sim.state.contactImpulses.remove(slot);
     sim.state.contacts.remove(slot);

@@ -1,6 +1,7 @@
 // The life of a contact: who may touch, its colour, its manifold and its events.
 #pragma once
 
+#include "world/charges.hpp"
 #include "world/manifolds.hpp"
 
 namespace pawl {
@@ -30,6 +31,7 @@ bool findManifoldAt(const Simulation& sim, Contact& contact, ContactImpulses& im
 
 /// `contact` has its colliders, bodies and manifold.
 Slot addContact(Simulation& sim, Contact contact);
+void chargeForNewContact(const Simulation& sim, const Contact& contact);
 /// Asks for the direct solver where a rig is about to bounce, since only that knows its whole mass.
 void strainIfBouncing(Simulation& sim, const Contact& contact);
 /// Sets its friction and restitution from those of its colliders.

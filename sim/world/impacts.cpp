@@ -2,6 +2,7 @@
 
 #include "math/trig.hpp"
 #include "solver/scratch.hpp"
+#include "world/budgets.hpp"
 #include "world/contacts.hpp"
 
 namespace pawl {
@@ -98,23 +99,24 @@ void ImpactFinder::listFastColliders(const Simulation& sim) {
         });
     });
     std::sort(fast_.begin(), fast_.end(), [](const FastCollider& a, const FastCollider& b) {
-        return a.path.lower.x < b.path.lower.x;
+        return std::pair(a.path.lower.x, a.slot) < std::pair(b.path.lower.x, b.slot);
     });
     double reach = -endless;
     for (FastCollider& each : fast_) each.reach = reach = maxOf(reach, each.path.upper.x);
 }
 
 // Each pair is measured over the whole step, so the order of the visits cannot matter.
-void ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& first,
+Work ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& first,
                         Found& out) const {
     const Collider& moving = sim.state.colliders[candidate.moving];
     const Collider& obstacle = sim.state.colliders[candidate.obstacle];
     const bool fixed = sim.isStatic(obstacle.body);
     if (!fixed && !sim.state.bodies[moving.body].bullet &&
         moving.restitution + obstacle.restitution == 0)
-        return;
+        return 0;
     if (!fixed) candidate.obstacleMove = moveOf(sim, obstacle.body);
-    if (!mayMeet(sim, candidate) || !mayTouch(sim, candidate.moving, candidate.obstacle)) return;
+    if (!mayMeet(sim, candidate) || !mayTouch(sim, candidate.moving, candidate.obstacle))
+        return price::overlap;
     // A contact holds its pair apart. But a wall must hold even if that fails, and so must a slow
     // body that is thin enough to be passed.
     const Bulk& bulk = sim.cache.bulks[obstacle.body];
@@ -122,47 +124,80 @@ void ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& fir
         fixed || (!isFast(bulk, candidate.obstacleMove) && isFast(bulk, candidate.move));
     if ((!isWall || obstacle.sensor) &&
         haveContact(sim, {candidate.moving, candidate.obstacle, moving.body, obstacle.body}))
-        return;
+        return price::manifold;
 
     Sweep sweep = sweepOf(sim, moving.body, candidate.move);
     if (!fixed) sweep = seenFrom(sweepOf(sim, obstacle.body, candidate.obstacleMove), sweep);
+    unsigned advances = 0;
     candidate.time =
         timeOfImpact(sim.geometry(candidate.moving), sweep, sim.geometry(candidate.obstacle),
-                     sim.cache.frames[obstacle.body].pose, 1);
-    if (candidate.time >= 1) return;
+                     sim.cache.frames[obstacle.body].pose, 1, &advances);
+    const Work vertices = Work{moving.piece.count} + obstacle.piece.count;
+    const Work work = price::manifold + price::advanceVertex * (2 + vertices) * advances;
+    if (candidate.time >= 1) return work;
     if (obstacle.sensor) {
         out.crossings.push_back(candidate);
-    } else if (std::pair(candidate.time, orderOf(candidate)) <
-               std::pair(first.time, orderOf(first))) {
-        first = candidate;
+        return work + price::newContact;
     }
+    if (std::pair(candidate.time, orderOf(candidate)) < std::pair(first.time, orderOf(first)))
+        first = candidate;
+    return work;
 }
 
-void ImpactFinder::sweep(const Simulation& sim, Slot body, bool fast, Found& out) const {
-    const bool againstAll = sim.cache.sweptAgainstAll.contains(body);
-    const BodyQuad move = moveOf(sim, body);
-    const Sweep sweep = sweepOf(sim, body, move);
-    const std::size_t firstCrossing = out.crossings.size();
-    SweepHit first;
-    sim.cache.collidersOf.forEach(body, [&](Slot moving) {
-        if (sim.state.colliders[moving].sensor) return;
-        const Bounds path = sweptBounds(sim, moving, sweep);
-        if (fast) {
-            sim.cache.broadPhase.query(path, !againstAll, [&](Slot obstacle) {
-                if (obstacle != moving && overlaps(path, sim.cache.bounds[obstacle]))
-                    test(sim, {moving, obstacle, 1, move, {}}, first, out);
-            });
-        }
-        if (!againstAll) return;
+Work ImpactFinder::sweepCollider(const Simulation& sim, const SweptBody& swept, Slot moving,
+                                 SweepHit& first, Found& out) const {
+    if (sim.state.colliders[moving].sensor) return 0;
+    const bool againstAll = sim.cache.sweptAgainstAll.contains(swept.body);
+    const Bounds path = sweptBounds(sim, moving, swept.sweep);
+    Work ownWork = price::sweptShape;
+    Work pairWork = 0;
+    const auto meet = [&](Slot obstacle) {
+        const Work work =
+            price::overlap + test(sim, {moving, obstacle, 1, swept.move, {}}, first, out);
+        pairWork += work;
+        if (sim.meter.isActive())
+            chargePair(sim, pairOf(sim, moving, obstacle), WorkKind::sweeps, work);
+    };
+    if (swept.fast) {
+        sim.cache.broadPhase.query(path, !againstAll, [&](Slot obstacle) {
+            if (obstacle != moving && overlaps(path, sim.cache.bounds[obstacle])) meet(obstacle);
+        });
+    }
+    if (againstAll) {
         auto next = std::partition_point(fast_.begin(), fast_.end(), [&](const FastCollider& each) {
             return each.reach < path.lower.x;
         });
         for (; next != fast_.end() && next->path.lower.x <= path.upper.x; ++next) {
+            ownWork += price::listedShape;
             if (overlaps(path, next->path) && next->slot != moving &&
-                !(fast && overlaps(path, sim.cache.bounds[next->slot])))
-                test(sim, {moving, next->slot, 1, move, {}}, first, out);
+                !(swept.fast && overlaps(path, sim.cache.bounds[next->slot])))
+                meet(next->slot);
         }
-    });
+    }
+    charge(sim, swept.body, WorkKind::sweeps, ownWork);
+    return ownWork + pairWork;
+}
+
+void ImpactFinder::sweep(const Simulation& sim, Slot body, Found& out) const {
+    const BodyQuad move = moveOf(sim, body);
+    const SweptBody swept{body, move, sweepOf(sim, body, move),
+                          isFast(sim.cache.bulks[body], move)};
+    const std::size_t firstCrossing = out.crossings.size();
+    SweepHit first;
+    if (isMetered(sim, body)) {
+        // What is left out once the account has had its fill must be the same everywhere.
+        const Work most = mostBudgetsInAStep * budgetOf(sim.state.settings());
+        Work& spent = sim.meter.account(sim.cache.game.accounts[body]).swept;
+        out.colliders.clear();
+        sim.cache.collidersOf.forEach(body, [&](Slot each) { out.colliders.push_back(each); });
+        std::sort(out.colliders.begin(), out.colliders.end());
+        for (const Slot moving : out.colliders) {
+            if (spent <= most) spent += sweepCollider(sim, swept, moving, first, out);
+        }
+    } else {
+        sim.cache.collidersOf.forEach(
+            body, [&](Slot moving) { sweepCollider(sim, swept, moving, first, out); });
+    }
     if (first.time == 1) return;
     out.impacts.push_back(first);
     const auto isPast = [&](const SweepHit& crossing) { return crossing.time > first.time; };
@@ -170,6 +205,17 @@ void ImpactFinder::sweep(const Simulation& sim, Slot body, bool fast, Found& out
         std::remove_if(out.crossings.begin() + static_cast<std::ptrdiff_t>(firstCrossing),
                        out.crossings.end(), isPast),
         out.crossings.end());
+}
+
+void ImpactFinder::sweepMetered(const Simulation& sim) {
+    std::vector<Slot>& all = found_[0].metered;
+    for (Found& part : std::span(found_).subspan(1)) {
+        all.insert(all.end(), part.metered.begin(), part.metered.end());
+        part.metered.clear();
+    }
+    std::sort(all.begin(), all.end());
+    for (const Slot body : all) sweep(sim, body, found_[0]);
+    all.clear();
 }
 
 void ImpactFinder::find(Simulation& sim, const SolverBodies* others) {
@@ -186,10 +232,16 @@ void ImpactFinder::find(Simulation& sim, const SolverBodies* others) {
             // A bullet at rest may still be struck.
             if (bulk.inverseMass > 0 &&
                 (fast || (!fast_.empty() && sim.cache.sweptAgainstAll.contains(body) &&
-                          sim.state.bodies[body].bullet)))
-                sweep(sim, body, fast, found_[share.worker]);
+                          sim.state.bodies[body].bullet))) {
+                if (isMetered(sim, body)) {
+                    found_[share.worker].metered.push_back(body);
+                } else {
+                    sweep(sim, body, found_[share.worker]);
+                }
+            }
         }
     });
+    sweepMetered(sim);
 
     const auto collect = [&](std::vector<SweepHit>& all, std::vector<SweepHit> Found::* list) {
         all.clear();

@@ -49,12 +49,26 @@ private:
     };
     struct alignas(64) Found {
         std::vector<SweepHit> impacts, crossings;
+        /// Bodies that are left for `sweepMetered`.
+        std::vector<Slot> metered;
+        std::vector<Slot> colliders;
+    };
+    struct SweptBody {
+        Slot body = noSlot;
+        BodyQuad move;
+        Sweep sweep;
+        bool fast = false;
     };
 
     [[nodiscard]] BodyQuad moveOf(const Simulation& sim, Slot body) const;
     void listFastColliders(const Simulation& sim);
-    void sweep(const Simulation& sim, Slot body, bool fast, Found& out) const;
-    void test(const Simulation& sim, SweepHit candidate, SweepHit& first, Found& out) const;
+    /// One after another, since each account may only sweep so much in a step.
+    void sweepMetered(const Simulation& sim);
+    void sweep(const Simulation& sim, Slot body, Found& out) const;
+    /// These two return the work that they took.
+    Work sweepCollider(const Simulation& sim, const SweptBody& swept, Slot moving, SweepHit& first,
+                       Found& out) const;
+    Work test(const Simulation& sim, SweepHit candidate, SweepHit& first, Found& out) const;
 
     const SolverBodies* others_ = nullptr;
     /// By the left ends of their paths.

@@ -45,16 +45,44 @@ void wakeEnds(Simulation& sim, const Joint& joint) {
     wake(sim, joint.bodyB);
 }
 
-/// Ends the contacts between the joint's bodies that it forbids, and finds those that it allows.
-void refilter(Simulation& sim, const Joint& joint) {
-    const auto& contactsOf = sim.cache.contactsOf;
-    const bool fewerOnA = contactsOf.count(joint.bodyA) < contactsOf.count(joint.bodyB);
-    for (const Slot slot : contactsOf.sorted(fewerOnA ? joint.bodyA : joint.bodyB)) {
-        const Contact& contact = sim.state.contacts[slot];
-        if (!mayTouch(sim, contact.colliderA, contact.colliderB)) removeContact(sim, slot);
+/// Counts a joint in or out of those that keep its bodies from touching. True if it is the only
+/// one.
+bool countParting(Cache& cache, const Joint& joint, bool parts) {
+    const std::uint64_t key = keyOfPair(joint.bodyA, joint.bodyB);
+    const Slot found = cache.partingJoints.find(key);
+    if (found != noSlot) cache.partingJoints.erase(key);
+    const Slot others = found == noSlot ? 0 : found - (parts ? 0 : 1);
+    if (parts || others > 0) cache.partingJoints.insert(key, others + (parts ? 1 : 0));
+    return others == 0;
+}
+
+/// Ends the contacts between the joint's bodies if it parts them, and has their pairs found again.
+void refilter(Simulation& sim, const Joint& joint, bool parts) {
+    if (!countParting(sim.cache, joint, parts)) return;
+    const auto withFewer = [&](const auto& lists) {
+        return lists.count(joint.bodyA) < lists.count(joint.bodyB) ? joint.bodyA : joint.bodyB;
+    };
+    if (parts) {
+        const Slot body = withFewer(sim.cache.contactsOf);
+        sim.meter.edits += price::weighedShape * sim.cache.contactsOf.count(body);
+        for (const Slot slot : sim.cache.contactsOf.sorted(body)) {
+            if (sim.state.contacts[slot].other(body) == joint.other(body)) removeContact(sim, slot);
+        }
     }
-    // Every such pair has a collider on each body, and a static one may have thousands.
-    findPairsAgain(sim, sim.isStatic(joint.bodyB) ? joint.bodyA : joint.bodyB);
+    // Every such pair has a collider on each body.
+    findPairsAgain(sim, withFewer(sim.cache.collidersOf));
+}
+
+void linkJoint(Simulation& sim, Slot slot) {
+    Cache& cache = sim.cache;
+    const Joint& joint = sim.state.joints[slot];
+    cache.jointsOf.attach(slot, 0, joint.bodyA);
+    cache.jointsOf.attach(slot, 1, joint.bodyB);
+    if (sim.isAwake(joint.bodyA) || sim.isAwake(joint.bodyB)) cache.awakeJoints.insert(slot);
+    if (isBreakable(joint.tuning)) cache.breakableJoints.insert(slot);
+    if (jointKind(joint.kind).remember != nullptr) cache.rememberingJoints.insert(slot);
+    if (!joint.id) ++cache.hiddenJoints;
+    forgetPlan(sim, slot);
 }
 
 }  // namespace
@@ -71,25 +99,20 @@ JointDraft draftJoint(const Memory& world, JointKindIndex kind, Slot bodyA, Slot
 }
 
 void indexJoint(Simulation& sim, Slot slot) {
-    Cache& cache = sim.cache;
+    linkJoint(sim, slot);
     const Joint& joint = sim.state.joints[slot];
-    cache.jointsOf.attach(slot, 0, joint.bodyA);
-    cache.jointsOf.attach(slot, 1, joint.bodyB);
-    if (sim.isAwake(joint.bodyA) || sim.isAwake(joint.bodyB)) cache.awakeJoints.insert(slot);
-    if (isBreakable(joint.tuning)) cache.breakableJoints.insert(slot);
-    if (jointKind(joint.kind).remember != nullptr) cache.rememberingJoints.insert(slot);
-    if (!joint.id) ++cache.hiddenJoints;
-    forgetPlan(sim, slot);
+    if (!joint.tuning.connectedCollision) countParting(sim.cache, joint, true);
 }
 
-void forgetPlan(Memory& world, Slot joint) {
-    const Joint& record = world.state.joints[joint];
-    RigCache& plan = world.cache.rigs;
+void forgetPlan(Simulation& sim, Slot joint) {
+    const Joint& record = sim.state.joints[joint];
+    RigCache& plan = sim.cache.rigs;
     plan.joints.reach(joint) = {};
-    const auto yields = [&](Slot body) { return world.cache.bulks[body].inverseMass > 0; };
+    const auto yields = [&](Slot body) { return sim.cache.bulks[body].inverseMass > 0; };
     const bool mayBeSupport = record.kind == kindOf(JointType::revolute) &&
                               !(yields(record.bodyA) && yields(record.bodyB));
     for (const Slot body : {record.bodyA, record.bodyB}) {
+        sim.meter.replanned.insert(body);
         if (record.kind == kindOf(JointType::weld) || mayBeSupport) {
             plan.forgetCluster(body);
         } else {
@@ -103,10 +126,10 @@ Slot addJoint(Simulation& sim, const JointDraft& draft, std::string_view name) {
     wakeEnds(sim, joint);
     const Slot slot = sim.state.joints.add(joint);
     sim.state.jointLoads.put(slot, draft.load);
-    indexJoint(sim, slot);
+    linkJoint(sim, slot);
     strainIfOpen(sim, slot);
     if (joint.id) registerEntity(sim, joint.id, {EntityType::joint, slot}, name);
-    if (!joint.tuning.connectedCollision) refilter(sim, joint);
+    if (!joint.tuning.connectedCollision) refilter(sim, joint, true);
     return slot;
 }
 
@@ -122,7 +145,8 @@ void tuneJoint(Simulation& sim, Slot slot, const JointSettings& given) {
     wakeEnds(sim, joint);
     if (joint.id) noteChange(sim, joint.id);
 
-    if (before.tuning.connectedCollision != joint.tuning.connectedCollision) refilter(sim, joint);
+    if (before.tuning.connectedCollision != joint.tuning.connectedCollision)
+        refilter(sim, joint, !joint.tuning.connectedCollision);
     sim.cache.breakableJoints.erase(slot);
     if (isBreakable(joint.tuning)) sim.cache.breakableJoints.insert(slot);
     // These are all that the plan reads.
@@ -153,7 +177,7 @@ void removeJoint(Simulation& sim, Slot slot) {
     forgetPlan(sim, slot);
     sim.state.jointLoads.remove(slot);
     sim.state.joints.remove(slot);
-    if (!joint.tuning.connectedCollision) refilter(sim, joint);
+    if (!joint.tuning.connectedCollision) refilter(sim, joint, false);
 }
 
 void strainTornJoints(Simulation& sim) {

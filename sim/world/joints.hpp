@@ -22,7 +22,7 @@ void tuneJoint(Simulation& sim, Slot joint, const JointSettings& given);
 void removeJoint(Simulation& sim, Slot joint);
 
 /// Has the rigs of its bodies planned again.
-void forgetPlan(Memory& world, Slot joint);
+void forgetPlan(Simulation& sim, Slot joint);
 
 /// Asks for the direct solver where a command has moved a body away from its joints.
 void strainTornJoints(Simulation& sim);

@@ -32,6 +32,7 @@ Outlook lookAhead(const Simulation& sim, Contact& contact, ContactImpulses& impu
     float time = 0;
     for (int i = 0; i < tuning::maxLookAheadSteps && gap > tuning::lookAheadTolerance; ++i) {
         if (closing * (1 - time) <= gap) return Outlook::misses;
+        chargePair(sim, pairOf(contact), WorkKind::contacts, manifoldPrice(sim, pairOf(contact)));
         time += gap / closing;
         const Transform later{poseB.position + convert<double>(time * travel), poseB.rotation};
         if (!findManifoldAt(sim, ahead, none, {poseA, later})) return Outlook::misses;
@@ -70,6 +71,7 @@ std::optional<ContactPlace> addContactAt(Simulation& sim, const SweepHit& impact
     const Vec2 moveOfA = a.translation + a.turn * leftOf(place.fromCenterA);
     place.drift = unrotate(poses.a.rotation, impact.time * (moveOfA - moveOfB));
     place.turn = impact.time * (a.turn - b.turn);
+    chargeForNewContact(sim, contact);
     place.contact = addContact(sim, contact);
     // The pair may be listed as near, and must not get a second contact that way.
     sim.cache.broadPhase.touch(impact.moving);

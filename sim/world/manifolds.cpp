@@ -35,8 +35,7 @@ void widen(const WorldTuning& settings, float thickness, Manifold& manifold) {
 
 }  // namespace
 
-Manifold manifoldOf(const Simulation& sim, const Contact& contact, const PosePair& /*poses*/,
-                    const Transform& bInA) {
+Manifold manifoldOf(const Simulation& sim, const Contact& contact, const Transform& bInA) {
     const Geometry a = sim.geometry(contact.colliderA);
     const Geometry b = sim.geometry(contact.colliderB);
     Manifold manifold = collide(a, b, bInA);

@@ -12,7 +12,6 @@ struct PosePair {
 };
 
 /// The contact has its colliders and bodies. If it is new, it has no points.
-Manifold manifoldOf(const Simulation& sim, const Contact& contact, const PosePair& poses,
-                    const Transform& bInA);
+Manifold manifoldOf(const Simulation& sim, const Contact& contact, const Transform& bInA);
 
 }  // namespace pawl

@@ -6,11 +6,26 @@
 namespace pawl {
 namespace {
 
+/// Two bodies that each have more contacts than this are taken to hold each other.
+constexpr std::uint32_t mostContactsToSearch = 256;
+/// The pieces of a body with more land one by one.
+constexpr std::uint32_t mostLimbs = 64;
+
+void chargeForSides(const PlacedCollider& segment, const PlacedCollider& mover, Work work) {
+    chargePair(segment.sim, {segment.collider, mover.collider, segment.body, mover.body},
+               WorkKind::contacts, work);
+}
+
 /// Whether the mover's body already has a contact with the segment's chain.
 bool isHeld(const PlacedCollider& segment, const PlacedCollider& mover) {
     const State& state = segment.sim.state;
+    const auto& contactsOf = segment.sim.cache.contactsOf;
+    const std::uint32_t contacts =
+        minOf(contactsOf.count(segment.body), contactsOf.count(mover.body));
+    if (contacts > mostContactsToSearch) return true;
+    chargeForSides(segment, mover, price::visit * contacts);
     const std::uint32_t chain = state.colliders[segment.collider].shapeNumber;
-    return segment.sim.cache.contactsOf.anyBetween(segment.body, mover.body, [&](Slot slot) {
+    return contactsOf.anyBetween(segment.body, mover.body, [&](Slot slot) {
         const Contact& contact = state.contacts[slot];
         if (std::minmax(contact.bodyA, contact.bodyB) != std::minmax(segment.body, mover.body))
             return false;
@@ -51,7 +66,8 @@ bool isPassingThrough(const PlacedCollider& segment, const PlacedCollider& mover
     const AnyHull line = segment.hull();
     const AnyHull hull = mover.hull();
     const float depth = line.reach(normal) + hull.reach(-normal) + hull.radius;
-    const bool compound = sim.cache.collidersOf.count(mover.body) > 1;
+    const std::uint32_t limbs = sim.cache.collidersOf.count(mover.body);
+    const bool compound = limbs > 1 && limbs <= mostLimbs;
     if (depth <= chainCatchDepth && !compound) return false;
 
     // What a command has just put here came from neither side.
@@ -62,8 +78,10 @@ bool isPassingThrough(const PlacedCollider& segment, const PlacedCollider& mover
     if (isHeld(segment, mover)) return false;
     if (depth > landingDepth(segment, mover, deepestPoint(manifold).offset, normal)) return true;
 
+    if (!compound) return false;
+    chargeForSides(segment, mover, price::manifold * limbs);
     // A torso that has cleared the chain must not land while the legs are still through it.
-    return compound && sim.cache.collidersOf.any(mover.body, [&](Slot other) {
+    return sim.cache.collidersOf.any(mover.body, [&](Slot other) {
         if (other == mover.collider || state.colliders[other].sensor) return false;
         const AnyHull limb = mover.hullOf(other);
         const Vec2 up = line.normal(1);

@@ -3,6 +3,7 @@
 #include "joints/parts.hpp"
 #include "math/float_environment.hpp"
 #include "world/bodies.hpp"
+#include "world/budgets.hpp"
 #include "world/entities.hpp"
 
 namespace pawl {
@@ -12,9 +13,9 @@ BodyState stateOf(const Simulation& sim, Slot slot) {
     const Body& body = sim.state.bodies[slot];
     const Motion& motion = sim.state.motions[slot];
     const Bulk& bulk = sim.cache.bulks[slot];
-    return {body.id,     motion.position, motion.angle,    motion.velocity,
-            motion.spin, motion.awake,    body.type,       body.owner,
-            bulk.mass,   bulk.inertia,    bulk.localCenter};
+    return {body.id,     motion.position, motion.angle,     motion.velocity,
+            motion.spin, motion.awake,    body.type,        body.owner,
+            bulk.mass,   bulk.inertia,    bulk.localCenter, !body.disabled};
 }
 
 std::vector<ShapeDef> shapesOf(const Simulation& sim, Slot body) {
@@ -54,6 +55,10 @@ std::vector<Id> idsIn(const Table<Record>& table) {
 
 WorldSettings World::settings() const {
     return readSettings<WorldSettings>(sim_->state.settings());
+}
+
+std::uint64_t World::workBudget() const {
+    return budgetOf(sim_->state.settings());
 }
 
 Counts World::counts() const {
@@ -117,7 +122,7 @@ BodyDef World::bodyDef(const Ref& ref) const {
             body.owner,
             {body.type, motion.position, motion.angle, motion.velocity, motion.spin, body.mass,
              body.inertia, center, body.linearDamping, body.angularDamping, body.gravityScale,
-             body.fixedRotation, body.bullet, motion.awake},
+             body.fixedRotation, body.bullet, motion.awake, !body.disabled},
             shapesOf(*sim_, slot)};
 }
 

@@ -2,9 +2,11 @@
 
 #include "solver/scratch.hpp"
 #include "solver/solve.hpp"
+#include "world/budgets.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
 #include "world/look_ahead.hpp"
+#include "world/solver_charges.hpp"
 #include "world/stops.hpp"
 
 namespace pawl {
@@ -46,7 +48,9 @@ bool Rounds::mend(Simulation& sim, std::span<const SweepHit> impacts, int round)
     for (const SweepHit& impact : impacts) {
         const std::array bodies{sim.state.colliders[impact.moving].body,
                                 sim.state.colliders[impact.obstacle].body};
-        if (haveContact(sim, {impact.moving, impact.obstacle, bodies[0], bodies[1]})) continue;
+        if (isExhausted(sim, bodies[0]) || isExhausted(sim, bodies[1]) ||
+            haveContact(sim, {impact.moving, impact.obstacle, bodies[0], bodies[1]}))
+            continue;
         const std::size_t before = zone_.bodies.size();
         // Each island is judged alone, so that one that is too large is searched only once.
         const bool fit = std::all_of(bodies.begin(), bodies.end(), [&](Slot body) {
@@ -126,22 +130,28 @@ void Rounds::run(Simulation& sim) {
     ahead_.clear();
     firstImpacts_.find(sim, nullptr);
     stopAtImpacts(sim, firstImpacts_.impacts);
+    chargeForRigs(sim);
     solvedContacts_ = sim.cache.awakeContacts;
     solvedJoints_ = sim.cache.awakeJoints;
 
     const std::vector<SweepHit>* impacts = &firstImpacts_.impacts;
     const auto mayGoOn = [&](int round) {
+        if (std::any_of(zone_.bodies.begin(), zone_.bodies.end(),
+                        [&](Slot body) { return isExhausted(sim, body); }))
+            return false;
         return round < tuning::minRounds ||
                (round < tuning::maxRounds &&
                 round * zone_.bodies.size() < tuning::maxResolvedBodies);
     };
     for (int round = 0; mayGoOn(round) && mend(sim, *impacts, round); ++round) {
         listConstraints(sim, outer);
+        chargeForZone(sim, zone_);
         if (!inner_) inner_ = std::make_unique<Scratch>();
         const ScratchLoan loan(sim, inner_);
         solveAgain(sim, updateContacts, zone_, ahead_);
         laterImpacts_.find(sim, &outer.bodies);
         stopAtImpacts(sim, laterImpacts_.impacts);
+        chargeForRigs(sim);
         impacts = &laterImpacts_.impacts;
     }
 

@@ -12,6 +12,8 @@ constexpr float widestSeam = 0.0005F;
 constexpr float sameDirection = 1e-5F;
 /// A moving body with more pieces than this is searched through the broad phase.
 constexpr std::uint32_t mostPiecesToScan = 16;
+/// More shapes than this at one point are a heap, and not a surface with seams.
+constexpr std::uint32_t mostShapesAtASeam = 32;
 /// No pair is ever here, so a contact that claims to be is not recycled.
 constexpr Point stalePosition{farthestOffset, farthestOffset};
 
@@ -117,6 +119,7 @@ private:
         };
         const bool fixed = sim.isStatic(tile_.body);
         if (!fixed && sim.cache.collidersOf.count(tile_.body) <= mostPiecesToScan) {
+            chargeForNeighbors(sim.cache.collidersOf.count(tile_.body));
             return sim.cache.collidersOf.any(tile_.body, [&](Slot slot) {
                 return slot != tile_.collider && test(slot, local, localDirection);
             });
@@ -128,8 +131,11 @@ private:
         const Point spare{seam_, seam_};
         const Bounds spot{pose.position + offset - spare, pose.position + offset + spare};
         bool found = false;
-        sim.cache.broadPhase.query(spot, fixed, [&](Slot slot) {
-            if (found || slot == tile_.collider || !overlaps(spot, sim.cache.bounds[slot])) return;
+        std::uint32_t met = 0;
+        const Layer last = fixed ? Layer::fixed : Layer::awake;
+        sim.cache.broadPhase.queryWhile(spot, Layer::fixed, last, [&](Slot slot) {
+            if (slot == tile_.collider || !overlaps(spot, sim.cache.bounds[slot])) return true;
+            if (++met > mostShapesAtASeam || found) return met <= mostShapesAtASeam;
             const Slot body = sim.state.colliders[slot].body;
             if (body == tile_.body) {
                 found = test(slot, local, localDirection);
@@ -140,8 +146,15 @@ private:
                 found =
                     test(slot, at, rotate(relative(other.rotation, pose.rotation), localDirection));
             }
+            return true;
         });
-        return found;
+        chargeForNeighbors(price::seamSearch / price::neighbor + met);
+        return found && met <= mostShapesAtASeam;
+    }
+
+    void chargeForNeighbors(Work count) const {
+        chargePair(tile_.sim, {tile_.collider, mover_.collider, tile_.body, mover_.body},
+                   WorkKind::contacts, price::neighbor * count);
     }
 
     /// Undoes `unrotate`, although a rounded rotation is not quite of unit length.
@@ -228,6 +241,36 @@ bool isAmidFace(const PlacedCollider& side, const Manifold& manifold) {
     return place > speculativeDistance && place < placeOn(face, face.to) - speculativeDistance;
 }
 
+/// The moving bodies beside the colliders. If a heap makes that dear to find, it gives all that are
+/// within one box around them.
+SlotSet bodiesNear(Simulation& sim, std::span<const Slot> colliders) {
+    SlotSet bodies;
+    std::uint64_t met = 0;
+    const auto search = [&](const Bounds& bounds, std::uint64_t most) {
+        const Point spare{speculativeDistance, speculativeDistance};
+        const Bounds around{bounds.lower - spare, bounds.upper + spare};
+        sim.cache.broadPhase.queryWhile(around, Layer::asleep, Layer::awake, [&](Slot near) {
+            if (!overlaps(around, sim.cache.bounds[near])) return true;
+            bodies.insert(sim.state.colliders[near].body);
+            return ++met <= most;
+        });
+    };
+    const std::uint64_t most = std::uint64_t{mostShapesAtASeam} * colliders.size();
+    for (std::size_t i = 0; i < colliders.size() && met <= most; ++i)
+        search(sim.cache.bounds[colliders[i]], most);
+    if (met > most) {
+        Bounds all = sim.cache.bounds[colliders.front()];
+        for (const Slot collider : colliders) {
+            const auto& [lower, upper] = sim.cache.bounds[collider];
+            all = {{minOf(all.lower.x, lower.x), minOf(all.lower.y, lower.y)},
+                   {maxOf(all.upper.x, upper.x), maxOf(all.upper.y, upper.y)}};
+        }
+        search(all, UINT64_MAX);
+    }
+    sim.meter.edits += price::movedShape * colliders.size() + price::overlap * met;
+    return bodies;
+}
+
 }  // namespace
 
 void avoidSeams(const PlacedCollider& tile, const PlacedCollider& mover, const Contact& contact,
@@ -252,24 +295,25 @@ void avoidSeams(const PlacedCollider& tile, const PlacedCollider& mover, const C
         manifold = among.exposedContact();
 }
 
-void renewContactsAround(Simulation& sim, Slot collider) {
-    const Slot changed = sim.state.colliders[collider].body;
-    if (sim.state.contacts.size() == 0 || !mayHaveSeams(sim, changed)) return;
-    const Point spare{speculativeDistance, speculativeDistance};
-    const Bounds around{sim.cache.bounds[collider].lower - spare,
-                        sim.cache.bounds[collider].upper + spare};
-    sim.cache.broadPhase.query(around, false, [&](Slot near) {
-        const Slot body = sim.state.colliders[near].body;
-        if (body == changed || sim.isStatic(body) || !overlaps(around, sim.cache.bounds[near]))
-            return;
+void renewContactsAround(Simulation& sim, Slot changed, std::span<const Slot> colliders) {
+    if (sim.state.contacts.size() == 0 || sim.state.bodies[changed].disabled ||
+        !mayHaveSeams(sim, changed))
+        return;
+    const auto renew = [&](Slot body, auto adjoins) {
+        sim.meter.edits += price::visit * sim.cache.contactsOf.count(body);
         sim.cache.contactsOf.forEach(body, [&](Slot slot) {
             const Contact& contact = sim.state.contacts[slot];
-            const Slot other = contact.other(body);
-            const bool adjoins = other == changed || (sim.isStatic(other) && sim.isStatic(changed));
-            if (adjoins && !contact.isSensor())
+            if (!contact.isSensor() && adjoins(contact.other(body)))
                 sim.state.contacts.edit(slot).position = stalePosition;
         });
-    });
+    };
+    if (!sim.isStatic(changed)) {
+        renew(changed, [](Slot /*other*/) { return true; });
+        return;
+    }
+    const SlotSet nearBodies = bodiesNear(sim, colliders);
+    nearBodies.forEach(
+        [&](Slot body) { renew(body, [&](Slot other) { return sim.isStatic(other); }); });
 }
 
 }  // namespace pawl

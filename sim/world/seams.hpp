@@ -15,7 +15,7 @@ inline bool mayHaveSeams(const Simulation& sim, Slot body) {
 void avoidSeams(const PlacedCollider& tile, const PlacedCollider& mover, const Contact& contact,
                 Manifold& manifold);
 
-/// Has the contacts around a collider found again, because it comes or goes.
-void renewContactsAround(Simulation& sim, Slot collider);
+/// Has the contacts around some of a body's colliders found again, because they come or go.
+void renewContactsAround(Simulation& sim, Slot changed, std::span<const Slot> colliders);
 
 }  // namespace pawl

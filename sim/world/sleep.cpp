@@ -1,6 +1,7 @@
 #include "world/sleep.hpp"
 
 #include "solver/scratch.hpp"
+#include "world/prices.hpp"
 
 namespace pawl {
 namespace {
@@ -22,7 +23,18 @@ void flood(Simulation& sim, Slot first, Claim claim) {
     }
 }
 
+Work attachedTo(const Cache& cache, Slot body) {
+    return Work{cache.contactsOf.count(body)} + cache.jointsOf.count(body);
+}
+
+/// The price of waking or freezing it.
+Work priceOfSwitching(const Cache& cache, Slot body) {
+    return price::visit * (2 + 2 * attachedTo(cache, body)) +
+           price::shape * cache.collidersOf.count(body);
+}
+
 void rouse(Simulation& sim, Slot body) {
+    sim.meter.edits += priceOfSwitching(sim.cache, body);
     Cache& cache = sim.cache;
     Motion& motion = sim.state.motions.edit(body);
     motion.awake = true;
@@ -57,6 +69,7 @@ void wake(Simulation& sim, Slot body) {
 }
 
 void wakeWithNeighbors(Simulation& sim, Slot body) {
+    sim.meter.edits += price::visit * attachedTo(sim.cache, body);
     wake(sim, body);
     // Bodies inside a sensor wake too, so that the overlap is looked at again.
     sim.cache.contactsOf.forEach(
@@ -66,6 +79,7 @@ void wakeWithNeighbors(Simulation& sim, Slot body) {
 }
 
 void freeze(Simulation& sim, Slot body, Layer layer) {
+    sim.meter.edits += priceOfSwitching(sim.cache, body);
     Cache& cache = sim.cache;
     Motion& motion = sim.state.motions.edit(body);
     motion.awake = false;

@@ -1,5 +1,6 @@
 #include "solver/parallel.hpp"
 #include "solver/scratch.hpp"
+#include "world/charges.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
 #include "world/look_ahead.hpp"
@@ -120,7 +121,11 @@ void updateContacts(const ZoneRun& run) {
 void endPartedContacts(Simulation& sim) {
     Scratch& scratch = *sim.scratch;
     for (WorkerScratch& worker : scratch.workers) {
-        for (const Slot slot : worker.renewedContacts) sim.state.contacts.edit(slot);
+        for (const Slot slot : worker.renewedContacts) {
+            const NearPair pair = pairOf(sim.state.contacts.edit(slot));
+            if (sim.meter.isActive())
+                chargePair(sim, pair, WorkKind::contacts, manifoldPrice(sim, pair));
+        }
         worker.renewedContacts.clear();
     }
     std::vector<Slot>& parted = scratch.partedContacts;

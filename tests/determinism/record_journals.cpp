@@ -8,10 +8,12 @@
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json.hpp"
 #include "support/random_commands.hpp"
+#include "support/rough_builds.hpp"
 
 namespace pawl::protocol {
 namespace {
 
+constexpr Tick roughTicks = 20;
 constexpr Tick crowdedSceneTicks = 90;
 constexpr std::size_t crowdedSceneOperations = 1000;
 constexpr Tick sceneTicks = 300;
@@ -147,12 +149,42 @@ Play randomPlay(std::size_t seed) {
     return {"random_" + std::to_string(seed), {}, RandomCommands::setup(), randomTicks, dice};
 }
 
+/// Every rough build in one small room, each by a player of its own.
+Play roughPlay() {
+    const std::vector<std::string_view> builds = roughBuildNames();
+    Play play{"rough", {.playersEditWorld = true, .maxWorkPerPlayer = 60'000}, {}, roughTicks, {}};
+    for (PlayerId player = 1; player <= builds.size(); ++player)
+        play.setup.emplace_back(Join{.player = player});
+    play.commandsFor = [builds](const World& world) {
+        std::vector<Command> commands;
+        for (PlayerId player = 1; player <= builds.size(); ++player) {
+            const RoughPlan plan{builds[player - 1],  0.02, player, player,
+                                 {500.0 * player, 0}, true};
+            std::vector<Command> own = roughCommands(plan, world, world.tick());
+            own.resize(std::min<std::size_t>(own.size(), 3));
+            commands.insert(commands.end(), own.begin(), own.end());
+        }
+        return commands;
+    };
+    return play;
+}
+
+/// Too dense for the direct solver, although it asks for it.
+Play tanglePlay() {
+    return {"tangle", {}, {}, roughTicks, [](const World& world) {
+                const RoughPlan plan{.build = "fighting_motors", .size = 0.5, .player = hostPlayer};
+                return roughCommands(plan, world, world.tick());
+            }};
+}
+
 int recordAll(const std::string& folder, std::span<char*> scenes) {
     Coverage coverage;
     for (const char* path : scenes) record(scenePlay(path), folder, coverage);
     for (std::size_t seed = 1; seed <= extremePercents.size(); ++seed) {
         record(randomPlay(seed), folder, coverage);
     }
+    record(roughPlay(), folder, coverage);
+    record(tanglePlay(), folder, coverage);
     for (const std::string& gap : coverage.missing()) std::cerr << "no journal has " << gap << '\n';
     return coverage.missing().empty() ? 0 : 1;
 }

@@ -3,6 +3,7 @@
 #include "fuzz/support/worlds.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "support/random_commands.hpp"
+#include "support/rough_builds.hpp"
 
 namespace pawl::fuzz {
 namespace {
@@ -59,6 +60,21 @@ Play randomPlay(std::uint64_t seed) {
     return play;
 }
 
+/// A small rough build, against a budget that it soon meets.
+Play roughPlay(std::string_view build) {
+    const RoughPlan plan{.build = build, .size = 0.01, .stubborn = true};
+    const Command join{{Join{.player = plan.player}}};
+    Play play{{.playersEditWorld = true, .maxWorkPerPlayer = 20'000}, {{{join}}}};
+    World world(play.settings, join.operations);
+    for (Tick age = 0; age < 2; ++age) {
+        std::vector<Command> commands = roughCommands(plan, world, age);
+        commands.resize(std::min<std::size_t>(commands.size(), 2));
+        world.advance(commands);
+        play.steps.push_back({std::move(commands), 4});
+    }
+    return play;
+}
+
 }  // namespace
 
 std::vector<Bytes> makeSeeds() {
@@ -67,6 +83,8 @@ std::vector<Bytes> makeSeeds() {
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
         seeds.push_back(protocol::encode(randomPlay(seed)));
     }
+    for (const std::string_view build : roughBuildNames())
+        seeds.push_back(protocol::encode(roughPlay(build)));
     return seeds;
 }
 

@@ -46,9 +46,12 @@ struct Dice {
             // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): bad on purpose.
             value = static_cast<T>(mistake() ? 200 : below(namesOf(T{}).size()));
         } else if constexpr (std::is_same_v<T, bool>) {
-            value = percent(name == "sensor" ? 10 : 50);
+            value = percent(name == "sensor" ? 10 : name == "enabled" ? 75 : 50);
         } else if constexpr (std::is_floating_point_v<T>) {
             value = static_cast<T>(number(range));
+        } else if (name == "max_work_per_player") {
+            // From what one command costs to what a few dozen bodies do.
+            value = static_cast<T>(percent(30) ? 0 : 1000U << below(8));
         } else if (name.starts_with("max_")) {
             value = static_cast<T>(below(30));
         } else if (name != "mask" || percent(10)) {

@@ -74,6 +74,8 @@ struct BasicWorldSettings {
     Slot<float> sleepSpeed{};
     /// [0.5] ...once that has lasted this long.
     Slot<float> sleepSeconds{};
+    /// [0: from the quotas and substeps] What one player may cost in a tick. See docs/budgets.md.
+    Slot<std::uint64_t> maxWorkPerPlayer{};
 
     bool operator==(const BasicWorldSettings&) const = default;
     static constexpr auto fields() {
@@ -94,7 +96,8 @@ struct BasicWorldSettings {
             field(13, "friction_mix", &S::frictionMix),
             field(14, "restitution_mix", &S::restitutionMix),
             field(15, "sleep_speed", &S::sleepSpeed, ranges::speedLimit),
-            field(16, "sleep_seconds", &S::sleepSeconds, Range{0, 60}));
+            field(16, "sleep_seconds", &S::sleepSeconds, Range{0, 60}),
+            field(17, "max_work_per_player", &S::maxWorkPerPlayer, Range{0, 1e15}));
     }
 };
 // GCC and Clang would mangle the alias Optional differently here, and not link with each other.
@@ -194,6 +197,8 @@ struct BodySettings {
     Optional<bool> bullet{};
     /// [true]
     Optional<bool> awake{};
+    /// [true] A disabled body stays where it is and touches nothing. Its joints hold to it.
+    Optional<bool> enabled{};
 
     bool operator==(const BodySettings&) const = default;
     static constexpr auto fields() {
@@ -209,7 +214,7 @@ struct BodySettings {
             field(9, "angular_damping", &S::angularDamping, ranges::coefficient),
             field(10, "gravity_scale", &S::gravityScale, ranges::scale),
             field(11, "fixed_rotation", &S::fixedRotation), field(12, "bullet", &S::bullet),
-            field(13, "awake", &S::awake));
+            field(13, "awake", &S::awake), field(14, "enabled", &S::enabled));
     }
 };
 

@@ -41,10 +41,28 @@ enum class EventType : std::uint8_t {
     /// With `player`.
     playerJoin,
     playerLeave,
+    /// `subject` is the body that cost too much; with its owner as `player`, and the `cause`.
+    bodyDisabled,
 };
 constexpr auto namesOf(EventType /*tag*/) {
     return nameList("joint_break", "belt_break", "contact_begin", "contact_end", "sensor_begin",
-                    "sensor_end", "hit", "switch_on", "switch_off", "player_join", "player_leave");
+                    "sensor_end", "hit", "switch_on", "switch_off", "player_join", "player_leave",
+                    "body_disabled");
+}
+
+/// What a body costs the simulation.
+enum class WorkKind : std::uint8_t {
+    none,
+    /// Shapes whose bounding boxes overlap, whether or not they collide.
+    overlaps,
+    contacts,
+    /// Bodies and their joints.
+    rigs,
+    /// Continuous collision.
+    sweeps,
+};
+constexpr auto namesOf(WorkKind /*tag*/) {
+    return nameList("none", "overlaps", "contacts", "rigs", "sweeps");
 }
 
 struct Event {
@@ -60,6 +78,7 @@ struct Event {
     Point point{};
     Vec2 normal{};
     PlayerId player = hostPlayer;
+    WorkKind cause = WorkKind::none;
 
     bool operator==(const Event&) const = default;
     static constexpr auto fields() {
@@ -69,7 +88,8 @@ struct Event {
                          field(4, "shape_a", &S::shapeA), field(5, "shape_b", &S::shapeB),
                          field(6, "force", &S::force), field(7, "torque", &S::torque),
                          field(8, "speed", &S::speed), field(9, "point", &S::point),
-                         field(10, "normal", &S::normal), field(11, "player", &S::player));
+                         field(10, "normal", &S::normal), field(11, "player", &S::player),
+                         field(12, "cause", &S::cause));
     }
 };
 
@@ -109,6 +129,8 @@ struct TickResult {
     std::vector<GameMessage> messages{};
     /// In order. One thing may appear more than once.
     std::vector<Change> changes{};
+    /// What players were charged for the tick, in all. See docs/budgets.md.
+    std::uint64_t work = 0;
 };
 
 struct BodyState {
@@ -124,6 +146,7 @@ struct BodyState {
     float mass = 0;
     float inertia = 0;
     Vec2 centerOfMass{};
+    bool enabled = true;
 
     bool operator==(const BodyState&) const = default;
 };
@@ -153,6 +176,8 @@ struct PlayerState {
     std::uint64_t lastSequence = 0;
     std::uint32_t lastCounter = 0;
     std::array<float, limits::controlChannels> controls{};
+    /// Work past their budget that later ticks have yet to make up for.
+    std::uint64_t debt = 0;
 };
 
 /// A belt's way around one pulley: an arc from `arrive` to `depart`, then straight to the next.

@@ -126,6 +126,8 @@ public:
     // Reading back. Lists are in an order that all replicas share. Asking for what does not exist
     // throws Error; `find` does not.
     [[nodiscard]] WorldSettings settings() const;
+    /// What one player may cost in a tick: `maxWorkPerPlayer`, or its default if that is 0.
+    [[nodiscard]] std::uint64_t workBudget() const;
     [[nodiscard]] Counts counts() const;
     /// How many commands were refused as misuse.
     [[nodiscard]] std::uint64_t misuse() const;

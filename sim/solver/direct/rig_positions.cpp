@@ -15,6 +15,7 @@ double withoutCreep(double value, double impulse, double weight) {
 }  // namespace
 
 void RigSystem::linearize() {
+    problem_.countPass();
     for (BodyMove<double>& move : moves_) move.rotation = rotationOfTurn(move.turn);
     for (Pin& pin : problem_.pins) {
         const JointFrame<double> frame =

@@ -30,6 +30,9 @@ public:
     void beginZone(const ZoneRun& run);
     void addJoint(const ZoneRun& run, Slot joint, Slot rig);
     [[nodiscard]] std::uint32_t jointCount() const { return jointCount_; }
+    [[nodiscard]] std::span<const RigSystem> systems() const {
+        return {systems_.data(), systemCount_};
+    }
 
     /// Whether a contact is on a directly solved rig or a cluster, and must wait for `formSystems`.
     [[nodiscard]] bool defers(const ContactPlace& place) const {

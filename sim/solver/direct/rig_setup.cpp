@@ -222,7 +222,25 @@ void RigSystem::weighRows() {
     });
 }
 
+std::uint64_t RigSystem::allowedBlocks(const Simulation& sim) const {
+    std::uint64_t blocks = 0;
+    for (const Slot slot : jointSlots) {
+        const Joint& joint = sim.state.joints[slot];
+        const auto allowanceOf = [&](Slot body) {
+            const Slot account = sim.cache.game.accounts[body];
+            return account == noSlot ? 0 : 1 + sim.meter.accounts()[account].blocksPerJoint;
+        };
+        const std::uint64_t allowance =
+            std::max(allowanceOf(joint.bodyA), allowanceOf(joint.bodyB));
+        if (allowance == 0) return UINT64_MAX;
+        blocks += allowance;
+    }
+    return jointSlots.empty() ? UINT64_MAX : blocks;
+}
+
 void RigSystem::prepare(Simulation& sim) {
+    problem_.counts = {};
+    problem_.mostBlocks = allowedBlocks(sim);
     solver_ = &sim.scratch->bodies;
     substepSeconds_ = Timing(sim.state.settings()).substepSeconds;
     bounceSpeed_ = sim.state.settings().bounceSpeed;

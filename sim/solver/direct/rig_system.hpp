@@ -49,6 +49,8 @@ public:
     /// Brings the rest of the rig back to the bodies that continuous collision has stopped short.
     void closeUpAroundStops();
     void store(Simulation& sim);
+    /// Since `prepare`.
+    [[nodiscard]] SolveCounts counts() const { return problem_.counts; }
 
 private:
     enum class Projection : std::uint8_t { done, converging, slow };
@@ -76,6 +78,8 @@ private:
     };
 
     // rig_setup.cpp
+    /// There is no limit for a system that has a joint of the host's.
+    [[nodiscard]] std::uint64_t allowedBlocks(const Simulation& sim) const;
     void prepareNodes();
     void prepareContact(const Simulation& sim, const PressingContact& place, RigContact& contact);
     void measureLevers();

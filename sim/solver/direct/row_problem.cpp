@@ -12,6 +12,8 @@ bool isBounded(const BoundedRow& row) {
 }  // namespace
 
 void RowProblem::factor() {
+    countPass();
+    counts.blocks += order.size() + order.work();
     factor_.reset(order, masses);
     for (const Pin& pin : pins) factor_.addPin(pin, pin.weight, pin.leverA, pin.leverB);
     forEachRow([&](auto& row) {
@@ -28,6 +30,8 @@ void RowProblem::respond(std::vector<Triple>& impulses) {
         forEachRow([&](const auto& row) { current &= row.factoredWeight == row.activeWeight(); });
     }
     if (!current) factor();
+    countPass();
+    counts.blocks += order.size() + order.spareEntry();
     factor_.solve(order, impulses);
 }
 
@@ -114,6 +118,7 @@ double RowProblem::searchLine() {
     double above = 1;
     double length = 1;
     for (int i = 0; i < tuning::maxLineSearchSteps; ++i) {
+        counts.rows += line_.size() / 4;
         double slope = (length - 1) * descent;
         double curvature = descent;
         for (const auto& [row, start, speed] : line_) {
@@ -169,7 +174,7 @@ void RowProblem::solve() {
             start_ = velocities;
             for (std::size_t node = 0; node < order.size(); ++node) start_[node] -= step_[node];
         }
-        if (i == tuning::maxNewtonSteps) {
+        if (i == tuning::maxNewtonSteps || (i > 0 && counts.blocks > mostBlocks)) {
             giveUp();
             break;
         }

@@ -7,6 +7,12 @@
 
 namespace pawl {
 
+/// What solving has taken: rows gone through, and 3 by 3 block products.
+struct SolveCounts {
+    std::uint64_t rows = 0;
+    std::uint64_t blocks = 0;
+};
+
 /// The nodes in the order's range are free. Those after them keep their velocities.
 class RowProblem {
 public:
@@ -18,6 +24,12 @@ public:
     std::vector<GeneralRow> generalRows;
     /// Settle the modes as closely in a large system as in a small one.
     bool exact = false;
+    SolveCounts counts;
+    /// Once `counts` passes this, each solve takes one Newton step.
+    std::uint64_t mostBlocks = UINT64_MAX;
+
+    /// Counts one pass over the rows. A pin is two.
+    void countPass() { counts.rows += 2 * pins.size() + angularRows.size() + generalRows.size(); }
 
     /// Visits all but the pins.
     template <class Visit>

@@ -170,8 +170,12 @@ void RigPlanner::chooseMethod(Survey& survey) {
     rig.light = !rig.anchored && !survey.demanding && even && isShallowTree(survey.nodes);
     const std::size_t joints = edges_.size();
     const bool tree = joints < survey.nodes;
-    if (rig.cheap || (!tree && !minimumDegree_.plan(survey.nodes, edges_,
-                                                    tuning::largestFill.of(joints), order_))) {
+    const std::size_t budget = tuning::largestFill.of(joints);
+    const bool ordered = !rig.cheap && !tree;
+    const bool fits = !ordered || minimumDegree_.plan(survey.nodes, edges_, budget, order_);
+    rig.size = static_cast<std::uint32_t>(bodies_.size() + joints_.size());
+    if (ordered) rig.plannedBlocks = static_cast<std::uint32_t>(fits ? order_.work() : budget);
+    if (rig.cheap || !fits) {
         rig.method = RigMethod::iterated;
     } else {
         const bool evenMesh =

@@ -103,8 +103,7 @@ private:
             const Slot body = cluster_.members[member].body;
             world_.cache.jointsOf.forEach(body, [&](Slot slot) {
                 const Joint& joint = world_.state.joints[slot];
-                if (world_.state.bodies[joint.other(body)].type != BodyType::fixed ||
-                    !holdsRigidly(joint))
+                if (!world_.state.bodies[joint.other(body)].isStatic() || !holdsRigidly(joint))
                     return;
                 const bool isB = joint.bodyB == body;
                 WeldCluster::Weld support{slot, member, isB ? member : noSlot, isB, {}, {}};
@@ -165,8 +164,9 @@ private:
             if (weld.joint != noSlot) edges.push_back({nodeOf[weld.a], nodeOf[weld.b]});
         }
         Elimination order;
-        if (!minimumDegree.plan(nodes, edges, tuning::clusterFill.of(edges.size()), order))
-            return false;
+        cluster_.plannedBlocks = tuning::clusterFill.of(edges.size());
+        if (!minimumDegree.plan(nodes, edges, cluster_.plannedBlocks, order)) return false;
+        cluster_.plannedBlocks = order.work();
         for (std::size_t i = 0; i < members.size(); ++i) {
             if (nodeOf[i] != noSlot) members[i].place = order.position(nodeOf[i]);
         }

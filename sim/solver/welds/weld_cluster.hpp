@@ -47,6 +47,8 @@ struct WeldCluster {
     BlockFactor factor;
     /// The welds that carry nothing, because the factor would have passed its budget.
     std::vector<Slot> spares;
+    /// The block products that making it took.
+    std::size_t plannedBlocks = 0;
 
     [[nodiscard]] std::uint32_t numberOf(Slot body) const;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "fuzz/support/slow_ticks.hpp"
 #include "fuzz/support/target.hpp"
 #include "pawl/protocol/snapshot.hpp"
 #include "pawl/protocol/storage.hpp"
@@ -125,11 +126,13 @@ void requireReadable(const World& world) {
 }
 
 void requireSameStep(World& world, World& twin, std::span<const Command> commands) {
-    const TickResult& result = world.advance(commands);
+    const TickResult& result = advanceInBoundedWork(world, commands);
     require(result.outcomes.size() == commands.size(), "each command has an outcome");
     std::vector<Command> accepted(commands.begin(), commands.end());
-    for (std::size_t i = 0; i < accepted.size(); ++i) {
-        // Misuse is counted in the state.
+    const bool inDebt = std::ranges::any_of(
+        world.players(), [](const PlayerState& player) { return player.debt > 0; });
+    for (std::size_t i = 0; i < accepted.size() && !inDebt; ++i) {
+        // Misuse is counted in the state, as is work past a budget.
         const Outcome& outcome = result.outcomes[i];
         if (!outcome.ok() && outcome.code != ErrorCode::misuse) accepted[i].operations.clear();
     }
@@ -140,6 +143,7 @@ void requireSameStep(World& world, World& twin, std::span<const Command> command
                        event.torque, event.speed},
                       "an event");
     }
+    require(!inDebt || result.work == twins.work, "the same step is the same work");
     require(result.events == twins.events && result.messages == twins.messages,
             "the same step has the same events and messages");
 }

@@ -59,14 +59,12 @@ TEST(Host, ItsFlushToZeroChangesNoResultAndIsKept) {
 }
 #endif
 
-TEST(Host, ShapesHeapedOnOneSpotThrowInsteadOfTakingItsMemory) {
-    World world({}, crates(1200, 0));
-    try {
-        world.advance();
-        FAIL() << "it made 719,400 contacts";
-    } catch (const Error& error) {
-        EXPECT_EQ(error.code(), ErrorCode::limit);
-    }
+TEST(Host, BodiesHeapedOnOneSpotAreDisabledInsteadOfTakingItsMemory) {
+    World world({}, crates(3000, 0));
+    const auto disabled =
+        std::ranges::count(world.advance().events, EventType::bodyDisabled, &Event::type);
+    EXPECT_GT(disabled, 1500);
+    EXPECT_LT(world.counts().contacts, 1'100'000U);
 }
 
 }  // namespace

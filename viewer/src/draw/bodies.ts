@@ -34,10 +34,10 @@ function trace(shape: ShapeDef): Path2D {
   return path;
 }
 
-function layerOf(shape: ShapeDef): Layer {
+function layerOf(body: BodyDef, shape: ShapeDef): Layer {
   if (shape.sensor) return "sensor";
   if (isThin(shape)) return "thin";
-  return shape.mask === 0 ? "ghost" : "solid";
+  return shape.mask === 0 || body.settings.enabled === false ? "ghost" : "solid";
 }
 
 function outlineOf(body: BodyDef): Outline {
@@ -45,7 +45,7 @@ function outlineOf(body: BodyDef): Outline {
   if (outline) return outline;
   outline = {};
   for (const shape of body.shapes) {
-    (outline[layerOf(shape)] ??= new Path2D()).addPath(trace(shape));
+    (outline[layerOf(body, shape)] ??= new Path2D()).addPath(trace(shape));
     if (shape.type !== "circle" || body.settings.type === "static") continue;
     const rim = add(shape.center, { x: shape.radius, y: 0 });
     const marks = (outline.marks ??= new Path2D());

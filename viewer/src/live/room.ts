@@ -8,8 +8,8 @@ import { Hand } from "./hand.js";
 import { clockButtons, replicaList, statePill } from "./panels.js";
 import { Verifier } from "./verifier.js";
 
-/** The bits of joint_break, belt_break, switch_on, switch_off, player_join and player_leave. */
-const eventMask = 0b111_1000_0011;
+/** Every event but those of contacts, sensors and hits. */
+const eventMask = 0b1111_1000_0011;
 /** Bodies and joints that the page decodes in a second. A larger world comes less often. */
 const itemsPerSecond = 60_000;
 /** A larger world is verified only on request. */

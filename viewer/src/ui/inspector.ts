@@ -80,6 +80,7 @@ function bodyFields(picture: Picture, body: BodyDef): Field[] {
   const { density, friction, restitution } = shape ?? {};
   return [
     ...fieldsOf({ position, angle, ...(body.settings.type !== "static" && { ...motion, ...tuning }) }),
+    ...fieldsOf({ enabled: body.settings.enabled === false ? false : undefined }),
     ["shapes", body.shapes.length === 1 ? shape?.type : counted(body.shapes.length, "shape")],
     ...fieldsOf({ density, friction, restitution }).map(([name, value]): Field => [
       body.shapes.length > 1 ? `shapes[0].${name}` : name,

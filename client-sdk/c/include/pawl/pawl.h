@@ -223,8 +223,8 @@ enum {
     PAWL_NOTICE_LOADED = 2,
     /* command, tick, code, message, operation (the one refused), created, revised */
     PAWL_NOTICE_REPLY = 3,
-    /* tick, event, certainty, prediction, and as the event has them: subject to speed, and player
-     */
+    /* tick, event, certainty, prediction, and as the event has them: subject to speed, player,
+     * and its cause as reason */
     PAWL_NOTICE_EVENT = 4,
     /* tick, player, channel, data */
     PAWL_NOTICE_MESSAGE = 5,
@@ -245,7 +245,8 @@ enum {
     PAWL_EVENT_SWITCH_ON = 7,
     PAWL_EVENT_SWITCH_OFF = 8,
     PAWL_EVENT_PLAYER_JOIN = 9,
-    PAWL_EVENT_PLAYER_LEAVE = 10
+    PAWL_EVENT_PLAYER_LEAVE = 10,
+    PAWL_EVENT_BODY_DISABLED = 11
 };
 /* A predicted event comes once more, as confirmed or as cancelled, with the same `prediction`. */
 enum { PAWL_PREDICTED = 0, PAWL_CONFIRMED = 1, PAWL_CANCELLED = 2 };
@@ -400,6 +401,9 @@ typedef struct pawl_body {
     int32_t type;
     uint32_t owner;
     pawl_bool awake;
+    /* Out of the simulation, by a command or for its owner's budget. */
+    pawl_bool disabled;
+    uint32_t reserved;
 } pawl_body;
 
 /* A belt's way around one pulley: an arc from `arrive` to `depart`, then straight to the next. */

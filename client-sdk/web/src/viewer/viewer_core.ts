@@ -4,7 +4,7 @@ import { firstStatus } from "../core.js";
 import type { Core, CoreOptions, Input, Output } from "../core.js";
 import { PawlError } from "../error.js";
 import type { Disconnected, Phase, Pose, Scenery } from "../types.js";
-import { FrameReader, decodeServerMessage, encodeClientMessage, protocolVersion } from "../wire/frames.js";
+import { FrameReader, decodeServerMessage, encodeClientMessage, eventTypes, protocolVersion } from "../wire/frames.js";
 import type {
   ClientMessage,
   CloseReason,
@@ -136,7 +136,8 @@ export class ViewerCore implements Core {
     const { feed, room, ticket, role, player, team, session, view } = this.#options;
     this.#dialer.state = "greeting";
     this.#viewChanged = false;
-    this.#send({ kind: "hello", protocol: protocolVersion, feed, room, ticket, role, player, team, session, view });
+    const identity = { ticket, role, player, team, session };
+    this.#send({ kind: "hello", protocol: protocolVersion, feed, room, ...identity, view, eventTypes });
   }
 
   #read(received: Uint8Array[]): void {

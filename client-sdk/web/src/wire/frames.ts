@@ -2,11 +2,14 @@
 import { PawlError } from "../error.js";
 import { decode } from "./decode.js";
 import { encodeFrame } from "./encode.js";
+import type { Enum } from "./layout.js";
 import * as tables from "./tables.gen.js";
 import type { ClientMessage, ServerMessage } from "./types.gen.js";
 import type { Init } from "./values.js";
 
 export const protocolVersion = 1;
+/** How many this client can read. */
+export const eventTypes = (tables.EventType as Enum).names.length;
 export const prefixBytes = 4;
 export const maxClientFrameBytes = 1 << 20;
 export const maxServerFrameBytes = 64 << 20;

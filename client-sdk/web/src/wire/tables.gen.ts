@@ -60,6 +60,7 @@ export const WorldSettings: Type = { kind: "table", fields: [
   ["restitutionMix", Mix, null],
   ["sleepSpeed", "float", null],
   ["sleepSeconds", "float", null],
+  ["maxWorkPerPlayer", "ulong", null],
 ] };
 
 export const ShapeType: Type = { kind: "enum", names: [
@@ -114,6 +115,7 @@ export const BodySettings: Type = { kind: "table", fields: [
   ["fixedRotation", "bool", null],
   ["bullet", "bool", null],
   ["awake", "bool", null],
+  ["enabled", "bool", null],
 ] };
 
 export const BodyDef: Type = { kind: "table", fields: [
@@ -420,6 +422,15 @@ export const EventType: Type = { kind: "enum", names: [
   "switch_off",
   "player_join",
   "player_leave",
+  "body_disabled",
+] };
+
+export const WorkKind: Type = { kind: "enum", names: [
+  "none",
+  "overlaps",
+  "contacts",
+  "rigs",
+  "sweeps",
 ] };
 
 export const Event: Type = { kind: "table", fields: [
@@ -435,6 +446,7 @@ export const Event: Type = { kind: "table", fields: [
   ["point", Point],
   ["normal", Vec2],
   ["player", "uint"],
+  ["cause", WorkKind],
 ] };
 
 export const GameMessage: Type = { kind: "table", fields: [
@@ -500,6 +512,7 @@ export const Hello: Type = { kind: "table", fields: [
   ["build", "string"],
   ["platform", "string"],
   ["compressedTicks", "bool"],
+  ["eventTypes", "uint"],
 ] };
 
 export const Submit: Type = { kind: "table", fields: [

@@ -89,6 +89,8 @@ export interface WorldSettings {
   /** [0.05, 0.5] An island may sleep once no point of it has gone faster than this for this long. */
   sleepSpeed?: number;
   sleepSeconds?: number;
+  /** [0: from the quotas and substeps] What one player may cost in a tick. */
+  maxWorkPerPlayer?: number;
 }
 
 export type ShapeType =
@@ -166,6 +168,8 @@ export interface BodySettings {
   bullet?: boolean;
   /** [true] */
   awake?: boolean;
+  /** [true] A disabled body stays where it is and touches nothing. Its joints hold to it. */
+  enabled?: boolean;
 }
 
 /** As an operation, it creates the body. So do the other definitions. */
@@ -535,7 +539,20 @@ export type EventType =
   | "switch_off"
   /** With `player`. */
   | "player_join"
-  | "player_leave";
+  | "player_leave"
+  /** `subject` is the body that cost too much; with its owner as `player`, and the `cause`. */
+  | "body_disabled";
+
+/** What a body costs the simulation. */
+export type WorkKind =
+  | "none"
+  /** Shapes whose bounding boxes overlap, whether or not they collide. */
+  | "overlaps"
+  | "contacts"
+  /** Bodies and their joints. */
+  | "rigs"
+  /** Continuous collision. */
+  | "sweeps";
 
 export interface Event {
   type: EventType;
@@ -550,6 +567,7 @@ export interface Event {
   point: Point;
   normal: Vec2;
   player: number;
+  cause: WorkKind;
 }
 
 export interface GameMessage {
@@ -641,6 +659,8 @@ export interface Hello {
   platform: string;
   /** A replica takes a CompressedTick in place of each large TickUpdate. */
   compressedTicks: boolean;
+  /** [11, those before body_disabled] How many event types a viewer knows. It is sent no others. */
+  eventTypes: number;
 }
 
 /** A command. After a reconnect, send every unanswered one again, in order and under its old

@@ -124,6 +124,8 @@ struct Hello {
     std::string platform{};
     /// A replica takes a CompressedTick in place of each large TickUpdate.
     bool compressedTicks = false;
+    /// [11, those before bodyDisabled] How many event types a viewer knows. It is sent no others.
+    std::uint32_t eventTypes = 0;
     static constexpr auto fields() {
         using S = Hello;
         return fieldList(
@@ -134,7 +136,8 @@ struct Hello {
             field(8, "session", &S::session, limits::nameBytes), field(9, "resume", &S::resume),
             field(10, "view", &S::view), field(11, "build", &S::build, MaxSize{256}),
             field(12, "platform", &S::platform, MaxSize{256}),
-            field(13, "compressed_ticks", &S::compressedTicks));
+            field(13, "compressed_ticks", &S::compressedTicks),
+            field(14, "event_types", &S::eventTypes));
     }
 };
 
