@@ -26,9 +26,10 @@ inline BodyDef pit() {
 }
 
 /// A crate and a ball in a pit, which any player may push.
-inline World yard(std::uint32_t tickRate = 60) {
+inline World yard(std::uint32_t tickRate = 60, std::uint64_t workBudget = 0) {
     const std::vector<Operation> setup{pit(), box("crate", {0, 0.5}), ball("ball", {3, 4}, 0.8F)};
-    return World({.tickRate = tickRate, .playersEditOthers = true}, setup);
+    return World({.tickRate = tickRate, .playersEditOthers = true, .maxWorkPerPlayer = workBudget},
+                 setup);
 }
 
 }  // namespace pawl::simnet

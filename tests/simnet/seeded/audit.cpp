@@ -13,6 +13,7 @@ using std::to_string;
 
 struct History {
     double tickRate = 1;
+    std::ptrdiff_t disabledBodies = 0;
     /// By tick.
     std::vector<std::uint64_t> hashes;
     std::vector<std::vector<BodyState>> bodies;
@@ -57,7 +58,10 @@ History replay(const Disk& disk) {
         for (const Command& command : sealed.commands) {
             history.posted.insert({sealed.tick - 1, {command.player, messageBytes(command)}});
         }
-        for (const GameMessage& message : world->advance(sealed.commands).messages) {
+        const TickResult& result = world->advance(sealed.commands);
+        history.disabledBodies +=
+            std::ranges::count(result.events, EventType::bodyDisabled, &Event::type);
+        for (const GameMessage& message : result.messages) {
             client::CommandNumber command = 0;
             std::memcpy(&command, message.data.data(), sizeof command);
             history.applied[{message.channel, command}].push_back(sealed.tick - 1);
@@ -148,6 +152,7 @@ void audit(const Server& server, std::span<const Testimony> clients, double pose
            Tally& tally) {
     History history = replay(*server.disk);
     checkByteBudget(server, history, tally);
+    if (history.disabledBodies > 0) ++tally["bodies disabled"];
     for (std::size_t index = 0; index < clients.size(); ++index) {
         for (const auto& claim : clients[index].claims) {
             checkClaim(server, history, claim, posePrecision);

@@ -25,7 +25,7 @@ struct NoTorque : server::Rules {
 
 /// Limits are small, so that a short run reaches them.
 ServerSetup chooseSetup(Random random) {
-    ServerSetup setup{[] { return yard(15); }};
+    ServerSetup setup;
     setup.settings.pacing = random.oneIn(4) ? wire::Pacing::lockstep : wire::Pacing::realTime;
     if (random.oneIn(3)) setup.settings.durability = server::Durability::strict;
     setup.settings.keyframeTicks = random.between(15U, 90U);
@@ -38,6 +38,9 @@ ServerSetup chooseSetup(Random random) {
     setup.rules = std::make_shared<NoTorque>();
     setup.jobDelay = random.between(0, 80) * millis;
     setup.limits.bytesPerSecond = random.between(32U, 128U) << 10;
+    // From what a few boxes cost to what a small heap does, or else the default.
+    const std::uint64_t budget = random.oneIn(3) ? 0 : 8000U << random.between(0U, 6U);
+    setup.makeWorld = [budget] { return yard(15, budget); };
     return setup;
 }
 
@@ -203,12 +206,14 @@ private:
 };
 
 TEST(Simulator, KeepsEveryPromiseUnderRandomFaults) {
-    runSeeds([](std::uint64_t seed, Tally& tally,
-                bool traced) { Simulation(seed, tally, traced).run(); },
-             {"resumes", "rollbacks", "loads: ahead", "loads: behind", "desyncs named",
-              "replies: ok", "replies: vetoed", "replies revised after a power cut",
-              "predicted events: cancelled", "disconnects: timeout", "faults: torn write",
-              "rough: floods", "rough: heaps", "rough: teleports", "byte budgets spent"});
+    runSeeds(
+        [](std::uint64_t seed, Tally& tally, bool traced) {
+            Simulation(seed, tally, traced).run();
+        },
+        {"resumes", "rollbacks", "loads: ahead", "loads: behind", "desyncs named", "replies: ok",
+         "replies: vetoed", "replies revised after a power cut", "predicted events: cancelled",
+         "disconnects: timeout", "faults: torn write", "rough: floods", "rough: heaps",
+         "rough: teleports", "byte budgets spent", "replies: limit", "bodies disabled"});
 }
 
 TEST(Simulator, RepeatsARunFromItsSeed) {
