@@ -50,7 +50,8 @@ std::string plainText(const Document& document, const Node& node) {
 std::string_view subjectKey(EventType type) {
     if (type == EventType::switchOn || type == EventType::switchOff) return "part";
     if (type == EventType::beltBreak) return "link";
-    return type == EventType::bodyDisabled ? "body" : "joint";
+    if (type == EventType::spawn) return "subject";
+    return type == EventType::bodyDisabled || type == EventType::signal ? "body" : "joint";
 }
 
 /// Calls `visit(name, id)` for each that has a name.
@@ -101,10 +102,14 @@ std::string eventJson(Tick tick, const Event& event, const NameLookup& nameOf) {
     } else if (event.type == EventType::hit) {
         json.member("point", event.point).member("normal", event.normal);
         json.member("speed", event.speed);
-    } else if (event.type == EventType::playerJoin || event.type == EventType::playerLeave) {
+    } else if (event.type == EventType::playerJoin || event.type == EventType::playerLeave ||
+               event.type == EventType::spawn) {
         json.member("player", event.player);
     } else if (event.type == EventType::bodyDisabled) {
         json.member("player", event.player).member("cause", event.cause);
+    } else if (event.type == EventType::signal) {
+        json.member("name", event.name).member("player", event.player);
+        json.member("point", event.point).member("value", event.value);
     }
     return json.endObject().str();
 }

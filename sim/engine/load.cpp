@@ -55,10 +55,15 @@ void loadPlayer(Simulation& sim, Slot slot, const Player& player) {
     indexPlayer(sim, slot);
 }
 
+bool hasGivenOut(const Player& player, std::uint32_t counter) {
+    return counter <= player.lastCounter ||
+           (counter > spawnCounters && counter - spawnCounters <= player.spawns);
+}
+
 void loadEntity(Simulation& sim, Id id, Entity entity) {
     // A forgotten player's counter is gone, and so is their right to use it.
     const Slot creator = findPlayer(sim, id.player);
-    require(creator != noSlot ? id.counter <= sim.state.players[creator].lastCounter
+    require(creator != noSlot ? hasGivenOut(sim.state.players[creator], id.counter)
                               : id.player <= sim.state.progress[onlySlot].lastPlayer,
             "its id has not been given out");
     indexEntity(sim, id, entity);

@@ -42,7 +42,8 @@ constexpr WorldSettings defaultSettings{.gravity = Vec2{0, -10},
                                         .restitutionMix = Mix::larger,
                                         .sleepSpeed = 0.05F,
                                         .sleepSeconds = 0.5F,
-                                        .maxWorkPerPlayer = 0};
+                                        .maxWorkPerPlayer = 0,
+                                        .seed = 0};
 
 void beginResult(Simulation& sim, Tick tick) {
     TickResult& result = sim.result;
@@ -80,6 +81,32 @@ void setUp(Simulation& sim, std::span<const Operation> setup) {
     }
     routeChangedBelts(sim);
     sleepIslandsAmong(sim, writtenAsleep);
+}
+
+void takeStep(Simulation& sim) {
+    const std::size_t changesByCommands = sim.result.changes.size();
+    sim.meter.beginStep(sim.cache.game, workerCount(sim.execution) > 1);
+    driveMotors(sim);
+    routeChangedBelts(sim);
+    breakDriftedBelts(sim, sim.cache.disturbedBodies);
+    strainTornJoints(sim);
+    beginContacts(sim);
+    chargeForAwake(sim);
+    shedExcess(sim);
+    solve(sim, updateContacts);
+    endPartedContacts(sim);
+    sim.rounds->run(sim);
+    sim.state.pushes.slots().forEach([&](Slot body) { sim.state.pushes.remove(body); });
+    reportHits(sim);
+    moveBodies(sim);
+    updateJointMemories(sim);
+    breakOverloadedJoints(sim);
+    breakDriftedBelts(sim, sim.cache.awakeBodies);
+    settleDebts(sim);
+    updateTouchedSwitches(sim);
+    sleepQuietIslands(sim);
+    followChanges(sim, changesByCommands);
+    ++sim.state.progress.edit(onlySlot).tick;
 }
 
 }  // namespace
@@ -121,34 +148,26 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 const TickResult& World::advance(std::span<const Command> commands) {
+    return advance(commands, BeforeStep{});
+}
+
+const TickResult& World::advance(std::span<const Command> commands, const BeforeStep& beforeStep) {
     const FloatEnvironment strict;
     Simulation& sim = *sim_;
     beginResult(sim, tick() + 1);
     applyCommands(sim, commands);
-    const std::size_t changesByCommands = sim.result.changes.size();
-    sim.meter.beginStep(sim.cache.game, workerCount(sim.execution) > 1);
-    driveMotors(sim);
-    routeChangedBelts(sim);
-    breakDriftedBelts(sim, sim.cache.disturbedBodies);
-    strainTornJoints(sim);
-    beginContacts(sim);
-    chargeForAwake(sim);
-    shedExcess(sim);
-    solve(sim, updateContacts);
-    endPartedContacts(sim);
-    sim.rounds->run(sim);
-    sim.state.pushes.slots().forEach([&](Slot body) { sim.state.pushes.remove(body); });
-    reportHits(sim);
-    moveBodies(sim);
-    updateJointMemories(sim);
-    breakOverloadedJoints(sim);
-    breakDriftedBelts(sim, sim.cache.awakeBodies);
-    settleDebts(sim);
-    updateTouchedSwitches(sim);
-    sleepQuietIslands(sim);
-    followChanges(sim, changesByCommands);
-    ++sim.state.progress.edit(onlySlot).tick;
+    try {
+        if (beforeStep) applyCommands(sim, beforeStep(sim.result));
+    } catch (...) {
+        takeStep(sim);
+        throw;
+    }
+    takeStep(sim);
     return sim.result;
+}
+
+const TickResult& World::lastResult() const {
+    return sim_->result;
 }
 
 Workspace::Workspace() = default;
@@ -157,12 +176,17 @@ Workspace& Workspace::operator=(Workspace&& other) noexcept = default;
 Workspace::~Workspace() = default;
 
 const TickResult& World::advance(std::span<const Command> commands, Workspace& workspace) {
+    return advance(commands, workspace, {});
+}
+
+const TickResult& World::advance(std::span<const Command> commands, Workspace& workspace,
+                                 const BeforeStep& beforeStep) {
     prefetchForStep(*sim_);
     if (!workspace.scratch_) workspace.scratch_ = std::make_unique<Scratch>();
     // A step that throws may leave work in its buffers, so then they do not go back.
     auto own = std::exchange(sim_->scratch, std::move(workspace.scratch_));
     try {
-        advance(commands);
+        advance(commands, beforeStep);
     } catch (...) {
         sim_->scratch = std::move(own);
         throw;

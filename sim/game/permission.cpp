@@ -116,6 +116,7 @@ public:
     void operator()(const SetControl& /*op*/) const {}
     void operator()(const PostGameMessage& /*op*/) const {}
 
+    void operator()(const RaiseSignal& /*op*/) const { forbid("only the host and admins signal"); }
     void operator()(const Join& /*op*/) const { forbid(hostOnly); }
     void operator()(const Leave& /*op*/) const { forbid(hostOnly); }
 

@@ -3,6 +3,7 @@
 #include "commands/operations.hpp"
 #include "game/controls.hpp"
 #include "game/ownership.hpp"
+#include "world/entities.hpp"
 
 namespace pawl {
 namespace {
@@ -40,7 +41,36 @@ PlayerState stateOf(const Player& player) {
             player.team,        player.role,
             player.present,     player.lastSequence,
             player.lastCounter, player.controls,
-            player.debt};
+            player.debt,        static_cast<std::uint32_t>(player.spawns)};
+}
+
+/// The host may skip a few, since a command that is refused uses none of its ids.
+bool isSpawnId(const Request& request, Id id) {
+    constexpr std::uint64_t mostSkipped = 1U << 16U;
+    if (request.player != hostPlayer || id.counter <= spawnCounters) return false;
+    const Slot player = findPlayer(request.sim, id.player);
+    if (player == noSlot) return false;
+    const std::uint64_t used = request.sim.state.players[player].spawns;
+    const std::uint64_t number = id.counter - spawnCounters;
+    return number > used && number <= used + mostSkipped;
+}
+
+Id chooseOwnId(const Request& request, Id wanted) {
+    const Slot sender = findPlayer(request.sim, request.player);
+    const std::uint32_t last = request.sim.state.players[sender].lastCounter;
+    if (!wanted) {
+        checkRoom(last, 1, std::numeric_limits<std::uint32_t>::max(), "ids for a player");
+        return {request.player, last + 1};
+    }
+    if (wanted.player != request.player) {
+        throw Error(ErrorCode::forbidden, "id " + toString(wanted) + " is another player's");
+    }
+    if (wanted.counter <= last) {
+        throw Error(ErrorCode::taken, "id " + toString(wanted) +
+                                          " is not above the last one used, " +
+                                          toString({wanted.player, last}));
+    }
+    return wanted;
 }
 
 }  // namespace
@@ -84,25 +114,22 @@ void admitCommand(Memory& world, const Command& command) {
 }
 
 Id chooseId(const Request& request, Id wanted) {
-    const Slot sender = findPlayer(request.sim, request.player);
-    const std::uint32_t last = request.sim.state.players[sender].lastCounter;
-    if (!wanted) {
-        checkRoom(last, 1, std::numeric_limits<std::uint32_t>::max(), "ids for a player");
-        return {request.player, last + 1};
-    }
-    if (wanted.player != request.player) {
-        throw Error(ErrorCode::forbidden, "id " + toString(wanted) + " is another player's");
-    }
-    if (wanted.counter <= last) {
-        throw Error(ErrorCode::taken, "id " + toString(wanted) +
-                                          " is not above the last one used, " +
-                                          toString({wanted.player, last}));
-    }
-    return wanted;
+    const Id id = isSpawnId(request, wanted) ? wanted : chooseOwnId(request, wanted);
+    // A player's own counter may have run into their spawn ids.
+    if (id.counter > spawnCounters && findEntity(request.sim, id).slot != noSlot)
+        throw Error(ErrorCode::taken, "id " + toString(id) + " is in use");
+    return id;
 }
 
 void claimId(const Request& request, Id id) {
-    request.sim.state.players.edit(findPlayer(request.sim, id.player)).lastCounter = id.counter;
+    Player& player = request.sim.state.players.edit(findPlayer(request.sim, id.player));
+    if (isSpawnId(request, id)) {
+        player.spawns = id.counter - spawnCounters;
+        request.sim.result.events.push_back(
+            {.type = EventType::spawn, .subject = id, .player = id.player});
+    } else {
+        player.lastCounter = id.counter;
+    }
     request.outcome.created.push_back(id);
 }
 
@@ -138,6 +165,19 @@ void apply(const Request& request, const Leave& op) {
 
 void apply(const Request& request, const PostGameMessage& op) {
     request.sim.result.messages.push_back({request.player, op.channel, op.data});
+}
+
+void apply(const Request& request, const RaiseSignal& op) {
+    Simulation& sim = request.sim;
+    const bool byName = !op.body.id && !op.body.empty();
+    const Id body =
+        byName ? sim.state.bodies[slotOf(sim, EntityType::body, op.body)].id : op.body.id;
+    sim.result.events.push_back({.type = EventType::signal,
+                                 .subject = body,
+                                 .point = op.point,
+                                 .player = op.player,
+                                 .value = op.value,
+                                 .name = op.name});
 }
 
 std::vector<PlayerState> World::players() const {

@@ -10,4 +10,9 @@ Point turned(Point point, double angle) {
     return rotate(rotationOf(angle), point);
 }
 
+double directionAngle(Point direction) {
+    const FloatEnvironment strict;
+    return angleOf(direction);
+}
+
 }  // namespace pawl

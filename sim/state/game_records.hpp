@@ -2,7 +2,7 @@
 #pragma once
 
 #include "containers/slot_set.hpp"
-#include "pawl/commands.hpp"
+#include "pawl/results.hpp"
 #include "state/stored.hpp"
 
 namespace pawl {
@@ -16,6 +16,8 @@ struct Player {
     Tick heardAt = 0;
     /// Work past the budget. The host's is that of the bodies that were inherited from players.
     std::uint64_t debt = 0;
+    /// How many of their spawn ids are used up.
+    std::uint64_t spawns = 0;
     PlayerId id = hostPlayer;
     std::uint32_t team = 0;
     std::uint32_t lastCounter = 0;
@@ -37,7 +39,8 @@ struct Player {
                          field(5, "role", &S::role), field(6, "present", &S::present),
                          field(7, "moved_controls", &S::movedControls),
                          field(8, "controls", &S::controls, Range{-1, 1}),
-                         field(9, "name", &S::name), field(10, "debt", &S::debt, Range{0, 1e18}));
+                         field(9, "name", &S::name), field(10, "debt", &S::debt, Range{0, 1e18}),
+                         field(11, "spawns", &S::spawns, Range{0, spawnCounters - 1}));
     }
 };
 static_assert(limits::controlChannels <= 8 * sizeof(Player::movedControls));

@@ -334,13 +334,32 @@ struct DestroyAssembly {
     static constexpr auto fields() { return fieldList(field(0, "body", &DestroyAssembly::body)); }
 };
 
+/// From the host or an admin: makes a `signal` event, for a sound or an effect. It changes nothing.
+struct RaiseSignal {
+    static constexpr std::string_view op = "signal";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
+    std::string name{};
+    /// It need not exist any more, if it is given by its id.
+    Ref body{};
+    PlayerId player = hostPlayer;
+    Point point{};
+    float value = 0;
+    static constexpr auto fields() {
+        using S = RaiseSignal;
+        return fieldList(field(0, "name", &S::name, limits::nameBytes), field(1, "body", &S::body),
+                         field(2, "player", &S::player),
+                         field(3, "point", &S::point, ranges::position),
+                         field(4, "value", &S::value, ranges::load));
+    }
+};
+
 /// The order is that of the union in the schema, so new operations go at the end.
 using Operation =
     std::variant<BodyDef, DestroyBody, SetBody, AddShape, RemoveShape, ApplyImpulse,
                  ApplyAngularImpulse, ApplyForce, ApplyTorque, Explode, JointDef, DestroyJoint,
                  SetJoint, PartDef, DestroyPart, PressSwitch, LinkDef, DestroyLink, SetWorld, Join,
                  Leave, SetControl, BindControl, PostGameMessage, SetValue, PlaceBlueprint,
-                 TransferAssembly, DestroyAssembly>;
+                 TransferAssembly, DestroyAssembly, RaiseSignal>;
 
 /// An operation's traits must be there, and must agree with its members.
 template <class Op>

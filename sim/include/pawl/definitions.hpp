@@ -76,6 +76,8 @@ struct BasicWorldSettings {
     Slot<float> sleepSeconds{};
     /// [0: from the quotas and substeps] What one player may cost in a tick. See docs/budgets.md.
     Slot<std::uint64_t> maxWorkPerPlayer{};
+    /// [0] Of the random numbers that shared rules draw.
+    Slot<std::uint64_t> seed{};
 
     bool operator==(const BasicWorldSettings&) const = default;
     static constexpr auto fields() {
@@ -97,7 +99,8 @@ struct BasicWorldSettings {
             field(14, "restitution_mix", &S::restitutionMix),
             field(15, "sleep_speed", &S::sleepSpeed, ranges::speedLimit),
             field(16, "sleep_seconds", &S::sleepSeconds, Range{0, 60}),
-            field(17, "max_work_per_player", &S::maxWorkPerPlayer, Range{0, 1e15}));
+            field(17, "max_work_per_player", &S::maxWorkPerPlayer, Range{0, 1e15}),
+            field(18, "seed", &S::seed, Range{0, 1e15}));
     }
 };
 // GCC and Clang would mangle the alias Optional differently here, and not link with each other.

@@ -43,11 +43,15 @@ enum class EventType : std::uint8_t {
     playerLeave,
     /// `subject` is the body that cost too much; with its owner as `player`, and the `cause`.
     bodyDisabled,
+    /// `subject` is what the host created with one of the spawn ids of `player`.
+    spawn,
+    /// With `name`, `player`, `point` and `value`. `subject` is its body.
+    signal,
 };
 constexpr auto namesOf(EventType /*tag*/) {
     return nameList("joint_break", "belt_break", "contact_begin", "contact_end", "sensor_begin",
                     "sensor_end", "hit", "switch_on", "switch_off", "player_join", "player_leave",
-                    "body_disabled");
+                    "body_disabled", "spawn", "signal");
 }
 
 /// What a body costs the simulation.
@@ -79,6 +83,8 @@ struct Event {
     Vec2 normal{};
     PlayerId player = hostPlayer;
     WorkKind cause = WorkKind::none;
+    float value = 0;
+    std::string name{};
 
     bool operator==(const Event&) const = default;
     static constexpr auto fields() {
@@ -89,7 +95,8 @@ struct Event {
                          field(6, "force", &S::force), field(7, "torque", &S::torque),
                          field(8, "speed", &S::speed), field(9, "point", &S::point),
                          field(10, "normal", &S::normal), field(11, "player", &S::player),
-                         field(12, "cause", &S::cause));
+                         field(12, "cause", &S::cause), field(13, "value", &S::value),
+                         field(14, "name", &S::name, limits::nameBytes));
     }
 };
 
@@ -166,6 +173,10 @@ struct JointState {
     bool operator==(const JointState&) const = default;
 };
 
+/// Counters above this are spawn ids, which the host gives to what it creates on a player's behalf.
+/// Each player's run in order, so a client can foresee its own whatever the others do.
+inline constexpr std::uint32_t spawnCounters = 1U << 31U;
+
 struct PlayerState {
     PlayerId id = hostPlayer;
     std::string name{};
@@ -178,6 +189,8 @@ struct PlayerState {
     std::array<float, limits::controlChannels> controls{};
     /// Work past their budget that later ticks have yet to make up for.
     std::uint64_t debt = 0;
+    /// How many of their spawn ids are used up.
+    std::uint32_t spawns = 0;
 };
 
 /// A belt's way around one pulley: an arc from `arrive` to `depart`, then straight to the next.

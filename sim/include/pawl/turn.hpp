@@ -7,5 +7,7 @@ namespace pawl {
 
 /// About the origin, counter-clockwise.
 Point turned(Point point, double angle);
+/// Counter-clockwise from the x axis, from -pi to pi. It is 0 for the zero vector.
+double directionAngle(Point direction);
 
 }  // namespace pawl

@@ -2,6 +2,7 @@
 // `advance` is the only way to move it on. One thread may use a world at a time.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -92,6 +93,10 @@ private:
     std::unique_ptr<Scratch> scratch_;
 };
 
+/// Called once a tick's commands are applied, with what they have given so far. It may read the
+/// world, and returns more commands for the same tick.
+using BeforeStep = std::function<std::span<const Command>(const TickResult& soFar)>;
+
 class World {
 public:
     /// A world at tick 0, with `setup` applied as the host. Throws Error or SetupError.
@@ -110,6 +115,13 @@ public:
     const TickResult& advance(std::span<const Command> commands = {});
     /// The same result, in borrowed buffers.
     const TickResult& advance(std::span<const Command> commands, Workspace& workspace);
+    /// The same as advancing by `commands` and then those that `beforeStep` returns. If that
+    /// throws, the step is still taken, without them.
+    const TickResult& advance(std::span<const Command> commands, const BeforeStep& beforeStep);
+    const TickResult& advance(std::span<const Command> commands, Workspace& workspace,
+                              const BeforeStep& beforeStep);
+    /// What `advance` last returned. Loading and restoring do not bring one along.
+    [[nodiscard]] const TickResult& lastResult() const;
 
     [[nodiscard]] Tick tick() const;
     /// Of all state. It costs what has changed since the last call.

@@ -234,7 +234,7 @@ TEST_P(OldFiles, SettingsThatTheyLackHaveTheirDefaults) {
     EXPECT_TRUE(pawl("inspect snapshot.pawl --state")
                     .gave(0, {R"("friction_mix": "geometric_mean")",
                               R"("restitution_mix": "larger")", R"("sleep_speed": 0.05000)",
-                              R"("sleep_seconds": 0.5, "max_work_per_player": 0})"}));
+                              R"("sleep_seconds": 0.5, "max_work_per_player": 0, "seed": 0})"}));
 }
 
 TEST_P(OldFiles, AnotherRevisionReplaysFromEachKeyframeAndResumes) {

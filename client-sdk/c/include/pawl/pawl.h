@@ -246,7 +246,9 @@ enum {
     PAWL_EVENT_SWITCH_OFF = 8,
     PAWL_EVENT_PLAYER_JOIN = 9,
     PAWL_EVENT_PLAYER_LEAVE = 10,
-    PAWL_EVENT_BODY_DISABLED = 11
+    PAWL_EVENT_BODY_DISABLED = 11,
+    PAWL_EVENT_SPAWN = 12,
+    PAWL_EVENT_SIGNAL = 13
 };
 /* A predicted event comes once more, as confirmed or as cancelled, with the same `prediction`. */
 enum { PAWL_PREDICTED = 0, PAWL_CONFIRMED = 1, PAWL_CANCELLED = 2 };

@@ -33,6 +33,7 @@ export function unnamedIds(operation: Exclude<Operation, { id: unknown }>): numb
     case "set_value":
     case "transfer_assembly":
     case "destroy_assembly":
+    case "signal":
       return 0;
   }
 }

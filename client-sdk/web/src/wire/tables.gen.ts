@@ -61,6 +61,7 @@ export const WorldSettings: Type = { kind: "table", fields: [
   ["sleepSpeed", "float", null],
   ["sleepSeconds", "float", null],
   ["maxWorkPerPlayer", "ulong", null],
+  ["seed", "ulong", null],
 ] };
 
 export const ShapeType: Type = { kind: "enum", names: [
@@ -366,6 +367,14 @@ export const DestroyAssembly: Type = { kind: "table", fields: [
   ["body", "ref"],
 ] };
 
+export const RaiseSignal: Type = { kind: "table", fields: [
+  ["name", "string"],
+  ["body", "ref"],
+  ["player", "uint"],
+  ["point", Point],
+  ["value", "float"],
+] };
+
 export const Operation: Type = { kind: "union", key: "op", members: [
   ["create_body", BodyDef],
   ["destroy_body", DestroyBody],
@@ -395,6 +404,7 @@ export const Operation: Type = { kind: "union", key: "op", members: [
   ["place_blueprint", PlaceBlueprint],
   ["transfer_assembly", TransferAssembly],
   ["destroy_assembly", DestroyAssembly],
+  ["raise_signal", RaiseSignal],
 ] };
 
 export const Command: Type = { kind: "table", fields: [
@@ -423,6 +433,8 @@ export const EventType: Type = { kind: "enum", names: [
   "player_join",
   "player_leave",
   "body_disabled",
+  "spawn",
+  "signal",
 ] };
 
 export const WorkKind: Type = { kind: "enum", names: [
@@ -447,6 +459,8 @@ export const Event: Type = { kind: "table", fields: [
   ["normal", Vec2],
   ["player", "uint"],
   ["cause", WorkKind],
+  ["value", "float"],
+  ["name", "string"],
 ] };
 
 export const GameMessage: Type = { kind: "table", fields: [
@@ -513,6 +527,7 @@ export const Hello: Type = { kind: "table", fields: [
   ["platform", "string"],
   ["compressedTicks", "bool"],
   ["eventTypes", "uint"],
+  ["wantsRules", "bool"],
 ] };
 
 export const Submit: Type = { kind: "table", fields: [
@@ -743,6 +758,10 @@ export const ClientMessage: Type = { kind: "union", key: "kind", members: [
   ["snapshot_chunk", SnapshotChunk],
 ] };
 
+export const RoomRules: Type = { kind: "table", fields: [
+  ["file", RulesFile],
+] };
+
 export const ServerMessage: Type = { kind: "union", key: "kind", members: [
   ["welcome", Welcome],
   ["goodbye", Goodbye],
@@ -758,4 +777,5 @@ export const ServerMessage: Type = { kind: "union", key: "kind", members: [
   ["removed", Removed],
   ["poses", Poses],
   ["compressed_tick", CompressedTick],
+  ["room_rules", RoomRules],
 ] };

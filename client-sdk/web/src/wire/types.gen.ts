@@ -91,6 +91,8 @@ export interface WorldSettings {
   sleepSeconds?: number;
   /** [0: from the quotas and substeps] What one player may cost in a tick. */
   maxWorkPerPlayer?: number;
+  /** [0] Of the random numbers that shared rules draw. */
+  seed?: number;
 }
 
 export type ShapeType =
@@ -471,6 +473,16 @@ export interface DestroyAssembly {
   body: Ref;
 }
 
+/** From the host or an admin: makes a `signal` event, for a sound or an effect. It changes nothing. */
+export interface RaiseSignal {
+  name: string;
+  /** It need not exist any more, if it is given by its id. */
+  body: Ref;
+  player: number;
+  point: Point;
+  value: number;
+}
+
 /** A table round the union, since not every language has vectors of unions. */
 export type Operation =
   | ({ op: "create_body" } & BodyDef)
@@ -500,7 +512,8 @@ export type Operation =
   | ({ op: "set_value" } & SetValue)
   | ({ op: "place_blueprint" } & PlaceBlueprint)
   | ({ op: "transfer_assembly" } & TransferAssembly)
-  | ({ op: "destroy_assembly" } & DestroyAssembly);
+  | ({ op: "destroy_assembly" } & DestroyAssembly)
+  | ({ op: "raise_signal" } & RaiseSignal);
 
 /** Operations that apply whole or not at all. */
 export interface Command {
@@ -541,7 +554,11 @@ export type EventType =
   | "player_join"
   | "player_leave"
   /** `subject` is the body that cost too much; with its owner as `player`, and the `cause`. */
-  | "body_disabled";
+  | "body_disabled"
+  /** `subject` is what the host created with one of the spawn ids of `player`. */
+  | "spawn"
+  /** With `name`, `player`, `point` and `value`. `subject` is its body. */
+  | "signal";
 
 /** What a body costs the simulation. */
 export type WorkKind =
@@ -568,6 +585,8 @@ export interface Event {
   normal: Vec2;
   player: number;
   cause: WorkKind;
+  value: number;
+  name: string;
 }
 
 export interface GameMessage {
@@ -661,6 +680,8 @@ export interface Hello {
   compressedTicks: boolean;
   /** [11, those before body_disabled] How many event types a viewer knows. It is sent no others. */
   eventTypes: number;
+  /** A replica that predicts is sent the room's Lua rules. */
+  wantsRules: boolean;
 }
 
 /** A command. After a reconnect, send every unanswered one again, in order and under its old
@@ -964,6 +985,12 @@ export type ClientMessage =
   | ({ kind: "view" } & View)
   | ({ kind: "snapshot_chunk" } & SnapshotChunk);
 
+/** A client skips a member that it does not know.
+ * After the Welcome and whenever they are replaced, if Hello.wants_rules is set. */
+export interface RoomRules {
+  file: RulesFile;
+}
+
 export type ServerMessage =
   | ({ kind: "welcome" } & Welcome)
   | ({ kind: "goodbye" } & Goodbye)
@@ -978,4 +1005,5 @@ export type ServerMessage =
   | ({ kind: "events" } & Events)
   | ({ kind: "removed" } & Removed)
   | ({ kind: "poses" } & Poses)
-  | ({ kind: "compressed_tick" } & CompressedTick);
+  | ({ kind: "compressed_tick" } & CompressedTick)
+  | ({ kind: "room_rules" } & RoomRules);

@@ -23,13 +23,17 @@ struct Keyframe {
     std::vector<ScriptedCommand> script{};
     /// The world was replaced, as by a resync, so it need not follow from the ticks before it.
     bool restart = false;
+    /// The shared rules from this tick on, and the events of its step that they have yet to see.
+    RulesFile rules{};
+    std::vector<Event> events{};
 
     static constexpr auto fields() {
         using S = Keyframe;
         return fieldList(field(0, "tick", &S::tick), field(1, "hash", &S::hash),
                          field(2, "revision", &S::revision), field(3, "build", &S::build),
                          field(4, "snapshot", &S::snapshot), field(5, "metadata", &S::metadata),
-                         field(6, "script", &S::script), field(7, "restart", &S::restart));
+                         field(6, "script", &S::script), field(7, "restart", &S::restart),
+                         field(8, "rules", &S::rules), field(9, "events", &S::events));
     }
 };
 
@@ -49,11 +53,14 @@ struct TickRecord {
     std::vector<EntityName> names{};
     /// Replaces the keyframe's from this tick on.
     Optional<Bytes> metadata{};
+    /// How many of the commands, at the end, came from the shared rules.
+    std::uint32_t ruledCommands = 0;
 
     static constexpr auto fields() {
         using S = TickRecord;
         return fieldList(field(0, "sealed", &S::sealed), field(1, "events", &S::events),
-                         field(2, "names", &S::names), field(3, "metadata", &S::metadata));
+                         field(2, "names", &S::names), field(3, "metadata", &S::metadata),
+                         field(4, "ruled_commands", &S::ruledCommands));
     }
 };
 

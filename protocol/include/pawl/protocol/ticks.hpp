@@ -20,6 +20,21 @@ struct SealedTick {
     }
 };
 
+/// A room's shared rules, as the text of a Lua file. With no text, there are none.
+struct RulesFile {
+    static constexpr MaxSize maxBytes{256 << 10};
+
+    /// For messages.
+    std::string name{};
+    std::string text{};
+
+    bool operator==(const RulesFile&) const = default;
+    static constexpr auto fields() {
+        return fieldList(field(0, "name", &RulesFile::name, limits::nameBytes),
+                         field(1, "text", &RulesFile::text, maxBytes));
+    }
+};
+
 /// A command of a scene's script.
 struct ScriptedCommand {
     /// It applies to the world at this tick, so it is sealed into `tick + 1`.

@@ -126,6 +126,8 @@ struct Hello {
     bool compressedTicks = false;
     /// [11, those before bodyDisabled] How many event types a viewer knows. It is sent no others.
     std::uint32_t eventTypes = 0;
+    /// A replica that predicts is sent the room's Lua rules.
+    bool wantsRules = false;
     static constexpr auto fields() {
         using S = Hello;
         return fieldList(
@@ -137,7 +139,7 @@ struct Hello {
             field(10, "view", &S::view), field(11, "build", &S::build, MaxSize{256}),
             field(12, "platform", &S::platform, MaxSize{256}),
             field(13, "compressed_ticks", &S::compressedTicks),
-            field(14, "event_types", &S::eventTypes));
+            field(14, "event_types", &S::eventTypes), field(15, "wants_rules", &S::wantsRules));
     }
 };
 
@@ -344,6 +346,12 @@ struct TickUpdate {
         return fieldList(field(0, "tick", &S::tick), field(1, "hash", &S::hash),
                          field(2, "commands", &S::commands), field(3, "keyframe", &S::keyframe));
     }
+};
+
+/// After the Welcome and whenever they are replaced, if Hello::wantsRules is set.
+struct RoomRules {
+    protocol::RulesFile file{};
+    static constexpr auto fields() { return fieldList(field(0, "file", &RoomRules::file)); }
 };
 
 /// Stands for a large TickUpdate, if Hello::compressedTicks is set.
@@ -586,7 +594,7 @@ using ClientMessage =
     std::variant<Hello, Goodbye, Submit, InputDone, HashReport, Ping, View, SnapshotChunk>;
 using ServerMessage =
     std::variant<Welcome, Goodbye, Replies, TickUpdate, Status, Pong, SnapshotChunk, StateRequest,
-                 Desync, Definitions, Events, Removed, Poses, CompressedTick>;
+                 Desync, Definitions, Events, Removed, Poses, CompressedTick, RoomRules>;
 
 /// A whole frame, with its size in front.
 Bytes encodeClientFrame(const ClientMessage& message);
