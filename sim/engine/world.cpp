@@ -157,7 +157,12 @@ const TickResult& World::advance(std::span<const Command> commands, const Before
     beginResult(sim, tick() + 1);
     applyCommands(sim, commands);
     try {
-        if (beforeStep) applyCommands(sim, beforeStep(sim.result));
+        if (beforeStep) {
+            beforeStep([&](const Command& command) -> const Outcome& {
+                applyCommands(sim, {&command, 1});
+                return sim.result.outcomes.back();
+            });
+        }
     } catch (...) {
         takeStep(sim);
         throw;

@@ -93,9 +93,10 @@ private:
     std::unique_ptr<Scratch> scratch_;
 };
 
-/// Called once a tick's commands are applied, with what they have given so far. It may read the
-/// world, and returns more commands for the same tick.
-using BeforeStep = std::function<std::span<const Command>(const TickResult& soFar)>;
+/// Applies one more command within the tick. The outcome stands until the next.
+using ApplyNow = std::function<const Outcome&(const Command&)>;
+/// Called between a tick's commands and its step. It may read the world, and apply more commands.
+using BeforeStep = std::function<void(const ApplyNow&)>;
 
 class World {
 public:
@@ -115,12 +116,12 @@ public:
     const TickResult& advance(std::span<const Command> commands = {});
     /// The same result, in borrowed buffers.
     const TickResult& advance(std::span<const Command> commands, Workspace& workspace);
-    /// The same as advancing by `commands` and then those that `beforeStep` returns. If that
-    /// throws, the step is still taken, without them.
+    /// The same as advancing by `commands` and those that `beforeStep` applies. If that throws, the
+    /// step is still taken.
     const TickResult& advance(std::span<const Command> commands, const BeforeStep& beforeStep);
     const TickResult& advance(std::span<const Command> commands, Workspace& workspace,
                               const BeforeStep& beforeStep);
-    /// What `advance` last returned. Loading and restoring do not bring one along.
+    /// What `advance` last returned, or has so far. Loading and restoring do not bring one along.
     [[nodiscard]] const TickResult& lastResult() const;
 
     [[nodiscard]] Tick tick() const;

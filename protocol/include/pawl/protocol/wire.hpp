@@ -15,6 +15,7 @@
 #include <variant>
 
 #include "pawl/protocol/poses.hpp"
+#include "pawl/protocol/ticks.hpp"
 
 namespace pawl::wire {
 
