@@ -160,6 +160,9 @@ void Binder::list(const Node& node, const TypeInfo& type, void* value, const Fie
         static_cast<Bytes*>(value)->assign(text.begin(), text.end());
         return;
     }
+    if (&type == &typeOf<GameData>()) {
+        return gameData(node, *static_cast<GameData*>(value), field);
+    }
     const TypeInfo& itemType = *type.inner[0];
     char* next = nullptr;
     type.reset(value, 0);
@@ -170,6 +173,50 @@ void Binder::list(const Node& node, const TypeInfo& type, void* value, const Fie
         read(item, itemType, next,
              {.name = itemType.isScalar() ? field.name : "", .range = field.range});
     });
+}
+
+void Binder::gameData(const Node& object, GameData& into, const FieldInfo& field) {
+    if (object.type != Node::Type::object) {
+        mismatch(object, field.name, R"(an object such as {"health": 3})");
+    }
+    requireSize(object, field, object.size());
+    memoryBytes_ += object.size() * sizeof(Datum);
+    into.clear();
+    for (const Node& member : object) {
+        Datum& datum = into.emplace_back();
+        datum.key = document_->key(member);
+        const std::string name = "data." + datum.key;
+        if (datum.key.empty() || datum.key.size() > limits::nameBytes.value) {
+            fail(member, ErrorCode::invalid,
+                 "the data key " + quote(datum.key) + " must have from 1 to " +
+                     std::to_string(limits::nameBytes.value) + " bytes");
+        }
+        if (const Node* first = document_->find(object, datum.key); first != &member) {
+            fail(member, ErrorCode::invalid,
+                 quote(name) + " is given twice, first on line " + std::to_string(first->line));
+        }
+        switch (member.type) {
+            case Node::Type::null:
+                break;
+            case Node::Type::boolean:
+                read(member, datum.boolean, name);
+                break;
+            case Node::Type::whole:
+                read(member, datum.integer, name);
+                break;
+            case Node::Type::real:
+                read(member, datum.real, name);
+                break;
+            case Node::Type::text:
+                read(member, datum.text, name, limits::nameBytes.value);
+                break;
+            case Node::Type::array:
+                read(member, datum.id, name);
+                break;
+            case Node::Type::object:
+                mismatch(member, name, "true, false, a number, text, an id or null");
+        }
+    }
 }
 
 void Binder::table(const Node& node, const TypeInfo& type, void* value, const FieldInfo& field) {

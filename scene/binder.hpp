@@ -69,6 +69,7 @@ private:
     void real(const Node& node, const TypeInfo& type, void* value, const FieldInfo& field) const;
     void pair(const Node& node, const TypeInfo& type, void* value, const FieldInfo& field);
     void list(const Node& node, const TypeInfo& type, void* value, const FieldInfo& field);
+    void gameData(const Node& object, GameData& into, const FieldInfo& field);
     void table(const Node& node, const TypeInfo& type, void* value, const FieldInfo& field);
     void variant(const Node& object, const TypeInfo& type, void* value, Keys others);
 

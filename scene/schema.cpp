@@ -133,6 +133,9 @@ Parts valueSchema(const TypeInfo& type, const FieldInfo& field) {
         case Kind::optional:
             return valueSchema(*type.inner[0], field);
         case Kind::list: {
+            if (&type == &typeOf<GameData>()) {
+                return {refersTo("data")};
+            }
             const Parts list =
                 listSchema(valueSchema(*type.inner[0], {.range = field.range}), field.maxSize);
             return &type == &typeOf<Bytes>() ? Parts{either(textSchema(field.maxSize), list)}
@@ -317,11 +320,22 @@ std::string operationSchema(const TypeInfo& type) {
     return type.op == LinkDef::op ? byType(linkForm, true) : Form(type).schema();
 }
 
+Parts gameDataSchema() {
+    Parts key = textSchema(limits::nameBytes.value);
+    key.emplace_back(R"("minLength": 1)");
+    const Parts values{object({member("type", words({"boolean", "number", "null"}))}),
+                       object(textSchema(limits::nameBytes.value)), object({refersTo("id")})};
+    return {typed("object"),
+            member("maxProperties", toJson(std::uint64_t{limits::dataPerEntity.value})),
+            member("propertyNames", object(key)),
+            member("additionalProperties", object({member("anyOf", array(values))}))};
+}
+
 Parts definitions() {
     Parts all{member("id", object(pairSchema(integerSchema(typeOf<std::uint32_t>(), {})))),
               member("reference",
                      object({either(textSchema(limits::nameBytes.value), {refersTo("id")})})),
-              member("shape", byType(shapeForm, false)),
+              member("data", object(gameDataSchema())), member("shape", byType(shapeForm, false)),
               member("blueprint", Form(typeOf<Blueprint>()).schema())};
     Words names;
     Parts forms;

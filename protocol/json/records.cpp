@@ -64,6 +64,19 @@ void forEachNamed(const World& world, EntityType type, Visit visit) {
     }
 }
 
+JsonWriter& addGameData(JsonWriter& json, const World& world, Id id) {
+    if (const std::string tag = world.tag(id); !tag.empty()) json.member("tag", tag);
+    if (const GameData data = world.data(id); !data.empty()) json.member("data", data);
+    return json;
+}
+
+std::string gameDataText(const World& world, Id id) {
+    JsonWriter json;
+    const std::string text =
+        plainText(addGameData(json.beginObject(), world, id).endObject().str());
+    return text.empty() ? text : ", " + text;
+}
+
 }  // namespace
 
 std::string plainText(std::string_view json) {
@@ -154,7 +167,7 @@ std::string RecordWriter::takeJson(const World& world) {
         json.member("velocity", body.velocity).member("spin", body.spin);
         json.member("awake", body.awake);
         if (!body.enabled) json.member("enabled", false);
-        json.endObject();
+        addGameData(json, world, id).endObject();
     });
     json.endObject().key("joints").beginObject();
     forEachNamed(world, EntityType::joint, [&](const std::string& name, Id id) {
@@ -162,7 +175,8 @@ std::string RecordWriter::takeJson(const World& world) {
         json.key(name).beginObject().member("force", joint.force).member("torque", joint.torque);
         json.member("linear_separation", joint.linearSeparation);
         json.member("angular_separation", joint.angularSeparation);
-        json.member("impulse", joint.impulse).endObject();
+        json.member("impulse", joint.impulse);
+        addGameData(json, world, id).endObject();
     });
     json.endObject().key("events").beginArray().raw(events_).endArray();
     if (droppedCount_ > 0) {
@@ -191,11 +205,13 @@ std::string RecordWriter::takeText(const World& world) {
         text += body.awake ? ", velocity " + rounded(body.velocity) + ", spin " + rounded(body.spin)
                            : ", at rest";
         if (!body.enabled) text += ", disabled";
+        text += gameDataText(world, id);
     });
     forEachNamed(world, EntityType::joint, [&](const std::string& name, Id id) {
         const JointState joint = world.joint(id);
         text += "\n  joint " + quote(name) + ": force " + rounded(joint.force) + ", torque " +
                 rounded(joint.torque) + ", separation " + rounded(joint.linearSeparation);
+        text += gameDataText(world, id);
     });
     text += eventLines_;
     *this = {};

@@ -141,7 +141,25 @@ JsonWriter& JsonWriter::described(const TypeInfo& type, const void* value) {
     return beginObject().describedMembers(type, value).endObject();
 }
 
+JsonWriter& JsonWriter::datum(const Datum& datum) {
+    if (datum.real) {
+        const std::string digits = numberText(*datum.real);
+        return raw(digits.find_first_of(".e\"") == std::string::npos ? digits + ".0" : digits);
+    }
+    if (datum.boolean) return value(*datum.boolean);
+    if (datum.integer) return value(*datum.integer);
+    if (datum.text) return text(*datum.text);
+    return value(datum.id);
+}
+
 JsonWriter& JsonWriter::describedList(const TypeInfo& type, const void* value) {
+    if (&type == &typeOf<GameData>()) {
+        beginObject();
+        for (const Datum& each : *static_cast<const GameData*>(value)) {
+            key(each.key).datum(each);
+        }
+        return endObject();
+    }
     if (&type == &typeOf<Bytes>()) {
         if (const std::string_view bytes = asText(*static_cast<const Bytes*>(value));
             isPrintable(bytes)) {

@@ -3,6 +3,7 @@
 #include "codec/bytes.hpp"
 #include "pawl/protocol/json_writer.hpp"
 #include "pawl/protocol/snapshot.hpp"
+#include "snapshot/compare_data.hpp"
 
 namespace pawl::protocol {
 namespace {
@@ -51,6 +52,13 @@ public:
     }
 
     void run(std::vector<Difference>& found, std::size_t limit) {
+        if (found.size() >= limit) {
+            return;
+        }
+        if (const auto named = compareGameData(*a_, *b_, limit - found.size()); !named.empty()) {
+            found.insert(found.end(), named.begin(), named.end());
+            return;
+        }
         while (found.size() < limit && (rowA_ < a_->slots.size() || rowB_ < b_->slots.size())) {
             const bool inA = slot(*a_, rowA_) <= slot(*b_, rowB_);
             const bool inB = slot(*b_, rowB_) <= slot(*a_, rowA_);

@@ -1,6 +1,7 @@
 #include "commands/operations.hpp"
 #include "world/bodies.hpp"
 #include "world/entities.hpp"
+#include "world/game_data.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
@@ -85,6 +86,10 @@ bool redefines(const SetBody& op) {
     return op.name || op.shapes || lasting != BodySettings{};
 }
 
+bool onlySetsGameData(const SetBody& op) {
+    return (op.tag || !op.data.empty()) && !op.name && !op.shapes && op.settings == BodySettings{};
+}
+
 }  // namespace
 
 void apply(const Request& request, const BodyDef& def) {
@@ -94,6 +99,7 @@ void apply(const Request& request, const BodyDef& def) {
     const Id id = chooseId(request, def.id);
     const PlayerId owner = chooseOwner(request, def.owner);
     const std::vector<Collider> colliders = collidersFor(request, def.shapes, 0);
+    checkRoomForData(sim, {}, def.data);
 
     claimId(request, id);
     const Slot body = addBody(sim, id, owner, def.name);
@@ -106,6 +112,8 @@ void apply(const Request& request, const BodyDef& def) {
     applySettings(sim, body, placement, false);
     addShapes(sim, body, colliders);
     applySettings(sim, body, def.settings, true);
+    setTag(sim, id, def.tag);
+    mergeData(sim, id, def.data);
 }
 
 void apply(const Request& request, const DestroyBody& op) {
@@ -117,6 +125,7 @@ void apply(const Request& request, const SetBody& op) {
     const Slot body = slotOf(sim, EntityType::body, op.body);
     const Id id = sim.state.bodies[body].id;
     if (op.name) checkNameFree(sim, EntityType::body, *op.name, id);
+    checkRoomForData(sim, id, op.data);
     if (op.shapes) {
         const std::vector<Collider> colliders = collidersFor(request, *op.shapes, 0);
         wakeWithNeighbors(sim, body);
@@ -125,8 +134,12 @@ void apply(const Request& request, const SetBody& op) {
         addShapes(sim, body, colliders);
     }
     if (op.name) rename(sim, id, *op.name);
-    applySettings(sim, body, op.settings, op.shapes.has_value());
-    if (redefines(op) || sim.isStatic(body)) noteChange(sim, id);
+    const bool retagged = op.tag && setTag(sim, id, *op.tag);
+    const bool dataChanged = mergeData(sim, id, op.data);
+    const bool physical = !onlySetsGameData(op);
+    if (physical) applySettings(sim, body, op.settings, op.shapes.has_value());
+    if (retagged || dataChanged || redefines(op) || (physical && sim.isStatic(body)))
+        noteChange(sim, id);
 }
 
 void apply(const Request& request, const AddShape& op) {

@@ -1,6 +1,7 @@
 #include "commands/operations.hpp"
 #include "joints/parts.hpp"
 #include "world/entities.hpp"
+#include "world/game_data.hpp"
 #include "world/joints.hpp"
 
 namespace pawl {
@@ -41,8 +42,11 @@ void apply(const Request& request, const JointDef& def) {
         draftJoint(sim, kindOf(def.type), bodyA, bodyB, withAnchors(sim, def, bodyA, bodyB));
     draft.joint.id = chooseId(request, def.id);
     draft.joint.owner = chooseOwner(request, def.owner);
+    checkRoomForData(sim, {}, def.data);
     claimId(request, draft.joint.id);
     addJoint(sim, draft, def.name);
+    setTag(sim, draft.joint.id, def.tag);
+    mergeData(sim, draft.joint.id, def.data);
 }
 
 void apply(const Request& request, const DestroyJoint& op) {
@@ -50,9 +54,16 @@ void apply(const Request& request, const DestroyJoint& op) {
 }
 
 void apply(const Request& request, const SetJoint& op) {
-    const Slot joint = slotOf(request.sim, EntityType::joint, op.joint);
-    checkAnchorA(request.sim.state.joints[joint].bodyA, op.settings);
-    tuneJoint(request.sim, joint, op.settings);
+    Simulation& sim = request.sim;
+    const Slot joint = slotOf(sim, EntityType::joint, op.joint);
+    const Id id = sim.state.joints[joint].id;
+    checkAnchorA(sim.state.joints[joint].bodyA, op.settings);
+    checkRoomForData(sim, id, op.data);
+    const bool physical = (!op.tag && op.data.empty()) || op.settings != JointSettings{};
+    if (physical) tuneJoint(sim, joint, op.settings);
+    const bool retagged = op.tag && setTag(sim, id, *op.tag);
+    const bool dataChanged = mergeData(sim, id, op.data);
+    if (!physical && (retagged || dataChanged)) noteChange(sim, id);
 }
 
 }  // namespace pawl

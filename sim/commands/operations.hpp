@@ -50,6 +50,7 @@ void apply(const Request& request, const SetWorld& op);
 void apply(const Request& request, const Join& op);
 void apply(const Request& request, const Leave& op);
 void apply(const Request& request, const SetControl& op);
+void apply(const Request& request, const SetInput& op);
 void apply(const Request& request, const BindControl& op);
 void apply(const Request& request, const PostGameMessage& op);
 void apply(const Request& request, const SetValue& op);

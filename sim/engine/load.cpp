@@ -1,5 +1,6 @@
 #include "engine/load.hpp"
 
+#include "game/buttons.hpp"
 #include "game/controls.hpp"
 #include "game/ownership.hpp"
 #include "game/players.hpp"
@@ -10,6 +11,7 @@
 #include "world/bodies.hpp"
 #include "world/contacts.hpp"
 #include "world/entities.hpp"
+#include "world/game_data.hpp"
 #include "world/joints.hpp"
 
 namespace pawl {
@@ -146,6 +148,9 @@ void loadContact(Simulation& sim, Slot slot, const Contact& contact) {
 
 void loadGame(Simulation& sim) {
     const State& state = sim.state;
+    checkEach(state.inputs, "input", [&](Slot slot, const Input&) { checkLoadedInput(sim, slot); });
+    checkEach(state.tags, "tag", [&](Slot slot, const Tag&) { loadTag(sim, slot); });
+    checkEach(state.data, "datum", [&](Slot slot, const StoredDatum&) { loadDatum(sim, slot); });
     const auto count = [&](Slot, const auto& record) { countEntity(sim, record.id); };
     checkEach(state.bodies, "body", count);
     checkEach(state.joints, "joint", count);

@@ -1,5 +1,6 @@
 #include "commands/operations.hpp"
 #include "engine/load.hpp"
+#include "game/buttons.hpp"
 #include "game/controls.hpp"
 #include "game/ownership.hpp"
 #include "game/players.hpp"
@@ -86,6 +87,7 @@ void setUp(Simulation& sim, std::span<const Operation> setup) {
 void takeStep(Simulation& sim) {
     const std::size_t changesByCommands = sim.result.changes.size();
     sim.meter.beginStep(sim.cache.game, workerCount(sim.execution) > 1);
+    releaseSilentButtons(sim);
     driveMotors(sim);
     routeChangedBelts(sim);
     breakDriftedBelts(sim, sim.cache.disturbedBodies);
@@ -155,6 +157,7 @@ const TickResult& World::advance(std::span<const Command> commands, const Before
     const FloatEnvironment strict;
     Simulation& sim = *sim_;
     beginResult(sim, tick() + 1);
+    showNextPresses(sim);
     applyCommands(sim, commands);
     try {
         if (beforeStep) {

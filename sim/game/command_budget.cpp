@@ -16,7 +16,8 @@ bool isAlwaysAllowed(const Operation& operation) {
 /// A player in debt must be able to take away what causes it.
 bool lightensLoad(const Operation& operation) {
     if (const auto* op = std::get_if<SetBody>(&operation))
-        return !op->name && !op->shapes && op->settings == BodySettings{.enabled = false};
+        return !op->name && !op->shapes && !op->tag && op->data.empty() &&
+               op->settings == BodySettings{.enabled = false};
     return std::holds_alternative<DestroyBody>(operation) ||
            std::holds_alternative<DestroyAssembly>(operation) ||
            std::holds_alternative<RemoveShape>(operation) ||

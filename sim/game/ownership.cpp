@@ -2,6 +2,7 @@
 
 #include "game/controls.hpp"
 #include "game/players.hpp"
+#include "world/game_data.hpp"
 
 namespace pawl {
 namespace {
@@ -13,6 +14,7 @@ void uncountEntity(GameCache& cache, Id id) {
     Usage& usage = cache.usage.edit(holding.player);
     --usage[holding.type];
     usage.shapes -= holding.shapes;
+    usage.data -= holding.data;
     cache.holdingsOf.detach(slot, 0, holding.player);
     cache.holdingOfId.erase(GameCache::keyOf(id));
     cache.holdings.remove(slot);
@@ -92,13 +94,15 @@ void countEntity(Memory& world, Id id) {
 
     GameCache& cache = world.cache.game;
     const Holding holding{id, entity.type, playerSlot(world, owner),
-                          isBody ? world.cache.collidersOf.count(entity.slot) : 0};
+                          isBody ? world.cache.collidersOf.count(entity.slot) : 0,
+                          countData(world, entity)};
     const Slot slot = cache.holdings.add(holding);
     cache.holdingOfId.insert(GameCache::keyOf(id), slot);
     cache.holdingsOf.attach(slot, 0, holding.player);
     Usage& usage = cache.usage.edit(holding.player);
     ++usage[holding.type];
     usage.shapes += holding.shapes;
+    usage.data += holding.data;
 }
 
 }  // namespace pawl

@@ -3,12 +3,16 @@
 #include "game/assembly.hpp"
 #include "game/ownership.hpp"
 #include "game/players.hpp"
+#include "world/game_data.hpp"
 
 namespace pawl {
 namespace {
 
-/// Names that start with this are kept from players, so that rules can count on them.
+/// Names, tags and data keys that start with this are kept from players, so that rules can count on
+/// them.
 constexpr char reservedMark = '@';
+/// A player's quota of data values, for each body and joint in their quotas of those.
+constexpr std::uint32_t dataPerQuotaItem = 4;
 constexpr const char* hostOnly = "only the host may use join and leave";
 
 [[noreturn]] void forbid(const std::string& reason) {
@@ -30,9 +34,9 @@ Usage oneMore(EntityType type, std::uint64_t shapes = 0) {
     return usage;
 }
 
-void checkName(std::string_view name) {
+void checkName(std::string_view name, const char* what = "names") {
     if (!name.empty() && name.front() == reservedMark) {
-        forbid("names that start with @ are kept for admins and the host");
+        forbid(std::string(what) + " that start with @ are kept for admins and the host");
     }
 }
 
@@ -47,6 +51,7 @@ public:
         checkCreation(def.name, def.owner);
         checkBodyType(def.settings.type);
         checkQuota(sender_.id, oneMore(EntityType::body, piecesIn(def.shapes)));
+        checkGameData({}, sender_.id, def.tag, def.data);
     }
     void operator()(const SetBody& op) const {
         const Slot slot = changeableBody(op.body);
@@ -56,6 +61,7 @@ public:
             checkName(*op.name);
             checkName(nameOfEntity(world_, body.id));
         }
+        checkGameData(body.id, body.owner, op.tag, op.data);
         if (!op.shapes) return;
         const std::uint64_t before = world_.cache.collidersOf.count(slot);
         checkQuota(body.owner, {.shapes = std::max(piecesIn(*op.shapes), before) - before});
@@ -76,9 +82,14 @@ public:
         if (!def.bodyA.empty()) usable(EntityType::body, def.bodyA);
         if (!def.bodyB.empty()) usable(EntityType::body, def.bodyB);
         checkQuota(sender_.id, oneMore(EntityType::joint));
+        checkGameData({}, sender_.id, def.tag, def.data);
     }
     void operator()(const DestroyJoint& op) const { usable(EntityType::joint, op.joint); }
-    void operator()(const SetJoint& op) const { checkJointAndEnds(op.joint); }
+    void operator()(const SetJoint& op) const {
+        checkJointAndEnds(op.joint);
+        const Joint& joint = world_.state.joints[slotOf(world_, EntityType::joint, op.joint)];
+        checkGameData(joint.id, joint.owner, op.tag, op.data);
+    }
     void operator()(const BindControl& op) const { checkJointAndEnds(op.joint); }
 
     void operator()(const PartDef& def) const {
@@ -114,6 +125,7 @@ public:
 
     void operator()(const PlaceBlueprint& op) const { checkCreation(op.namePrefix, op.owner); }
     void operator()(const SetControl& /*op*/) const {}
+    void operator()(const SetInput& /*op*/) const {}
     void operator()(const PostGameMessage& /*op*/) const {}
 
     void operator()(const RaiseSignal& /*op*/) const { forbid("only the host and admins signal"); }
@@ -132,6 +144,7 @@ public:
             const Entity entity = findEntity(world_, id);
             if (ownerOf(world_, entity) == receiver.id) continue;
             ++gains[entity.type];
+            gains.data += countData(world_, entity);
             if (entity.type == EntityType::body)
                 gains.shapes += world_.cache.collidersOf.count(entity.slot);
         }
@@ -155,6 +168,17 @@ private:
     void checkCreation(std::string_view name, Optional<PlayerId> owner) const {
         checkName(name);
         if (owner.value_or(sender_.id) != sender_.id) forbid("only admins create for others");
+    }
+
+    /// `id` is zero for something new.
+    void checkGameData(Id id, PlayerId owner, Optional<std::string_view> tag,
+                       const GameData& data) const {
+        if (tag) {
+            checkName(*tag, "tags");
+            checkName(tagOf(world_, id), "tags");
+        }
+        for (const Datum& datum : data) checkName(datum.key, "data keys");
+        checkQuota(owner, {.data = dataGained(world_, id, data)});
     }
 
     void checkOwner(Id id) const {
@@ -212,6 +236,9 @@ private:
         checkType(EntityType::part, settings_.maxBodiesPerPlayer, "parts");
         checkType(EntityType::link, settings_.maxJointsPerPlayer, "links");
         check(used.shapes, more.shapes, settings_.maxShapesPerPlayer, "shapes");
+        check(used.data, more.data,
+              dataPerQuotaItem * (settings_.maxBodiesPerPlayer + settings_.maxJointsPerPlayer),
+              "data values");
     }
 
     const Simulation& world_;

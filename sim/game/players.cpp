@@ -1,6 +1,7 @@
 #include "game/players.hpp"
 
 #include "commands/operations.hpp"
+#include "game/buttons.hpp"
 #include "game/controls.hpp"
 #include "game/ownership.hpp"
 #include "world/entities.hpp"
@@ -29,6 +30,7 @@ void forget(Simulation& sim, Slot player) {
     setOwner(sim, belongingsOf(sim, player), hostPlayer, true);
     sim.cache.game.steeringPlayers.erase(player);
     sim.cache.game.playerOfId.erase(sim.state.players[player].id);
+    if (sim.state.inputs.contains(player)) sim.state.inputs.remove(player);
     sim.state.players.remove(player);
 }
 
@@ -36,12 +38,20 @@ void checkNotHost(PlayerId id) {
     if (id == hostPlayer) throw Error(ErrorCode::invalid, R"("player" counts from 1)");
 }
 
-PlayerState stateOf(const Player& player) {
-    return {player.id,          std::string(player.name.view()),
-            player.team,        player.role,
-            player.present,     player.lastSequence,
-            player.lastCounter, player.controls,
-            player.debt,        static_cast<std::uint32_t>(player.spawns)};
+PlayerState playerStateOf(const Memory& world, Slot slot) {
+    const Player& player = world.state.players[slot];
+    PlayerState state{player.id,          std::string(player.name.view()),
+                      player.team,        player.role,
+                      player.present,     player.lastSequence,
+                      player.lastCounter, player.controls,
+                      player.debt,        static_cast<std::uint32_t>(player.spawns)};
+    readInput(world, slot, state);
+    return state;
+}
+
+void releaseInput(Memory& world, Slot player) {
+    releaseControls(world, player);
+    releaseButtons(world, player);
 }
 
 /// The host may skip a few, since a command that is refused uses none of its ids.
@@ -111,6 +121,7 @@ void admitCommand(Memory& world, const Command& command) {
     }
     if (!player.present) throw Error(ErrorCode::forbidden, player.label() + " has left");
     if (world.cache.game.steeringPlayers.contains(slot)) noteHeard(world, slot);
+    keepButtonsHeld(world, slot);
 }
 
 Id chooseId(const Request& request, Id wanted) {
@@ -142,7 +153,7 @@ void apply(const Request& request, const Join& op) {
     checkNotHost(op.player);
     Slot slot = findPlayer(sim, op.player);
     if (slot == noSlot) slot = addNewcomer(sim, op.player);
-    if (op.role == Role::spectator) releaseControls(sim, slot);
+    if (op.role == Role::spectator) releaseInput(sim, slot);
 
     Player& player = sim.state.players.edit(slot);
     player.name = Text(op.name);
@@ -156,7 +167,7 @@ void apply(const Request& request, const Leave& op) {
     Simulation& sim = request.sim;
     checkNotHost(op.player);
     const Slot slot = playerSlot(sim, op.player);
-    releaseControls(sim, slot);
+    releaseInput(sim, slot);
     if (std::exchange(sim.state.players.edit(slot).present, false)) {
         sim.result.events.push_back({.type = EventType::playerLeave, .player = op.player});
     }
@@ -184,7 +195,7 @@ std::vector<PlayerState> World::players() const {
     const Table<Player>& table = sim_->state.players;
     std::vector<PlayerState> states;
     table.slots().forEach([&](Slot slot) {
-        if (slot != hostSlot) states.push_back(stateOf(table[slot]));
+        if (slot != hostSlot) states.push_back(playerStateOf(*sim_, slot));
     });
     std::sort(states.begin(), states.end(),
               [](const PlayerState& a, const PlayerState& b) { return a.id < b.id; });
@@ -194,7 +205,7 @@ std::vector<PlayerState> World::players() const {
 Optional<PlayerState> World::player(PlayerId id) const {
     const Slot slot = findPlayer(*sim_, id);
     if (slot == noSlot) return std::nullopt;
-    return stateOf(sim_->state.players[slot]);
+    return playerStateOf(*sim_, slot);
 }
 
 PlayerId World::lastPlayerId() const {

@@ -1,4 +1,4 @@
-// Look-ups and counts for players, controls and the key-value store.
+// Look-ups and counts for players, controls and what a game stores.
 #pragma once
 
 #include "containers/adjacency.hpp"
@@ -13,6 +13,7 @@ struct Usage {
     /// By EntityType.
     std::array<std::uint64_t, namesOf(EntityType{}).size()> entities{};
     std::uint64_t shapes = 0;
+    std::uint64_t data = 0;
 
     std::uint64_t& operator[](EntityType type) { return entities[static_cast<std::size_t>(type)]; }
     std::uint64_t operator[](EntityType type) const {
@@ -26,11 +27,20 @@ struct Holding {
     EntityType type = EntityType::body;
     Slot player = noSlot;
     std::uint32_t shapes = 0;
+    std::uint32_t data = 0;
 };
 
 struct GameCache {
     KeyMap playerOfId;
     KeyMap valueOfKey;
+
+    KeyMap tagOfId;
+    /// The tags of bodies, in a group for each hash of their text. A group holds that hash.
+    Table<std::uint64_t> tagGroups;
+    KeyMap tagGroupOfHash;
+    Adjacency<1> tagsOfGroup;
+    /// By twice the slot of a body, or one more than twice that of a joint.
+    Adjacency<1> dataOf;
 
     KeyMap bindingOfJoint;
     /// By a player's slot and a channel.
@@ -53,7 +63,8 @@ struct GameCache {
     static auto members(auto& self) {
         return std::tie(self.playerOfId, self.valueOfKey, self.bindingOfJoint, self.bindingsOf,
                         self.steeringPlayers, self.holdings, self.holdingOfId, self.holdingsOf,
-                        self.usage, self.accounts, self.meteredBodies);
+                        self.usage, self.accounts, self.meteredBodies, self.tagOfId, self.tagGroups,
+                        self.tagGroupOfHash, self.tagsOfGroup, self.dataOf);
     }
 };
 

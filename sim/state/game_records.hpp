@@ -1,7 +1,8 @@
-// The state of players, their controls and the game's key-value store.
+// The state of players, their input, and all that a game stores in a world.
 #pragma once
 
 #include "containers/slot_set.hpp"
+#include "pawl/image.hpp"
 #include "pawl/results.hpp"
 #include "state/stored.hpp"
 
@@ -45,6 +46,31 @@ struct Player {
 };
 static_assert(limits::controlChannels <= 8 * sizeof(Player::movedControls));
 
+/// Has the slot of its player. Only those who have sent a `SetInput` have one.
+struct Input {
+    /// The tick of their last command, while they hold a button; otherwise 0.
+    Tick heardAt = 0;
+    Point aim;
+    std::uint16_t buttons = 0;
+    std::uint16_t pressed = 0;
+    std::uint32_t dataSize = 0;
+    /// By button: the presses that later ticks will show.
+    std::array<std::uint8_t, limits::buttons> waiting{};
+    /// Padded with zeros.
+    Blob<limits::inputBytes.value> data;
+
+    static constexpr auto fields() {
+        using S = Input;
+        return fieldList(field(0, "heard_at", &S::heardAt),
+                         field(1, "aim", &S::aim, ranges::position),
+                         field(2, "buttons", &S::buttons), field(3, "pressed", &S::pressed),
+                         field(4, "data_size", &S::dataSize, Range{0, limits::inputBytes.value}),
+                         field(5, "waiting_presses", &S::waiting), field(6, "data", &S::data));
+    }
+};
+static_assert(limits::buttons == 8 * sizeof(Input::buttons));
+static_assert(limits::waitingPresses == std::numeric_limits<std::uint8_t>::max());
+
 /// Ties a joint's motor to a control.
 struct Binding {
     /// The joint's.
@@ -74,6 +100,33 @@ struct GameValue {
         return fieldList(field(0, "key", &S::key),
                          field(1, "size", &S::size, Range{1, limits::valueBytes.value}),
                          field(2, "value", &S::value));
+    }
+};
+
+struct Tag {
+    /// Of a body or joint.
+    Id id;
+    Text text;
+
+    static constexpr auto fields() {
+        return fieldList(field(0, "id", &Tag::id), field(1, "tag", &Tag::text));
+    }
+};
+
+struct StoredDatum {
+    /// Of a body or joint.
+    Id id;
+    Text key;
+    Choice<DatumType> type;
+    /// The value, unless it is text.
+    std::uint64_t bits = 0;
+    Text text;
+
+    static constexpr auto fields() {
+        using S = StoredDatum;
+        return fieldList(field(0, "id", &S::id), field(1, "key", &S::key),
+                         field(2, "type", &S::type), field(3, "bits", &S::bits),
+                         field(4, "text", &S::text));
     }
 };
 

@@ -67,6 +67,9 @@ struct State {
     Table<Player> players;
     Table<Binding> bindings;
     Table<GameValue> values;
+    Table<Input> inputs;
+    Table<Tag> tags;
+    Table<StoredDatum> data;
 
     /// The one list of tables: `visit(info, member)`.
     template <class Visit>
@@ -91,6 +94,9 @@ struct State {
         visit(TableInfo{20, "players", limits::players + 1}, &State::players);
         visit(TableInfo{21, "bindings", limits::joints}, &State::bindings);
         visit(TableInfo{22, "values", limits::values}, &State::values);
+        visit(TableInfo{23, "inputs", limits::players + 1}, &State::inputs);
+        visit(TableInfo{24, "tags", limits::bodies + limits::joints}, &State::tags);
+        visit(TableInfo{25, "data", limits::data}, &State::data);
     }
 
     void transferFrom(const State& from, Transfer how) {

@@ -1,5 +1,6 @@
 #include "state/validate.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "math/float_environment.hpp"
@@ -72,6 +73,26 @@ void check(const std::vector<T>& items, const Rules& rules) {
               std::is_same_v<T, std::uint8_t> ? "bytes" : "items");
     if constexpr (!std::is_same_v<T, std::uint8_t>) {
         for (const T& item : items) check(item, rules);
+    }
+}
+
+void check(const GameData& data, const Rules& rules) {
+    checkSize(rules.name, data.size(), rules.maxSize, "items");
+    for (auto datum = data.begin(); datum != data.end(); ++datum) {
+        if (datum->key.empty()) refuse(ErrorCode::invalid, rules.name, "has an empty key");
+        validateText("data key", datum->key, limits::nameBytes.value);
+        const std::string name = "data." + datum->key;
+        const std::array given{datum->boolean.has_value(), datum->integer.has_value(),
+                               datum->real.has_value(), datum->text.has_value(),
+                               datum->id.has_value()};
+        if (std::count(given.begin(), given.end(), true) > 1)
+            refuse(ErrorCode::invalid, name, "has more than one value");
+        const auto hasSameKey = [&](const Datum& other) { return other.key == datum->key; };
+        if (std::any_of(data.begin(), datum, hasSameKey))
+            refuse(ErrorCode::invalid, name, "is given twice");
+        if (const auto& real = datum->real) validateNumber(name, *real, {});
+        if (const auto& text = datum->text) validateText(name, *text, limits::nameBytes.value);
+        if (const auto& id = datum->id) check(*id, {name, {}});
     }
 }
 

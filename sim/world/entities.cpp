@@ -1,5 +1,7 @@
 #include "world/entities.hpp"
 
+#include "world/game_data.hpp"
+
 namespace pawl {
 namespace {
 
@@ -113,8 +115,9 @@ void noteChange(Simulation& sim, Id id) {
 }
 
 void unregisterEntity(Simulation& sim, Id id) {
-    sim.result.changes.push_back(
-        {findEntity(sim, id).type, id, true, std::string(nameOfEntity(sim, id))});
+    sim.result.changes.push_back({findEntity(sim, id).type, id, true,
+                                  std::string(nameOfEntity(sim, id)), std::string(tagOf(sim, id))});
+    dropTagAndData(sim, id);
     dropName(sim, id);
     sim.cache.entities.erase(keyOf(id));
 }

@@ -19,6 +19,8 @@ inline constexpr Work change = 400;
 inline constexpr Work shape = 400;
 inline constexpr Work movedShape = 200;
 inline constexpr Work weighedShape = 150;
+/// Writing or erasing a tag or a named value.
+inline constexpr Work datum = 300;
 /// Any item of a list that an edit goes through.
 inline constexpr Work visit = 15;
 

@@ -123,7 +123,9 @@ BodyDef World::bodyDef(const Ref& ref) const {
             {body.type, motion.position, motion.angle, motion.velocity, motion.spin, body.mass,
              body.inertia, center, body.linearDamping, body.angularDamping, body.gravityScale,
              body.fixedRotation, body.bullet, motion.awake, !body.disabled},
-            shapesOf(*sim_, slot)};
+            shapesOf(*sim_, slot),
+            tag(body.id),
+            data(body.id)};
 }
 
 std::vector<std::uint32_t> World::shapeNumbers(const Ref& ref) const {
@@ -161,7 +163,9 @@ JointDef World::jointDef(const Ref& ref) const {
             .type = typeOfKind(joint.kind),
             .bodyA = state.bodies[joint.bodyA].id,
             .bodyB = state.bodies[joint.bodyB].id,
-            .settings = readSettings<JointSettings>(joint.tuning, jointKind(joint.kind).settings)};
+            .settings = readSettings<JointSettings>(joint.tuning, jointKind(joint.kind).settings),
+            .tag = tag(joint.id),
+            .data = data(joint.id)};
 }
 
 }  // namespace pawl

@@ -14,7 +14,17 @@ NUMBERS = {"byte", "ubyte", "short", "ushort", "int", "uint", "long", "ulong", "
 STRINGS = {"Id": "id", "Ref": "ref"}
 # A schema cannot say that a field other than a scalar is optional. These are, as are the structs of
 # the settings tables and those whose comment gives a [default].
-OPTIONAL = {"JointDef.anchor", "SetBody.name", "SetBody.shapes", "Hello.resume"}
+OPTIONAL = {
+    "Datum.id",
+    "Datum.text",
+    "Hello.resume",
+    "JointDef.anchor",
+    "SetBody.name",
+    "SetBody.shapes",
+    "SetBody.tag",
+    "SetInput.data",
+    "SetJoint.tag",
+}
 
 DECLARATION = re.compile(
     r"((?:///.*\n)*)^(enum|struct|table|union) (\w+)[^{]*\{((?:///.*\n|[^}])*)\}", re.MULTILINE

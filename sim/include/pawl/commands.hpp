@@ -16,7 +16,8 @@ struct DestroyBody {
     static constexpr auto fields() { return fieldList(field(0, "body", &DestroyBody::body)); }
 };
 
-/// Setting `position` or `angle` teleports the body.
+/// Setting `position` or `angle` teleports the body. It wakes, unless only `tag` and `data` are
+/// set.
 struct SetBody {
     static constexpr std::string_view op = "set_body";
     static constexpr OperationTraits traits{OperationKind::atomic, Creates::shapes};
@@ -25,6 +26,9 @@ struct SetBody {
     Optional<std::string> name{};
     /// Replaces all of its shapes.
     Optional<std::vector<ShapeDef>> shapes{};
+    Optional<std::string> tag{};
+    /// Merged into what it has.
+    GameData data{};
     [[nodiscard]] Additions additions() const {
         return {.shapes = shapes ? countShapes(*shapes) : 0};
     }
@@ -32,7 +36,9 @@ struct SetBody {
         using S = SetBody;
         return fieldList(field(0, "body", &S::body), field(1, "settings", &S::settings, Flatten{}),
                          field(2, "name", &S::name, limits::nameBytes),
-                         field(3, "shapes", &S::shapes, limits::shapesPerBody));
+                         field(3, "shapes", &S::shapes, limits::shapesPerBody),
+                         field(4, "tag", &S::tag, limits::nameBytes),
+                         field(5, "data", &S::data, limits::dataPerEntity));
     }
 };
 
@@ -144,10 +150,15 @@ struct SetJoint {
     static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
     Ref joint{};
     JointSettings settings{};
+    Optional<std::string> tag{};
+    /// Merged into what it has.
+    GameData data{};
     static constexpr auto fields() {
         using S = SetJoint;
         return fieldList(field(0, "joint", &S::joint),
-                         field(1, "settings", &S::settings, Flatten{}));
+                         field(1, "settings", &S::settings, Flatten{}),
+                         field(2, "tag", &S::tag, limits::nameBytes),
+                         field(3, "data", &S::data, limits::dataPerEntity));
     }
 };
 
@@ -206,7 +217,7 @@ struct Join {
     }
 };
 
-/// From the host. The player's controls go neutral and what they own stays.
+/// From the host. The player's controls and buttons go neutral and what they own stays.
 struct Leave {
     static constexpr std::string_view op = "leave";
     static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
@@ -228,6 +239,28 @@ struct SetControl {
         using S = SetControl;
         return fieldList(field(0, "channel", &S::channel, Range{0, limits::controlChannels - 1}),
                          field(1, "value", &S::value, Range{-1, 1}));
+    }
+};
+
+/// The sender's buttons and aim, for the game's rules to read. The physics ignores them.
+struct SetInput {
+    static constexpr std::string_view op = "set_input";
+    static constexpr OperationTraits traits{OperationKind::input, Creates::nothing};
+    /// A bit for each button that is held.
+    std::uint32_t buttons = 0;
+    /// A bit for each button that was pressed since the last `SetInput`, whether or not it is still
+    /// held. Two presses of one button take two operations.
+    std::uint32_t presses = 0;
+    /// [as it was]
+    Optional<Point> aim{};
+    /// [as it was] Opaque.
+    Optional<Bytes> data{};
+    static constexpr auto fields() {
+        using S = SetInput;
+        return fieldList(field(0, "buttons", &S::buttons, ranges::buttons),
+                         field(1, "presses", &S::presses, ranges::buttons),
+                         field(2, "aim", &S::aim, ranges::position),
+                         field(3, "data", &S::data, limits::inputBytes));
     }
 };
 
@@ -359,7 +392,7 @@ using Operation =
                  ApplyAngularImpulse, ApplyForce, ApplyTorque, Explode, JointDef, DestroyJoint,
                  SetJoint, PartDef, DestroyPart, PressSwitch, LinkDef, DestroyLink, SetWorld, Join,
                  Leave, SetControl, BindControl, PostGameMessage, SetValue, PlaceBlueprint,
-                 TransferAssembly, DestroyAssembly, RaiseSignal>;
+                 TransferAssembly, DestroyAssembly, RaiseSignal, SetInput>;
 
 /// An operation's traits must be there, and must agree with its members.
 template <class Op>

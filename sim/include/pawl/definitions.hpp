@@ -32,6 +32,31 @@ struct Ref {
 template <class T>
 using Optional = std::optional<T>;
 
+/// A named value that a game keeps on a body or joint, such as `{.key = "health", .integer = 3}`.
+/// At most one of its values is set. With none, it erases the key.
+struct Datum {
+    std::string key{};
+    Optional<bool> boolean{};
+    Optional<std::int64_t> integer{};
+    /// Finite.
+    Optional<double> real{};
+    Optional<std::string> text{};
+    /// Kept as it is given, even if what it names is gone or was copied.
+    Optional<Id> id{};
+
+    [[nodiscard]] bool hasValue() const { return boolean || integer || real || text || id; }
+    bool operator==(const Datum&) const = default;
+    static constexpr auto fields() {
+        using S = Datum;
+        return fieldList(field(0, "key", &S::key, limits::nameBytes),
+                         field(1, "boolean", &S::boolean), field(2, "integer", &S::integer),
+                         field(3, "real", &S::real), field(4, "text", &S::text, limits::nameBytes),
+                         field(5, "id", &S::id));
+    }
+};
+/// No key comes twice. It reads back in the order of its keys.
+using GameData = std::vector<Datum>;
+
 /// How the frictions or restitutions of two shapes make that of their contact.
 enum class Mix : std::uint8_t { geometricMean, mean, smaller, larger, product };
 constexpr auto namesOf(Mix /*tag*/) {
@@ -242,6 +267,9 @@ struct BodyDef {
     BodySettings settings{};
     /// Numbered from 0, in the order in which they were added.
     std::vector<ShapeDef> shapes{};
+    /// What it is to the game, such as "bullet". Many may share one.
+    std::string tag{};
+    GameData data{};
 
     [[nodiscard]] Additions additions() const {
         return {.bodies = 1, .shapes = countShapes(shapes)};
@@ -252,7 +280,9 @@ struct BodyDef {
         return fieldList(field(0, "id", &S::id), field(1, "name", &S::name, limits::nameBytes),
                          field(2, "owner", &S::owner),
                          field(3, "settings", &S::settings, Flatten{}),
-                         field(4, "shapes", &S::shapes, limits::shapesPerBody));
+                         field(4, "shapes", &S::shapes, limits::shapesPerBody),
+                         field(5, "tag", &S::tag, limits::nameBytes),
+                         field(6, "data", &S::data, limits::dataPerEntity));
     }
 };
 
@@ -389,6 +419,8 @@ struct JointDef {
     /// One world point, in place of both anchors.
     Optional<Point> anchor{};
     JointSettings settings{};
+    std::string tag{};
+    GameData data{};
 
     [[nodiscard]] static Additions additions() { return {.joints = 1}; }
     bool operator==(const JointDef&) const = default;
@@ -398,7 +430,9 @@ struct JointDef {
                          field(2, "owner", &S::owner), field(3, "type", &S::type),
                          field(4, "body_a", &S::bodyA), field(5, "body_b", &S::bodyB),
                          field(6, "anchor", &S::anchor, ranges::position),
-                         field(7, "settings", &S::settings, Flatten{}));
+                         field(7, "settings", &S::settings, Flatten{}),
+                         field(8, "tag", &S::tag, limits::nameBytes),
+                         field(9, "data", &S::data, limits::dataPerEntity));
     }
 };
 

@@ -118,6 +118,8 @@ inline constexpr Range fraction{0, 1};
 inline constexpr Range restitution{0, 100};
 inline constexpr Range scale{-1e3, 1e3};
 inline constexpr Range hertz{0, 1e4};
+/// A bit for each button.
+inline constexpr Range buttons{0, 0xFFFF};
 }  // namespace ranges
 
 /// The bound on every size.
@@ -129,6 +131,9 @@ inline constexpr MaxSize operationsPerCommand{4096};
 inline constexpr MaxSize blueprintItems{4096};
 inline constexpr MaxSize messageBytes{4096};
 inline constexpr MaxSize valueBytes{256};
+inline constexpr MaxSize inputBytes{16};
+/// The named values on one body or joint, and in one operation.
+inline constexpr MaxSize dataPerEntity{32};
 inline constexpr std::uint32_t polygonVertices = 8;
 inline constexpr std::uint32_t bodies = 1'000'000;
 inline constexpr std::uint32_t joints = 1'000'000;
@@ -140,6 +145,11 @@ inline constexpr std::uint32_t links = 100'000;
 inline constexpr std::uint32_t players = 4096;
 inline constexpr std::uint32_t controlChannels = 16;
 inline constexpr std::uint32_t values = 4096;
+inline constexpr std::uint32_t buttons = 16;
+/// The presses of one button that can wait for later ticks.
+inline constexpr std::uint32_t waitingPresses = 255;
+/// The named values on all bodies and joints.
+inline constexpr std::uint32_t data = 2'000'000;
 }  // namespace limits
 
 }  // namespace pawl

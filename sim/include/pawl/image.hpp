@@ -2,7 +2,7 @@
 // it, and desyncs are traced by comparing two.
 #pragma once
 
-#include "pawl/fields.hpp"
+#include "pawl/definitions.hpp"
 
 namespace pawl {
 
@@ -10,6 +10,16 @@ enum class ColumnType : std::uint8_t { unsignedInteger, signedInteger, real, tex
 constexpr auto namesOf(ColumnType /*tag*/) {
     return nameList("unsigned_integer", "signed_integer", "real", "text", "bytes");
 }
+
+/// The column "type" of the table "data". It says how to read "bits": as 0 or 1, as two's
+/// complement, as a double, or as an id with its player in the high half.
+enum class DatumType : std::uint8_t { boolean, integer, real, text, id };
+constexpr auto namesOf(DatumType /*tag*/) {
+    return nameList("boolean", "integer", "real", "text", "id");
+}
+
+/// A row of that table as a value. An unknown type gives none.
+Datum readDatum(std::string_view key, DatumType type, std::uint64_t bits, std::string_view text);
 
 /// One field of every row.
 struct Column {

@@ -123,8 +123,9 @@ struct Change {
     EntityType type = EntityType::body;
     Id id{};
     bool removed = false;
-    /// The name that it had, if it was removed.
+    /// The name and tag that it had, if it was removed.
     std::string name{};
+    std::string tag{};
 };
 
 struct TickResult {
@@ -191,6 +192,12 @@ struct PlayerState {
     std::uint64_t debt = 0;
     /// How many of their spawn ids are used up.
     std::uint32_t spawns = 0;
+    /// A bit for each button that is held.
+    std::uint32_t buttons = 0;
+    /// A bit for each button with a press in this tick. Each press shows for exactly one tick.
+    std::uint32_t pressed = 0;
+    Point aim{};
+    Bytes inputData{};
 };
 
 /// A belt's way around one pulley: an arc from `arrive` to `depart`, then straight to the next.
@@ -232,6 +239,25 @@ struct ShapeRef {
     std::uint32_t shape = 0;
 
     bool operator==(const ShapeRef&) const = default;
+};
+
+/// Two shapes that touched in the last step, as one of their bodies sees them.
+struct BodyContact {
+    Id other{};
+    std::uint32_t shape = 0;
+    std::uint32_t otherShape = 0;
+    /// Either shape is a sensor, so they only overlap.
+    bool sensor = false;
+    /// In the world, pointing at this body: up, for one that stands on the ground.
+    Vec2 normal{};
+    /// Where they are deepest in each other, or nearest.
+    Point point{};
+    /// Now, and so above zero if the step has parted them. Negative for an overlap.
+    float separation = 0;
+    /// Along the normal over a step, at the force with which the last one ended.
+    float impulse = 0;
+
+    bool operator==(const BodyContact&) const = default;
 };
 
 struct CastHit {

@@ -149,6 +149,12 @@ public:
     [[nodiscard]] std::vector<Id> list(EntityType type) const;
     /// Empty if it has none. It also knows what the last tick removed, which events may mention.
     [[nodiscard]] std::string name(Id id) const;
+    /// Of a body or joint, and otherwise like `name`.
+    [[nodiscard]] std::string tag(Id id) const;
+    /// The values on a body or joint, by key. Empty if there are none, or if it is gone.
+    [[nodiscard]] GameData data(Id id) const;
+    /// One of those. If it is not there, the result has no value.
+    [[nodiscard]] Datum datum(Id id, std::string_view key) const;
 
     [[nodiscard]] BodyState body(const Ref& ref) const;
     [[nodiscard]] std::vector<BodyState> bodies() const;
@@ -172,6 +178,14 @@ public:
     /// From the game state; empty if the key is unset.
     [[nodiscard]] Bytes value(std::string_view key) const;
     [[nodiscard]] std::vector<std::string> keys() const;
+
+    // These cost what they return, whatever the size of the world.
+    /// By the other body's id, then by shape numbers. Each segment of a chain has its own.
+    [[nodiscard]] std::vector<BodyContact> contactsOf(const Ref& body) const;
+    /// By id.
+    [[nodiscard]] std::vector<Id> jointsOf(const Ref& body) const;
+    /// By id. The empty tag finds nothing.
+    [[nodiscard]] std::vector<Id> bodiesTagged(std::string_view tag) const;
 
     // Queries. Hits are ordered by fraction, then by body id and shape number.
     [[nodiscard]] std::vector<CastHit> castRay(Point from, Vec2 translation,

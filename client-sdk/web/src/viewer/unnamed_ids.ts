@@ -28,6 +28,7 @@ export function unnamedIds(operation: Exclude<Operation, { id: unknown }>): numb
     case "join":
     case "leave":
     case "set_control":
+    case "set_input":
     case "bind_control":
     case "post_message":
     case "set_value":

@@ -34,6 +34,15 @@ export const EntityType: Type = { kind: "enum", names: [
   "link",
 ] };
 
+export const Datum: Type = { kind: "table", fields: [
+  ["key", "string"],
+  ["boolean", "bool", null],
+  ["integer", "long", null],
+  ["real", "double", null],
+  ["text", "string", null],
+  ["id", "id", null],
+] };
+
 export const Mix: Type = { kind: "enum", names: [
   "geometric_mean",
   "mean",
@@ -125,6 +134,8 @@ export const BodyDef: Type = { kind: "table", fields: [
   ["owner", "uint", null],
   ["settings", BodySettings],
   ["shapes", { kind: "list", item: ShapeDef }],
+  ["tag", "string"],
+  ["data", { kind: "list", item: Datum }],
 ] };
 
 export const SolverChoice: Type = { kind: "enum", names: [
@@ -199,6 +210,8 @@ export const JointDef: Type = { kind: "table", fields: [
   ["bodyB", "ref"],
   ["anchor", Point, null],
   ["settings", JointSettings],
+  ["tag", "string"],
+  ["data", { kind: "list", item: Datum }],
 ] };
 
 export const PartType: Type = { kind: "enum", names: [
@@ -241,6 +254,8 @@ export const SetBody: Type = { kind: "table", fields: [
   ["settings", BodySettings],
   ["name", "string", null],
   ["shapes", { kind: "list", item: ShapeDef }, null],
+  ["tag", "string", null],
+  ["data", { kind: "list", item: Datum }],
 ] };
 
 export const AddShape: Type = { kind: "table", fields: [
@@ -290,6 +305,8 @@ export const DestroyJoint: Type = { kind: "table", fields: [
 export const SetJoint: Type = { kind: "table", fields: [
   ["joint", "ref"],
   ["settings", JointSettings],
+  ["tag", "string", null],
+  ["data", { kind: "list", item: Datum }],
 ] };
 
 export const DestroyPart: Type = { kind: "table", fields: [
@@ -324,6 +341,13 @@ export const Leave: Type = { kind: "table", fields: [
 export const SetControl: Type = { kind: "table", fields: [
   ["channel", "uint"],
   ["value", "float"],
+] };
+
+export const SetInput: Type = { kind: "table", fields: [
+  ["buttons", "uint"],
+  ["presses", "uint"],
+  ["aim", Point, null],
+  ["data", "bytes", null],
 ] };
 
 export const BindControl: Type = { kind: "table", fields: [
@@ -405,6 +429,7 @@ export const Operation: Type = { kind: "union", key: "op", members: [
   ["transfer_assembly", TransferAssembly],
   ["destroy_assembly", DestroyAssembly],
   ["raise_signal", RaiseSignal],
+  ["set_input", SetInput],
 ] };
 
 export const Command: Type = { kind: "table", fields: [

@@ -51,6 +51,18 @@ export type EntityType =
   | "part"
   | "link";
 
+/** A named value that a game keeps on a body or joint. At most one of its values is present. With
+ * none, it erases the key. */
+export interface Datum {
+  key: string;
+  boolean?: boolean;
+  integer?: number;
+  /** Finite. */
+  real?: number;
+  text?: string;
+  id?: Id;
+}
+
 export type Mix =
   | "geometric_mean"
   | "mean"
@@ -184,6 +196,9 @@ export interface BodyDef {
   owner?: number;
   settings: BodySettings;
   shapes: ShapeDef[];
+  /** What it is to the game, such as "bullet". Many may share one. */
+  tag: string;
+  data: Datum[];
 }
 
 export type SolverChoice =
@@ -278,6 +293,8 @@ export interface JointDef {
   /** One world point, in place of both anchors. */
   anchor?: Point;
   settings: JointSettings;
+  tag: string;
+  data: Datum[];
 }
 
 export type PartType =
@@ -328,6 +345,9 @@ export interface SetBody {
   name?: string;
   /** If present, replaces all of its shapes. */
   shapes?: ShapeDef[];
+  tag?: string;
+  /** Merged into what it has. */
+  data: Datum[];
 }
 
 export interface AddShape {
@@ -385,6 +405,9 @@ export interface DestroyJoint {
 export interface SetJoint {
   joint: Ref;
   settings: JointSettings;
+  tag?: string;
+  /** Merged into what it has. */
+  data: Datum[];
 }
 
 export interface DestroyPart {
@@ -412,7 +435,7 @@ export interface Join {
   role: Role;
 }
 
-/** From the host. The player's controls go neutral and what they own stays. */
+/** From the host. The player's controls and buttons go neutral and what they own stays. */
 export interface Leave {
   player: number;
   /** For good: what they own passes to the host. */
@@ -423,6 +446,19 @@ export interface Leave {
 export interface SetControl {
   channel: number;
   value: number;
+}
+
+/** The sender's buttons and aim, for the game's rules to read. */
+export interface SetInput {
+  /** A bit for each of the 16 buttons that is held. */
+  buttons: number;
+  /** A bit for each button that was pressed since the last SetInput, whether or not it is still
+   * held. Two presses of one button take two operations. */
+  presses: number;
+  /** [as it was] */
+  aim?: Point;
+  /** [as it was] At most 16 opaque bytes. */
+  data?: Uint8Array;
 }
 
 /** Runs a joint's motor at `scale` times a control of the joint's owner. A scale of 0 unbinds it. */
@@ -513,7 +549,8 @@ export type Operation =
   | ({ op: "place_blueprint" } & PlaceBlueprint)
   | ({ op: "transfer_assembly" } & TransferAssembly)
   | ({ op: "destroy_assembly" } & DestroyAssembly)
-  | ({ op: "raise_signal" } & RaiseSignal);
+  | ({ op: "raise_signal" } & RaiseSignal)
+  | ({ op: "set_input" } & SetInput);
 
 /** Operations that apply whole or not at all. */
 export interface Command {

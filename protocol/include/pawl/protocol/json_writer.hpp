@@ -56,6 +56,9 @@ public:
         return describedMembers(typeOf<T>(), &value);
     }
 
+    /// Its value alone, or null. A real always has a point or an exponent, and an integer never.
+    JsonWriter& datum(const Datum& datum);
+
     [[nodiscard]] const std::string& str() const { return out_; }
 
 private:

@@ -30,7 +30,7 @@ struct Difference {
     std::string entity{};
     /// The body, joint, part or link that the row belongs to, if any.
     Id id{};
-    /// Such as "velocity.x", or "exists" for a row that only one side has.
+    /// Such as "velocity.x" or "data.health", or "exists" for a row that only one side has.
     std::string field{};
     FieldValue a{};
     FieldValue b{};
