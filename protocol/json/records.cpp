@@ -73,7 +73,7 @@ JsonWriter& addGameData(JsonWriter& json, const World& world, Id id) {
 std::string gameDataText(const World& world, Id id) {
     JsonWriter json;
     const std::string text =
-        plainText(addGameData(json.beginObject(), world, id).endObject().str());
+        protocol::plainText(addGameData(json.beginObject(), world, id).endObject().str());
     return text.empty() ? text : ", " + text;
 }
 

@@ -149,6 +149,11 @@ void loadContact(Simulation& sim, Slot slot, const Contact& contact) {
 void loadGame(Simulation& sim) {
     const State& state = sim.state;
     checkEach(state.inputs, "input", [&](Slot slot, const Input&) { checkLoadedInput(sim, slot); });
+    checkEach(state.controlQueues, "control queue", [&](Slot slot, const ControlQueue&) {
+        require(state.players.contains(slot) && state.players[slot].present &&
+                    state.players[slot].role != Role::spectator,
+                "its player is missing, absent or a spectator");
+    });
     checkEach(state.tags, "tag", [&](Slot slot, const Tag&) { loadTag(sim, slot); });
     checkEach(state.data, "datum", [&](Slot slot, const StoredDatum&) { loadDatum(sim, slot); });
     const auto count = [&](Slot, const auto& record) { countEntity(sim, record.id); };

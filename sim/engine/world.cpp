@@ -158,6 +158,7 @@ const TickResult& World::advance(std::span<const Command> commands, const Before
     Simulation& sim = *sim_;
     beginResult(sim, tick() + 1);
     showNextPresses(sim);
+    moveWaitingControls(sim);
     applyCommands(sim, commands);
     try {
         if (beforeStep) {

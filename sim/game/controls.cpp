@@ -54,6 +54,47 @@ void moveControl(Memory& world, Slot slot, std::uint32_t channel, float value) {
     noteHeard(world, slot);
 }
 
+/// Puts the queue back without the changes for which `take(channel, value)` is true.
+template <class Take>
+void takeFromQueue(Memory& world, Slot player, Take take) {
+    Table<ControlQueue>& queues = world.state.controlQueues;
+    if (!queues.contains(player)) return;
+    const ControlQueue before = queues[player];
+    queues.remove(player);
+    ControlQueue rest;
+    for (std::uint32_t i = 0; i < before.size; ++i) {
+        if (take(before.channels[i], before.values[i])) continue;
+        rest.channels[rest.size] = before.channels[i];
+        rest.values[rest.size++] = before.values[i];
+    }
+    if (rest.size > 0) queues.put(player, rest);
+}
+
+/// False if the value need not wait, or if there is no room for it to.
+bool queueControl(Memory& world, Slot player, const SetControl& op) {
+    Table<ControlQueue>& queues = world.state.controlQueues;
+    ControlQueue queue = queues.contains(player) ? queues[player] : ControlQueue{};
+    float* latest = nullptr;
+    for (std::uint32_t i = 0; i < queue.size; ++i) {
+        if (queue.channels[i] == op.channel) latest = &queue.values[i];
+    }
+    const Player& record = world.state.players[player];
+    const bool hasMoved = ((record.movedControls >> op.channel) & 1) != 0;
+    const bool full = queue.size == limits::waitingControls;
+    if (latest != nullptr && (full || !changesSign(*latest, op.value))) {
+        *latest = op.value;
+    } else if (latest != nullptr ||
+               (!full && hasMoved && changesSign(record.controls[op.channel], op.value))) {
+        queue.channels[queue.size] = static_cast<std::uint8_t>(op.channel);
+        queue.values[queue.size++] = op.value;
+    } else {
+        return false;
+    }
+    if (queues.contains(player)) queues.remove(player);
+    queues.put(player, queue);
+    return true;
+}
+
 void followMovedControls(Simulation& sim, Slot slot) {
     Player& player = sim.state.players.edit(slot);
     const unsigned moved = std::exchange(player.movedControls, 0);
@@ -80,7 +121,20 @@ void noteHeard(Memory& world, Slot player) {
     if (record.heardAt != heardAt) world.state.players.edit(player).heardAt = heardAt;
 }
 
+void moveWaitingControls(Memory& world) {
+    world.state.controlQueues.slots().forEach([&](Slot player) {
+        std::uint32_t moved = 0;
+        takeFromQueue(world, player, [&](std::uint32_t channel, float value) {
+            if (((moved >> channel) & 1) != 0) return false;
+            moved |= 1U << channel;
+            moveControl(world, player, channel, value);
+            return true;
+        });
+    });
+}
+
 void releaseControls(Memory& world, Slot player) {
+    if (world.state.controlQueues.contains(player)) world.state.controlQueues.remove(player);
     for (std::uint32_t channel = 0; channel < limits::controlChannels; ++channel) {
         moveControl(world, player, channel, 0);
     }
@@ -90,8 +144,9 @@ void driveMotors(Simulation& sim) {
     const State& state = sim.state;
     sim.cache.game.steeringPlayers.forEach([&](Slot slot) {
         const Tick silence = state.tick() - state.players[slot].heardAt;
-        // The host has no connection to lose.
-        if (slot != hostSlot && silence >= state.settings().controlTimeoutTicks) {
+        // The host has no connection to lose, and `heardAt` is kept only while a control is held.
+        if (slot != hostSlot && holdsControl(state.players[slot]) &&
+            silence >= state.settings().controlTimeoutTicks) {
             releaseControls(sim, slot);
         }
         if (state.players[slot].movedControls != 0) followMovedControls(sim, slot);
@@ -128,7 +183,12 @@ void indexBinding(Memory& world, Slot binding) {
 }
 
 void apply(const Request& request, const SetControl& op) {
-    moveControl(request.sim, findPlayer(request.sim, request.player), op.channel, op.value);
+    const Slot player = findPlayer(request.sim, request.player);
+    if (op.inTurn && queueControl(request.sim, player, op)) return;
+    // A value that does not wait its turn overrules those that do.
+    takeFromQueue(request.sim, player,
+                  [&](std::uint32_t channel, float /*value*/) { return channel == op.channel; });
+    moveControl(request.sim, player, op.channel, op.value);
 }
 
 void apply(const Request& request, const BindControl& op) {

@@ -9,6 +9,9 @@ namespace pawl {
 bool holdsControl(const Player& player);
 /// Restarts the wait after which the player's controls go neutral.
 void noteHeard(Memory& world, Slot player);
+/// Starts a tick: each control takes the next of the values that wait their turn.
+void moveWaitingControls(Memory& world);
+/// Drops the values that wait, too.
 void releaseControls(Memory& world, Slot player);
 /// Releases the controls of silent players, and has motors follow the controls that have moved.
 void driveMotors(Simulation& sim);

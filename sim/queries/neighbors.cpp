@@ -47,19 +47,27 @@ BodyContact contactSeenByB(const Simulation& sim, Slot slot) {
 std::vector<BodyContact> World::contactsOf(const Ref& body) const {
     const FloatEnvironment strict;
     const Slot own = slotOf(*sim_, EntityType::body, body);
+    const State& state = sim_->state;
+    const auto rank = [&](Slot slot) {
+        const Contact& contact = state.contacts[slot];
+        const bool isA = contact.bodyA == own;
+        const Collider& mine = state.colliders[isA ? contact.colliderA : contact.colliderB];
+        const Collider& theirs = state.colliders[isA ? contact.colliderB : contact.colliderA];
+        return std::tuple(state.bodies[theirs.body].id, mine.shapeNumber, theirs.shapeNumber,
+                          mine.pieceNumber, theirs.pieceNumber);
+    };
+    std::vector<Slot> slots = sim_->cache.contactsOf.sorted(own);
+    std::sort(slots.begin(), slots.end(), [&](Slot a, Slot b) { return rank(a) < rank(b); });
+
     std::vector<BodyContact> found;
-    for (const Slot slot : sim_->cache.contactsOf.sorted(own)) {
+    for (const Slot slot : slots) {
         BodyContact& seen = found.emplace_back(contactSeenByB(*sim_, slot));
-        const Contact& contact = sim_->state.contacts[slot];
+        const Contact& contact = state.contacts[slot];
         if (contact.bodyB == own) continue;
-        seen.other = sim_->state.bodies[contact.bodyB].id;
+        seen.other = state.bodies[contact.bodyB].id;
         std::swap(seen.shape, seen.otherShape);
         seen.normal = -seen.normal;
     }
-    // Segments of one chain stay in the order of their slots, which is state too.
-    std::stable_sort(found.begin(), found.end(), [](const BodyContact& a, const BodyContact& b) {
-        return std::tie(a.other, a.shape, a.otherShape) < std::tie(b.other, b.shape, b.otherShape);
-    });
     return found;
 }
 

@@ -46,6 +46,21 @@ struct Player {
 };
 static_assert(limits::controlChannels <= 8 * sizeof(Player::movedControls));
 
+/// Changes of controls that wait for later ticks, oldest first. It has the slot of its player, and
+/// is there only while some wait.
+struct ControlQueue {
+    std::uint32_t size = 0;
+    std::array<std::uint8_t, limits::waitingControls> channels{};
+    std::array<float, limits::waitingControls> values{};
+
+    static constexpr auto fields() {
+        using S = ControlQueue;
+        return fieldList(field(0, "size", &S::size, Range{1, limits::waitingControls}),
+                         field(1, "channels", &S::channels, Range{0, limits::controlChannels - 1}),
+                         field(2, "values", &S::values, Range{-1, 1}));
+    }
+};
+
 /// Has the slot of its player. Only those who have sent a `SetInput` have one.
 struct Input {
     /// The tick of their last command, while they hold a button; otherwise 0.

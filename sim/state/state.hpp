@@ -70,6 +70,7 @@ struct State {
     Table<Input> inputs;
     Table<Tag> tags;
     Table<StoredDatum> data;
+    Table<ControlQueue> controlQueues;
 
     /// The one list of tables: `visit(info, member)`.
     template <class Visit>
@@ -97,6 +98,7 @@ struct State {
         visit(TableInfo{23, "inputs", limits::players + 1}, &State::inputs);
         visit(TableInfo{24, "tags", limits::bodies + limits::joints}, &State::tags);
         visit(TableInfo{25, "data", limits::data}, &State::data);
+        visit(TableInfo{26, "control_queues", limits::players + 1}, &State::controlQueues);
     }
 
     void transferFrom(const State& from, Transfer how) {

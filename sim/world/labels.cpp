@@ -39,7 +39,7 @@ Label rowLabel(const Memory& world, const Record& record, Slot slot) {
         const Joint& joint = state.joints[slot];
         if (joint.id) return labelOf(world, joint.id);
         return pairLabel(world, "belt between ", joint.bodyA, joint.bodyB);
-    } else if constexpr (std::is_same_v<Record, Input>) {
+    } else if constexpr (std::is_same_v<Record, Input> || std::is_same_v<Record, ControlQueue>) {
         return {state.players[slot].label(), {}};
     } else if constexpr (std::is_same_v<Record, Wrap>) {
         return labelOf(world, state.parts[slot].id);

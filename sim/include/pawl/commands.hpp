@@ -229,16 +229,25 @@ struct Leave {
     }
 };
 
+/// Whether a control that goes from one value to the other leaves, reaches or crosses zero.
+constexpr bool changesSign(float before, float after) {
+    return (before > 0) != (after > 0) || (before < 0) != (after < 0);
+}
+
 /// Holds one of the sender's controls at a value.
 struct SetControl {
     static constexpr std::string_view op = "set_control";
     static constexpr OperationTraits traits{OperationKind::input, Creates::nothing};
     std::uint32_t channel = 0;
     float value = 0;
+    /// If the control has already moved in this tick, a value on another side of zero, or to or
+    /// from zero, waits for a tick of its own. So a tap counts even if both ends arrive together.
+    bool inTurn = false;
     static constexpr auto fields() {
         using S = SetControl;
         return fieldList(field(0, "channel", &S::channel, Range{0, limits::controlChannels - 1}),
-                         field(1, "value", &S::value, Range{-1, 1}));
+                         field(1, "value", &S::value, Range{-1, 1}),
+                         field(2, "in_turn", &S::inTurn));
     }
 };
 

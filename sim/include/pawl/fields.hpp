@@ -148,6 +148,8 @@ inline constexpr std::uint32_t values = 4096;
 inline constexpr std::uint32_t buttons = 16;
 /// The presses of one button that can wait for later ticks.
 inline constexpr std::uint32_t waitingPresses = 255;
+/// The changes of all of a player's controls that can wait for later ticks.
+inline constexpr std::uint32_t waitingControls = 32;
 /// The named values on all bodies and joints.
 inline constexpr std::uint32_t data = 2'000'000;
 }  // namespace limits

@@ -341,6 +341,7 @@ export const Leave: Type = { kind: "table", fields: [
 export const SetControl: Type = { kind: "table", fields: [
   ["channel", "uint"],
   ["value", "float"],
+  ["inTurn", "bool"],
 ] };
 
 export const SetInput: Type = { kind: "table", fields: [

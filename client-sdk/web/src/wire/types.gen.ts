@@ -446,6 +446,8 @@ export interface Leave {
 export interface SetControl {
   channel: number;
   value: number;
+  /** If the control has already moved in this tick, a change of its sign waits for a later tick. */
+  inTurn: boolean;
 }
 
 /** The sender's buttons and aim, for the game's rules to read. */
