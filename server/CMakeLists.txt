@@ -3,6 +3,8 @@ file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
 pawl_add_library(server_core ${core_sources})
 pawl_public_headers(server_core include)
 target_include_directories(pawl_server_core PRIVATE .)
+target_include_directories(pawl_server_core SYSTEM PRIVATE ${PAWL_UTF8_INCLUDE}
+                           ${PAWL_XXHASH_INCLUDE})
 target_link_libraries(pawl_server_core PUBLIC pawl::protocol)
 
 # pawl::server puts them on threads, sockets and files.

@@ -22,6 +22,9 @@ void fill(pawl_notice& out, const client::Disconnected& lost) {
     if (lost.reason) out.reason = literalNameOf(*lost.reason);
     out.address = lost.address.c_str();
     out.retrying = toC(lost.retrying);
+    if (lost.result.empty()) return;
+    out.data = reinterpret_cast<const std::uint8_t*>(lost.result.c_str());
+    out.data_size = lost.result.size();
 }
 
 void fill(pawl_notice& out, const client::Loaded& loaded) {

@@ -11,11 +11,16 @@ ErrorCode codeFor(wire::CloseReason reason) {
         case wire::CloseReason::malformed:
             return ErrorCode::invalid;
         case wire::CloseReason::unauthorized:
+        case wire::CloseReason::refused:
+        case wire::CloseReason::kicked:
+        case wire::CloseReason::banned:
             return ErrorCode::forbidden;
         case wire::CloseReason::noSuchRoom:
             return ErrorCode::notFound;
         case wire::CloseReason::desync:
             return ErrorCode::corrupt;
+        case wire::CloseReason::finished:
+            return ErrorCode::none;
         default:
             return ErrorCode::io;
     }
@@ -110,7 +115,7 @@ void Core::Session::handle(const wire::Welcome& welcome) {
 
 void Core::Session::handle(const wire::Goodbye& goodbye) {
     disconnect({goodbye.reason, codeFor(goodbye.reason), goodbye.message, goodbye.retry,
-                goodbye.reason == wire::CloseReason::moved ? goodbye.address : ""});
+                goodbye.reason == wire::CloseReason::moved ? goodbye.address : "", goodbye.result});
 }
 
 void Core::Session::handle(const wire::Replies& replies) {

@@ -67,6 +67,8 @@ struct Client {
     std::string session{};
     std::string build{};
     Identity identity{};
+    /// A digest of its ticket, or else of its session. 0 if it has neither.
+    std::uint64_t pass = 0;
     /// hostPlayer for a spectator.
     PlayerId player = hostPlayer;
     wire::Feed feed = wire::Feed::none;

@@ -57,6 +57,7 @@ void Conversations::admit(ConnectionId connection, const wire::Hello& hello,
     client.session = hello.session;
     client.build = hello.platform.empty() ? hello.build : hello.build + ", " + hello.platform;
     client.identity = identity;
+    client.pass = passOf(hello);
     client.feed = hello.feed;
     client.replica.compresses = hello.compressedTicks;
     client.viewer.knownEvents = eventsKnownTo(hello);
@@ -65,8 +66,12 @@ void Conversations::admit(ConnectionId connection, const wire::Hello& hello,
 
     if (room_.run.failure()) {
         room_.clients.dismiss(client, CloseReason::roomFailed, "the room has failed");
+    } else if (room_.run.matchFinished() && room_.journal.durable() == room_.timeline.last()) {
+        dismissWithResult(client);
     } else if (const auto& closing = room_.run.closing()) {
         room_.clients.dismiss(client, closing->reason, "the room is closing");
+    } else if (room_.match.refuse(client)) {
+        room_.report.countRefusedClient(client.dismissal.value_or(wire::Goodbye{}).reason);
     } else {
         welcome(client, hello);
         flush(client, now);
@@ -115,6 +120,7 @@ void Conversations::welcome(Client& client, const wire::Hello& hello) {
         return;
     }
     room_.report.countJoin();
+    room_.match.noteWelcome(client);
     if (client.feed == wire::Feed::replica)
         message.resumed = room_.replicas.start(client, hello.resume);
     if (client.feed == wire::Feed::viewer) room_.viewers.loadNewViewers();
@@ -296,6 +302,20 @@ void Conversations::dismissForClosing(const RunState::Closing& closing) {
         if (client.feed == wire::Feed::replica) room_.replicas.finish(client);
         room_.clients.dismiss(client, closing.reason, message);
     }
+}
+
+void Conversations::dismissForFinish() {
+    for (auto& [connection, client] : room_.clients) {
+        if (client.feed == wire::Feed::replica) room_.replicas.finish(client);
+        if (client.feed == wire::Feed::viewer) room_.viewers.finish(client);
+        dismissWithResult(client);
+    }
+}
+
+void Conversations::dismissWithResult(Client& client) {
+    if (client.dismissal) return;
+    room_.clients.dismiss(client, CloseReason::finished, "the match has finished");
+    if (client.dismissal) client.dismissal->result = room_.match.record().result;
 }
 
 void Conversations::dismissForFailure() {

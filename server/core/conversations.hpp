@@ -20,6 +20,7 @@ public:
         ReplicaFeed& replicas;
         ViewerFeed& viewers;
         Desyncs& desyncs;
+        Match& match;
     };
 
     explicit Conversations(const Parts& parts) : room_(parts) {}
@@ -42,12 +43,15 @@ public:
 
     /// Sends replicas their last ticks, and dismisses everyone.
     void dismissForClosing(const RunState::Closing& closing);
+    /// The same, with viewers' last ticks too, and the result.
+    void dismissForFinish();
     void dismissForFailure();
     /// Says goodbye to those who were dismissed, and forgets them.
     void closeDismissed(Time now);
 
 private:
     void welcome(Client& client, const wire::Hello& hello);
+    void dismissWithResult(Client& client);
     void handle(Client& client, protocol::ByteView frame, Time now);
     void submitFrom(Client& client, wire::Submit submit, const Outcome& refusal, Time now);
     void answerPing(const Client& client, const wire::Ping& ping, Time now);

@@ -11,15 +11,19 @@ bool isWorthRetrying(wire::CloseReason reason) {
 
 }  // namespace
 
+std::string cutText(std::string text, std::size_t maxBytes) {
+    if (text.size() > maxBytes) {
+        while (maxBytes > 0 && (text[maxBytes] & 0xC0) == 0x80) --maxBytes;
+        text.resize(maxBytes);
+    }
+    return text;
+}
+
 wire::Goodbye makeGoodbye(wire::CloseReason reason, std::string message) {
     constexpr std::size_t maxMessageBytes = 1024;
-    if (message.size() > maxMessageBytes) {
-        // Cut between characters, since a FlatBuffers string must be UTF-8.
-        std::size_t end = maxMessageBytes;
-        while (end > 0 && (message[end] & 0xC0) == 0x80) --end;
-        message.resize(end);
-    }
-    return {.reason = reason, .message = std::move(message), .retry = isWorthRetrying(reason)};
+    return {.reason = reason,
+            .message = cutText(std::move(message), maxMessageBytes),
+            .retry = isWorthRetrying(reason)};
 }
 
 }  // namespace pawl::server

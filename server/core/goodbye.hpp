@@ -4,6 +4,9 @@
 
 namespace pawl::server {
 
+/// Cuts between characters, since a FlatBuffers string must be UTF-8.
+std::string cutText(std::string text, std::size_t maxBytes);
+
 /// Cuts the message to 1 KiB, and tells the client whether to try again.
 wire::Goodbye makeGoodbye(wire::CloseReason reason, std::string message);
 

@@ -1,6 +1,6 @@
 #include "core/room.hpp"
 
-#include "core/room_metadata.hpp"
+#include "pawl/protocol/json_writer.hpp"
 #include "pawl/protocol/snapshot.hpp"
 
 namespace pawl::server {
@@ -12,6 +12,8 @@ Bytes encodeExport(RoomExport exported) {
 
 Room::Room(RoomHost& host, RoomSetup setup, RoomStart start, Time now)
     : limits_(setup.limits),
+      rules_(std::move(setup.rules)),
+      onNews_(std::move(setup.onNews)),
       timeline_(std::move(start.world), checked(start.settings).keyframeTicks, limits_),
       report_(std::move(setup.name), host, timeline_),
       jobs_(host, [this](Time at, const std::function<void()>& body) { enter(at, body); }),
@@ -19,17 +21,20 @@ Room::Room(RoomHost& host, RoomSetup setup, RoomStart start, Time now)
       journal_(timeline_, jobs_, report_, std::move(setup.journal), start.settings),
       run_(start.settings, timeline_, journal_),
       roster_(limits_, timeline_, clients_, report_, now),
+      match_({timeline_, report_, clients_, roster_, rules_.get()}, std::move(start.match),
+             start.passes),
       hostCommands_(limits_, timeline_, report_, std::move(start.script), std::move(start.issued)),
       replicas_(timeline_, clients_, jobs_, report_),
       viewers_(limits_, timeline_, clients_, jobs_),
       desyncs_(timeline_, clients_, jobs_, report_, replicas_, std::move(setup.storeBundle)),
-      ticker_(
-          {limits_, run_, clients_, timeline_, report_, journal_, roster_, hostCommands_, viewers_},
-          std::move(setup.rules),
-          static_cast<Tick>(setup.stagger.value_or(0) * start.settings.keyframeTicks)),
+      ticker_({limits_, run_, clients_, timeline_, report_, journal_, roster_, hostCommands_,
+               viewers_, match_},
+              rules_, static_cast<Tick>(setup.stagger.value_or(0) * start.settings.keyframeTicks)),
       pacer_(ticker_, run_, timeline_, report_, now, setup.stagger),
       conversations_({limits_, run_, timeline_, pacer_, journal_, clients_, report_, roster_,
-                      replicas_, viewers_, desyncs_}) {
+                      replicas_, viewers_, desyncs_, match_}) {
+    if (!start.resumed && rules_) hostCommands_.issue(match_.start());
+    if (match_.finished()) run_.finishMatch();
     journal_.open(ticker_.keyframeHeader(), now);
     announced_ = state();
 }
@@ -61,6 +66,7 @@ void Room::settle(Time now) {
         pacer_.resume(now);
         announced_ = state();
         conversations_.announceStatus(now);
+        tellState();
     }
     conversations_.flushAll(now);
 
@@ -69,6 +75,7 @@ void Room::settle(Time now) {
            journal_.hasWritten(waiters_.begin()->second.keyframes)) {
         waiters_.extract(waiters_.begin()).mapped().done();
     }
+    if (run_.matchFinished() && journal_.durable() == timeline_.last()) endMatch();
     const Optional<RunState::Closing>& closing = run_.closing();
     if (closing && (journal_.durable() == timeline_.last() || !journal_.error().empty())) {
         conversations_.dismissForClosing(*closing);
@@ -82,6 +89,28 @@ void Room::fail(const std::string& message) {
     waiters_.clear();
     hostCommands_.abandon();
     conversations_.dismissForFailure();
+    tell(RoomNews::Kind::failed, message);
+}
+
+void Room::tellState() {
+    const bool running = state() == wire::RoomState::running;
+    tell(running ? RoomNews::Kind::resumed : RoomNews::Kind::paused, run_.cause());
+}
+
+void Room::endMatch() {
+    conversations_.dismissForFinish();
+    const bool isNews = !std::exchange(matchEnded_, true);
+    // Steps that were asked for past the last tick are as done as they will ever be.
+    while (waiters_.upper_bound(timeline_.last()) != waiters_.end()) {
+        waiters_.extract(std::prev(waiters_.end())).mapped().done();
+    }
+    if (!isNews) return;
+    report_.log(LogLevel::info, "the match has finished");
+    tell(RoomNews::Kind::finished, match().result);
+}
+
+void Room::tell(RoomNews::Kind kind, std::string text) const {
+    if (onNews_) onNews_({kind, timeline_.last(), std::move(text)});
 }
 
 void Room::admit(ConnectionId connection, const wire::Hello& hello, const Identity& identity,
@@ -131,8 +160,13 @@ void Room::refuseIfFailed() const {
     if (run_.failure()) throw Error(ErrorCode::io, "the room has failed: " + run_.cause());
 }
 
+void Room::refuseIfMatchFinished() const {
+    if (run_.matchFinished()) throw Error(ErrorCode::misuse, "the room's match has finished");
+}
+
 void Room::submit(Command command, Tick tick, OnReply onReply, Time now) {
     refuseIfHeld();
+    refuseIfMatchFinished();
     enter(now, [&] {
         catchUpIfDozing(now);
         const Outcome refusal = roster_.checkJoins(command);
@@ -164,6 +198,31 @@ void Room::step(std::uint32_t ticks, std::function<void()> done, Time now) {
 void Room::whenPublished(std::function<void()> done, Time now) {
     waiters_.emplace(timeline_.last(), Waiter{journal_.keyframes(), std::move(done)});
     enter(now, [] {});
+}
+
+void Room::kick(const std::string& player, const std::string& reason, bool ban, Time now) {
+    refuseIfHeld();
+    if (player.empty()) throw Error(ErrorCode::invalid, "name the player");
+    validate(Join{.player = 1, .name = player});
+    if (!ban && !match_.knows(player)) {
+        throw Error(ErrorCode::notFound, "the room has no player " + protocol::quote(player));
+    }
+    enter(now, [&] {
+        catchUpIfDozing(now);
+        match_.kick(player, reason, ban);
+        journal_.addKeyframe(ticker_.keyframeHeader());
+    });
+}
+
+void Room::pardon(const std::string& player, Time now) {
+    refuseIfHeld();
+    if (!match_.excludes(player)) {
+        throw Error(ErrorCode::notFound, protocol::quote(player) + " is not kicked or banned");
+    }
+    enter(now, [&] {
+        match_.pardon(player);
+        journal_.addKeyframe(ticker_.keyframeHeader());
+    });
 }
 
 void Room::setHeld(bool held, Time now) {
@@ -198,6 +257,8 @@ bool Room::finished() const {
 }
 
 RoomInfo Room::info() const {
+    // A room that is closed on a failed disk has still finished.
+    const bool hasResult = matchEnded_ || (run_.matchFinished() && run_.closing());
     return {.name = report_.roomName(),
             .state = state(),
             .message = run_.cause(),
@@ -210,7 +271,9 @@ RoomInfo Room::info() const {
             // A fault may have come in the middle of a step.
             .counts = run_.failure() ? Counts{} : world().counts(),
             .counters = report_.counters(),
-            .backlog = conversations_.backlog()};
+            .backlog = conversations_.backlog(),
+            .id = match().id,
+            .result = hasResult ? Optional<std::string>(match().result) : std::nullopt};
 }
 
 }  // namespace pawl::server

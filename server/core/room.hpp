@@ -21,6 +21,16 @@ struct RoomExport {
 /// As a journal of one keyframe, for `importRoom`.
 Bytes encodeExport(RoomExport exported);
 
+/// What a room tells the directory, unasked.
+struct RoomNews {
+    enum class Kind : std::uint8_t { paused, resumed, failed, finished };
+    Kind kind = Kind::paused;
+    Tick tick = 0;
+    /// The cause, or for `finished` the result.
+    std::string text{};
+};
+using OnNews = std::function<void(const RoomNews&)>;
+
 struct RoomSetup {
     std::string name = "main";
     /// Empty, or as `recoverRoom` left it.
@@ -32,13 +42,16 @@ struct RoomSetup {
     /// From 0 up to 1: where this room's ticks fall within a period of the host's clock, and its
     /// keyframes within their interval. Rooms that differ in it do not all work at once.
     Optional<double> stagger{};
+    /// May be null. It is called from within the room's events, and never from its constructor.
+    OnNews onNews{};
 };
 
 inline constexpr unsigned maxBurstTicks = 8;
 
 class Room {
 public:
-    /// Writes a keyframe before it returns. If it cannot, the room starts as `diskFailed`.
+    /// Writes a keyframe before it returns. If it cannot, the room starts as `diskFailed`. Throws
+    /// Error, with nothing written, if the rules refuse a new room.
     Room(RoomHost& host, RoomSetup setup, RoomStart start, Time now);
 
     /// Takes over a connection whose Hello has passed `checkHello`, and welcomes or closes it.
@@ -65,6 +78,9 @@ public:
     void step(std::uint32_t ticks, std::function<void()> done, Time now);
     /// Calls `done` once the room as it is now, paused or not, is in the journal.
     void whenPublished(std::function<void()> done, Time now);
+    /// Like a pause, these two outlast a restart once `whenPublished` is done. They throw Error.
+    void kick(const std::string& player, const std::string& reason, bool ban, Time now);
+    void pardon(const std::string& player, Time now);
     /// A held room takes no tick and nothing from the host, so an export of it stays true. Unlike
     /// a pause, a hold does not outlast a restart.
     void setHeld(bool held, Time now);
@@ -78,7 +94,9 @@ public:
     [[nodiscard]] wire::RoomState state() const { return run_.state(); }
     /// Throws Error, with the cause.
     void refuseIfFailed() const;
+    void refuseIfMatchFinished() const;
     [[nodiscard]] RoomInfo info() const;
+    [[nodiscard]] const MatchRecord& match() const { return match_.record(); }
     /// It may be a few ticks ahead of the journal.
     [[nodiscard]] const World& world() const { return timeline_.world(); }
 
@@ -95,12 +113,19 @@ private:
     void guard(Time now, const std::function<void()>& body);
     void settle(Time now);
     void fail(const std::string& message);
+    /// Tells of a pause or a resumption, if there has been one.
+    void tellState();
+    /// Once the last tick is durable: tells the clients and the directory.
+    void endMatch();
+    void tell(RoomNews::Kind kind, std::string text) const;
     /// Takes the ticks that a dozing room has put off, so that what comes next follows them.
     void catchUpIfDozing(Time now);
     void refuseIfHeld() const;
 
     // Each part refers only to those above it.
     const RoomLimits limits_;
+    const std::shared_ptr<Rules> rules_;
+    const OnNews onNews_;
     Timeline timeline_;
     RoomReport report_;
     RoomJobs jobs_;
@@ -108,6 +133,7 @@ private:
     RoomJournal journal_;
     RunState run_;
     Roster roster_;
+    Match match_;
     HostCommands hostCommands_;
     ReplicaFeed replicas_;
     ViewerFeed viewers_;
@@ -119,6 +145,7 @@ private:
     std::multimap<Tick, Waiter> waiters_;
     /// The state that clients were last told.
     wire::RoomState announced_ = wire::RoomState::running;
+    bool matchEnded_ = false;
 };
 
 }  // namespace pawl::server

@@ -35,6 +35,8 @@ void RoomDirectory::hold(Entry& entry, Time expires, const std::function<void(Ro
         const auto failure = failureOf([&] {
             room.refuseIfFailed();
             room.setHeld(true, now);
+            // After the hold, since a dozing room first takes the ticks that it has put off.
+            room.refuseIfMatchFinished();
             room.whenPublished(
                 [&host, &handle, answer, exported = room.exported()] {
                     handle.publishInfo();

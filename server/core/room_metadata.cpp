@@ -5,6 +5,32 @@
 #include "pawl/protocol/json.hpp"
 
 namespace pawl::server {
+namespace {
+
+[[noreturn]] void refuseMetadata(const protocol::Storage& journal, const Error& error) {
+    throw Error(error.code(), journal.pathOf("") + ": the room's own data in the last segment " +
+                                  "cannot be read: " + error.what());
+}
+
+RoomMetadata decodeMetadata(const Bytes& bytes, const protocol::Storage& journal) {
+    // A journal that `pawl run` wrote has none.
+    if (bytes.empty()) return {};
+    try {
+        // Rules may have issued a command that the world will refuse for its size.
+        return protocol::decode<RoomMetadata>(bytes, {protocol::maxEncodedBytes, false});
+    } catch (const Error& error) {
+        refuseMetadata(journal, error);
+    }
+}
+
+void update(RoomMetadata& metadata, RoomMetadata ofTick) {
+    metadata.settings = ofTick.settings;
+    metadata.issued = std::move(ofTick.issued);
+    if (ofTick.match) metadata.match = std::move(ofTick.match);
+    metadata.passes.insert(metadata.passes.end(), ofTick.passes.begin(), ofTick.passes.end());
+}
+
+}  // namespace
 
 RoomSettings checked(const RoomSettings& settings) {
     // The JSON reader is what knows the fields' ranges.
@@ -14,26 +40,20 @@ RoomSettings checked(const RoomSettings& settings) {
 RoomMetadata readMetadata(const protocol::Storage& journal) {
     protocol::JournalReader reader(journal);
     reader.seek(~Tick{0});
-    Bytes latest;
+    RoomMetadata latest;
     while (auto entry = reader.next()) {
-        if (auto* keyframe = std::get_if<protocol::Keyframe>(&*entry)) {
-            latest = std::move(keyframe->metadata);
-        } else if (auto& replacement = std::get<protocol::TickRecord>(*entry).metadata) {
-            latest = std::move(*replacement);
+        if (const auto* keyframe = std::get_if<protocol::Keyframe>(&*entry)) {
+            latest = decodeMetadata(keyframe->metadata, journal);
+        } else if (const auto& bytes = std::get<protocol::TickRecord>(*entry).metadata) {
+            update(latest, decodeMetadata(*bytes, journal));
         }
     }
-    // A journal that `pawl run` wrote has none.
-    if (latest.empty()) return {};
     try {
-        // Rules may have issued a command that the world will refuse for its size.
-        auto metadata = protocol::decode<RoomMetadata>(latest, {protocol::maxEncodedBytes, false});
-        metadata.settings = checked(metadata.settings);
-        return metadata;
+        latest.settings = checked(latest.settings);
     } catch (const Error& error) {
-        throw Error(error.code(), journal.pathOf("") +
-                                      ": the room's own data in the last segment " +
-                                      "cannot be read: " + error.what());
+        refuseMetadata(journal, error);
     }
+    return latest;
 }
 
 }  // namespace pawl::server

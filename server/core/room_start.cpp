@@ -1,7 +1,5 @@
 #include "core/room_start.hpp"
 
-#include "core/room_metadata.hpp"
-
 namespace pawl::server {
 
 Optional<RoomStart> recoverRoom(protocol::Storage& journal,
@@ -10,8 +8,13 @@ Optional<RoomStart> recoverRoom(protocol::Storage& journal,
     RoomMetadata metadata = readMetadata(journal);
     auto recovered = protocol::recoverJournal(journal, warn);
     if (!recovered) return std::nullopt;
-    return RoomStart{std::move(recovered->world), metadata.settings, std::move(recovered->script),
-                     std::move(metadata.issued)};
+    return RoomStart{std::move(recovered->world),
+                     metadata.settings,
+                     std::move(recovered->script),
+                     std::move(metadata.issued),
+                     metadata.match.value_or(MatchRecord{}),
+                     std::move(metadata.passes),
+                     true};
 }
 
 RoomStart importRoom(Bytes file) {

@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "core/room_metadata.hpp"
 #include "pawl/protocol/journal.hpp"
-#include "pawl/server/room_types.hpp"
 
 namespace pawl::server {
 
@@ -14,6 +14,10 @@ struct RoomStart {
     std::vector<protocol::ScriptedCommand> script{};
     /// What the rules issued in the last tick before a restart.
     std::vector<Command> issued{};
+    MatchRecord match{};
+    std::vector<Pass> passes{};
+    /// It comes from a journal, so its rules have been started before.
+    bool resumed = false;
 };
 
 /// The room that a journal holds, or nothing if there is no journal. Throws Error on damage.

@@ -12,7 +12,7 @@ constexpr double burstSeconds = 5;
 constexpr std::size_t refusalAllowance = 8;
 
 bool isGuest(const Join& profile) {
-    return profile.name.starts_with(guestMark);
+    return isGuestName(profile.name);
 }
 
 bool changesPlayers(const Command& command) {
@@ -26,6 +26,15 @@ Time graceOf(const RoomLimits& limits) {
 }
 
 }  // namespace
+
+bool isGuestName(std::string_view name) {
+    return name.starts_with(guestMark);
+}
+
+std::string playerNameOf(const Client& client) {
+    if (!client.identity.player.empty() || client.session.empty()) return client.identity.player;
+    return guestMark + client.session.substr(0, limits::nameBytes.value - 1);
+}
 
 Roster::Roster(const RoomLimits& limits, const Timeline& timeline, ClientTable& clients,
                RoomReport& report, Time now)
@@ -91,10 +100,8 @@ void Roster::connect(Client& client, wire::Welcome& welcome) {
     if (identity.player.starts_with(guestMark)) {
         throw Error(ErrorCode::invalid, "a player's name cannot start with ~, which marks guests");
     }
-    std::string name = identity.player;
-    if (name.empty() && !client.session.empty()) {
-        name = guestMark + client.session.substr(0, limits::nameBytes.value - 1);
-    } else if (name.empty()) {
+    std::string name = playerNameOf(client);
+    if (name.empty()) {
         // With no session it cannot return, and only needs a name that nobody has had.
         name = "~#" + std::to_string(nextId());
     }
@@ -128,6 +135,24 @@ void Roster::disconnect(const Client& client, bool forGood, Time now) {
     // The world takes new players only in ascending order of id, so an id that has not joined yet
     // cannot be reserved for a later visit.
     if (!player.recorded && player.queue.empty()) players_.erase(found);
+}
+
+void Roster::expel(PlayerId id) {
+    const Optional<PlayerState> state = timeline_.world().player(id);
+    // A bot has no record here until now.
+    if (id != hostPlayer && state && state->present && !players_.contains(id)) add(*state);
+    const auto found = players_.find(id);
+    if (found == players_.end()) return;
+    Player& player = found->second;
+    while (!player.queue.empty()) pendingBytes_ -= player.queue.pop().cost.bytes;
+    player.client = nullptr;
+    player.expires = Time::min();
+    if (!state) players_.erase(found);
+}
+
+const Client* Roster::clientOf(PlayerId id) const {
+    const auto found = players_.find(id);
+    return found == players_.end() ? nullptr : found->second.client;
 }
 
 void Roster::submit(Client& client, wire::Submit submit, const Outcome& refusal, Time now) {

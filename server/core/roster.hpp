@@ -10,6 +10,10 @@
 
 namespace pawl::server {
 
+[[nodiscard]] bool isGuestName(std::string_view name);
+/// What the world calls this client's player. Empty for a guest with no session.
+[[nodiscard]] std::string playerNameOf(const Client& client);
+
 class Roster {
 public:
     /// Whoever the world still has as present leaves on the first tick, unless they are back.
@@ -24,6 +28,10 @@ public:
     [[nodiscard]] Outcome checkJoins(const Command& command) const;
     /// `forGood` is for a client that said goodbye.
     void disconnect(const Client& client, bool forGood, Time now);
+    /// For a kick: drops the player's waiting commands, and has them leave in the next tick.
+    void expel(PlayerId id);
+    /// Null while the player is away.
+    [[nodiscard]] const Client* clientOf(PlayerId id) const;
 
     /// `refusal` is for a command that could not be decoded.
     void submit(Client& client, wire::Submit submit, const Outcome& refusal, Time now);

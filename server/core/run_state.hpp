@@ -1,4 +1,5 @@
-// Whether a room may run, and if not, why: it is paused, held, closing or failed, or its disk is.
+// Whether a room may run, and if not, why: it is paused, held, finished, closing or failed, or its
+// disk has failed.
 #pragma once
 
 #include "core/room_journal.hpp"
@@ -20,8 +21,9 @@ public:
     [[nodiscard]] bool held() const { return held_; }
     [[nodiscard]] const Optional<std::string>& failure() const { return failure_; }
     [[nodiscard]] const Optional<Closing>& closing() const { return closing_; }
-    /// It has failed or is closing, and will never take another tick.
-    [[nodiscard]] bool ending() const { return failure_ || closing_; }
+    [[nodiscard]] bool matchFinished() const { return matchFinished_; }
+    /// It will never take another tick.
+    [[nodiscard]] bool ending() const { return failure_ || closing_ || matchFinished_; }
     [[nodiscard]] bool runsByClock() const {
         return !settings_.paused && !held_ && settings_.pacing != wire::Pacing::stepped;
     }
@@ -34,6 +36,7 @@ public:
     void setPaused(bool paused, std::string reason);
     void setHeld(bool held) { held_ = held; }
     void fail(std::string message) { failure_ = std::move(message); }
+    void finishMatch() { matchFinished_ = true; }
     void close(Closing closing) { closing_ = std::move(closing); }
 
 private:
@@ -42,6 +45,7 @@ private:
     const RoomJournal& journal_;
     std::string pauseReason_;
     bool held_ = false;
+    bool matchFinished_ = false;
     Optional<std::string> failure_;
     Optional<Closing> closing_;
 };

@@ -39,12 +39,16 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
 
     const TickResult& result = room_.timeline.advance(commands);
     if (rules_) room_.hostCommands.issue(rules_->afterTick(world, commands, result));
+    room_.match.afterTick(commands, result);
     const Counts counts = world.counts();
     quiet_ = commands.empty() && counts.awakeBodies == 0;
 
     protocol::TickRecord record = protocol::makeTickRecord(
         world, {result.tick, std::move(commands), world.hash()}, result.events);
-    if (hadIssued || !room_.hostCommands.issued().empty()) record.metadata = metadata();
+    RoomMetadata changes = metadata();
+    if (room_.match.takeChanges(changes) || hadIssued || !changes.issued.empty()) {
+        record.metadata = protocol::encode(changes);
+    }
     room_.journal.add(record);
 
     room_.report.countTick(result, counts);
@@ -53,6 +57,7 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
     room_.viewers.afterTick(record.sealed.commands, result, tickRate);
     room_.timeline.history().add(record.sealed.hash, std::move(record.sealed.commands));
     keyframeIfDue();
+    if (room_.match.finished()) room_.run.finishMatch();
 }
 
 void Ticker::keyframeIfDue() {
@@ -65,8 +70,8 @@ void Ticker::keyframeIfDue() {
     }
 }
 
-Bytes Ticker::metadata() const {
-    return protocol::encode(RoomMetadata{room_.run.settings(), room_.hostCommands.issued()});
+RoomMetadata Ticker::metadata() const {
+    return {room_.run.settings(), room_.hostCommands.issued()};
 }
 
 protocol::Keyframe Ticker::keyframeHeader() const {
@@ -76,11 +81,13 @@ protocol::Keyframe Ticker::keyframeHeader() const {
         throw Error(ErrorCode::corrupt,
                     "the world's state was damaged in memory; restart to resume from the journal");
     }
+    RoomMetadata all = metadata();
+    room_.match.addAllTo(all);
     return {.tick = timeline.last(),
             .hash = hash,
             .revision = simulationRevision,
             .build = protocol::buildDescription(),
-            .metadata = metadata(),
+            .metadata = protocol::encode(all),
             .script = room_.hostCommands.remainingScript()};
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/host_commands.hpp"
-#include "core/roster.hpp"
+#include "core/match.hpp"
 #include "core/run_state.hpp"
 #include "core/viewer_feed.hpp"
 
@@ -13,7 +13,7 @@ class Ticker {
 public:
     struct Parts {
         const RoomLimits& limits;
-        const RunState& run;
+        RunState& run;
         const ClientTable& clients;
         Timeline& timeline;
         RoomReport& report;
@@ -21,6 +21,7 @@ public:
         Roster& roster;
         HostCommands& hostCommands;
         ViewerFeed& viewers;
+        Match& match;
     };
 
     /// `rules` may be null. Keyframes come `keyframeLead` ticks before the multiples of their
@@ -45,7 +46,7 @@ public:
 private:
     std::vector<Command> gatherCommands(Time now);
     void keyframeIfDue();
-    [[nodiscard]] Bytes metadata() const;
+    [[nodiscard]] RoomMetadata metadata() const;
 
     Parts room_;
     std::shared_ptr<Rules> rules_;

@@ -131,6 +131,16 @@ void ViewerFeed::flush(Client& client) {
     }
 }
 
+void ViewerFeed::finish(Client& client) {
+    ViewerStream& stream = client.viewer;
+    if (client.dismissal || stream.phase != Phase::live) return;
+    for (Held<Frame>& held : stream.firstSet) clients_.sendFrame(client, std::move(held.item));
+    for (Held<Frame>& held : stream.queue) clients_.sendFrame(client, std::move(held.item));
+    stream.firstSet.clear();
+    stream.queue.clear();
+    if (stream.view.rateHertz > 0) clients_.sendFrame(client, makePoses(stream));
+}
+
 void ViewerFeed::sendQueued(Client& client) {
     ViewerStream& stream = client.viewer;
     while (clients_.hasRoomFor(client)) {

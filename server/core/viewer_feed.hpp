@@ -22,6 +22,8 @@ public:
     void afterTick(std::span<const Command> commands, const TickResult& result,
                    std::uint32_t tickRate);
     void flush(Client& client);
+    /// Sends all that is waiting, and the last poses, however full the connection is.
+    void finish(Client& client);
 
 private:
     void push(Client& client, const Frame& frame);

@@ -186,7 +186,7 @@ struct Disconnected : client::Disconnected {
         using S = Disconnected;
         return fieldList(field(0, "reason", &S::reason), field(1, "code", &S::code),
                          field(2, "message", &S::message), field(3, "retrying", &S::retrying),
-                         field(4, "address", &S::address));
+                         field(4, "address", &S::address), field(5, "result", &S::result));
     }
 };
 

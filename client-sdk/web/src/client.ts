@@ -258,7 +258,7 @@ export class Client {
   /** Ends a client whose core cannot go on, as when the engine has not loaded or is out of memory. */
   #fail(error: unknown): void {
     const code = error instanceof PawlError ? error.code : "io";
-    this.#announce({ kind: "disconnected", code, message: messageOf(error), retrying: false, address: "" });
+    this.#announce({ kind: "disconnected", code, message: messageOf(error), retrying: false, address: "", result: "" });
   }
 
   #announce(notice: Notice): void {

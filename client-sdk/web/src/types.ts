@@ -128,6 +128,8 @@ export interface Disconnected {
   retrying: boolean;
   /** With the reason `moved`: the HOST:PORT that it connects to from now on. Otherwise "". */
   address: string;
+  /** With the reason `finished`: the match's result, as JSON text. Otherwise "". */
+  result: string;
 }
 
 export interface Change {

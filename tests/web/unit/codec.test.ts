@@ -126,6 +126,7 @@ test("a later version's messages and values are unknown, and its fields are skip
     retry: false,
     tick: 0,
     address: "",
+    result: "",
   });
 });
 

@@ -217,7 +217,8 @@ enum {
     /* player, resumed */
     PAWL_NOTICE_CONNECTED = 0,
     /* code, message, reason (such as "unauthorized", if the server gave one), retrying, and with
-     * the reason "moved" the address that it connects to from now on */
+     * the reason "moved" the address that it connects to from now on. With "finished", data is the
+     * match's result as JSON text, and a zero byte follows it. */
     PAWL_NOTICE_DISCONNECTED = 1,
     /* tick, reason ("join", "behind", "ahead" or "desync"). Rebuild whatever mirrors the world. */
     PAWL_NOTICE_LOADED = 2,

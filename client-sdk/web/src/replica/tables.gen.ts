@@ -145,6 +145,7 @@ export const Disconnected: Type = { kind: "table", fields: [
   ["message", "string"],
   ["retrying", "bool"],
   ["address", "string"],
+  ["result", "string"],
 ] };
 
 export const Loaded: Type = { kind: "table", fields: [

@@ -151,6 +151,7 @@ export interface Disconnected {
   message: string;
   retrying: boolean;
   address: string;
+  result: string;
 }
 
 export interface Loaded {

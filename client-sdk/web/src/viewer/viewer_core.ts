@@ -29,6 +29,10 @@ const codes: Partial<Record<CloseReason, ErrorCode>> = {
   unauthorized: "forbidden",
   no_such_room: "not_found",
   desync: "corrupt",
+  refused: "forbidden",
+  kicked: "forbidden",
+  banned: "forbidden",
+  finished: "none",
 };
 
 const viewerKinds = ["definitions", "events", "removed", "poses"] as const;
@@ -224,10 +228,11 @@ export class ViewerCore implements Core {
     Object.assign(this.status, { player, role, tickRate, pacing, roomState: "running", roomTick: welcome.tick });
   }
 
-  #goodbye({ reason, message, retry, address }: Goodbye): void {
+  #goodbye({ reason, message, retry, address, result }: Goodbye): void {
     this.#disconnect(
       { reason, code: codes[reason] ?? "io", message, retrying: retry },
       reason === "moved" ? address : "",
+      result,
     );
   }
 
@@ -242,13 +247,13 @@ export class ViewerCore implements Core {
     }
   }
 
-  #disconnect(why: Omit<Disconnected, "address">, address = ""): void {
+  #disconnect(why: Omit<Disconnected, "address" | "result">, address = "", result = ""): void {
     const retrying = address ? this.#dialer.redirected() : this.#dialer.lost(why.retrying && !this.#leaving, this.#now);
     this.#out.close = true;
     this.#out.address = address;
     this.#frames = new FrameReader();
     if (!retrying) this.#outbox.abandon(this.#out);
-    this.#out.notices.push({ kind: "disconnected", ...why, retrying, address });
+    this.#out.notices.push({ kind: "disconnected", ...why, retrying, address, result });
   }
 
   #speak(): void {

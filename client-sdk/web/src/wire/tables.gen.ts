@@ -607,6 +607,10 @@ export const CloseReason: Type = { kind: "enum", names: [
   "room_failed",
   "unavailable",
   "moved",
+  "refused",
+  "kicked",
+  "banned",
+  "finished",
 ] };
 
 export const Goodbye: Type = { kind: "table", fields: [
@@ -615,6 +619,7 @@ export const Goodbye: Type = { kind: "table", fields: [
   ["retry", "bool"],
   ["tick", "ulong"],
   ["address", "string"],
+  ["result", "string"],
 ] };
 
 export const Welcome: Type = { kind: "table", fields: [

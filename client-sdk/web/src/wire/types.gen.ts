@@ -797,7 +797,15 @@ export type CloseReason =
   /** The server is stopping, or has not finished starting. */
   | "unavailable"
   /** The room has moved to Goodbye.address. */
-  | "moved";
+  | "moved"
+  /** The game's rules do not let this client in. */
+  | "refused"
+  /** By the rules or an admin. A new ticket may be let in. */
+  | "kicked"
+  /** By the rules or an admin, whatever the ticket. */
+  | "banned"
+  /** The match is over, with Goodbye.result. */
+  | "finished";
 
 /** The last message on a connection. It keeps its place in every version. */
 export interface Goodbye {
@@ -808,6 +816,8 @@ export interface Goodbye {
   /** The room's last tick. */
   tick: number;
   address: string;
+  /** With `finished`: JSON text. */
+  result: string;
 }
 
 export interface Welcome {

@@ -241,11 +241,20 @@ enum class CloseReason : std::uint8_t {
     unavailable,
     /// The room has moved to Goodbye::address.
     moved,
+    /// The game's rules do not let this client in.
+    refused,
+    /// By the rules or an admin. A new ticket may be let in.
+    kicked,
+    /// By the rules or an admin, whatever the ticket.
+    banned,
+    /// The match is over, with Goodbye::result.
+    finished,
 };
 constexpr auto namesOf(CloseReason /*tag*/) {
     return nameList("leaving", "version", "malformed", "unauthorized", "no_such_room", "full",
                     "timeout", "too_slow", "too_fast", "replaced", "desync", "room_closed",
-                    "room_failed", "unavailable", "moved");
+                    "room_failed", "unavailable", "moved", "refused", "kicked", "banned",
+                    "finished");
 }
 
 /// The last message on a connection. It keeps its place in every version.
@@ -257,12 +266,15 @@ struct Goodbye {
     /// The room's last tick.
     Tick tick = 0;
     std::string address{};
+    /// With `finished`: JSON text.
+    std::string result{};
     static constexpr auto fields() {
         using S = Goodbye;
         return fieldList(field(0, "reason", &S::reason),
                          field(1, "message", &S::message, MaxSize{4096}),
                          field(2, "retry", &S::retry), field(3, "tick", &S::tick),
-                         field(4, "address", &S::address, MaxSize{256}));
+                         field(4, "address", &S::address, MaxSize{256}),
+                         field(5, "result", &S::result, MaxSize{65536}));
     }
 };
 

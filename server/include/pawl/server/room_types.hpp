@@ -83,6 +83,32 @@ struct RoomLimits {
     std::uint32_t bytesPerSecond = 256 << 10;
 };
 
+/// Who a client is, from its ticket or, on an open server, from its Hello.
+struct Identity {
+    /// Empty for a guest.
+    std::string player{};
+    std::uint32_t team = 0;
+    Role role = Role::player;
+};
+
+/// Of a room's game settings, and of its result, as JSON with no spaces.
+inline constexpr std::size_t maxGameJsonBytes = 64 << 10;
+
+/// Ends a player's connection, and refuses the ticket that they came with.
+struct Kick {
+    PlayerId player = hostPlayer;
+    /// The player is told its first 256 bytes.
+    std::string reason{};
+    /// Refuses every ticket for that player's name.
+    bool ban = false;
+};
+
+struct Rulings {
+    std::vector<Kick> kicks{};
+    /// JSON text. It finishes the match: this tick is the last, and the room closes itself.
+    Optional<std::string> result{};
+};
+
 /// A game's rules for one room, called by one thread at a time. An exception fails that room.
 /// Keep what must outlast a restart in the world, with SetValue.
 class Rules {
@@ -107,6 +133,21 @@ public:
                                            const TickResult& /*result*/) {
         return {};
     }
+
+    /// Called once, for a new room and not for one that is resumed or moved. `gameSettings` is JSON
+    /// text, "{}" if none were given. Throwing Error refuses the room. Returns commands for the
+    /// first tick.
+    virtual std::vector<Command> start(const World& /*world*/, std::string_view /*gameSettings*/) {
+        return {};
+    }
+
+    /// Sees each client that connects, spectators and those who reconnect too. A reason refuses it.
+    virtual Optional<std::string> refuseJoiner(const World& /*world*/, const Identity& /*who*/) {
+        return std::nullopt;
+    }
+
+    /// Called after `afterTick`, and journaled with that tick.
+    virtual Rulings rulings(const World& /*world*/) { return {}; }
 };
 
 /// Since the room was opened by this process.
@@ -156,14 +197,10 @@ struct RoomInfo {
     Counts counts{};
     RoomCounters counters{};
     RoomBacklog backlog{};
-};
-
-/// Who a client is, from its ticket or, on an open server, from its Hello.
-struct Identity {
-    /// Empty for a guest.
-    std::string player{};
-    std::uint32_t team = 0;
-    Role role = Role::player;
+    /// Tells this room from others that have had its name on this server.
+    std::string id{};
+    /// JSON text, once the match has finished.
+    Optional<std::string> result{};
 };
 
 }  // namespace pawl::server

@@ -131,6 +131,8 @@ struct Disconnected {
     bool retrying = false;
     /// With the reason `moved`: the HOST:PORT that it connects to from now on.
     std::string address{};
+    /// With the reason `finished`: the match's result, as JSON text.
+    std::string result{};
 };
 
 /// The replica's world or the viewer's scenery is new: rebuild whatever mirrors it. The events of
