@@ -495,6 +495,23 @@ export const GameMessage: Type = { kind: "table", fields: [
   ["data", "bytes"],
 ] };
 
+export const SealedTick: Type = { kind: "table", fields: [
+  ["tick", "ulong"],
+  ["commands", { kind: "list", item: Command }],
+  ["hash", "hash"],
+] };
+
+export const RulesFile: Type = { kind: "table", fields: [
+  ["name", "string"],
+  ["text", "string"],
+] };
+
+export const ScriptedCommand: Type = { kind: "table", fields: [
+  ["tick", "ulong"],
+  ["command", Command],
+  ["line", "uint"],
+] };
+
 export const Feed: Type = { kind: "enum", names: [
   "none",
   "replica",

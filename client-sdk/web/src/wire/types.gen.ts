@@ -634,6 +634,32 @@ export interface GameMessage {
   data: Uint8Array;
 }
 
+/** All that a replica needs to take one step and check it. */
+export interface SealedTick {
+  /** The tick that the step produced: the commands apply to the world at `tick - 1`. */
+  tick: number;
+  commands: Command[];
+  /** Of the world after the step. */
+  hash: Hash;
+}
+
+/** A room's shared rules, as the text of a Lua file. With no text, there are none. */
+export interface RulesFile {
+  /** For messages. */
+  name: string;
+  /** At most 256 KiB. */
+  text: string;
+}
+
+/** A command of a scene's script. */
+export interface ScriptedCommand {
+  /** It applies to the world at this tick. */
+  tick: number;
+  command: Command;
+  /** In the scene's file. */
+  line: number;
+}
+
 /** What a client wants to hear, beyond the replies to its commands. */
 export type Feed =
   | "none"
