@@ -199,6 +199,25 @@ pawl_code pawl_client_set_control(pawl_client* client, uint32_t channel, float v
     return guarded([&] { clientOf(client).setControl(channel, value); });
 }
 
+pawl_code pawl_client_set_button(pawl_client* client, uint32_t button, pawl_bool down) {
+    return guarded([&] { clientOf(client).setButton(button, down != 0); });
+}
+
+pawl_code pawl_client_set_aim(pawl_client* client, pawl_point aim) {
+    return guarded([&] { clientOf(client).setAim(fromC(aim)); });
+}
+
+pawl_code pawl_client_set_input_data(pawl_client* client, const uint8_t* bytes, size_t size) {
+    return guarded([&] {
+        if (size > limits::inputBytes.value) {
+            throw Error(ErrorCode::limit, "input data may have at most " +
+                                              std::to_string(limits::inputBytes.value) + " bytes");
+        }
+        if (size > 0) required(bytes, "bytes");
+        clientOf(client).setInputData(Bytes(bytes, bytes + size));
+    });
+}
+
 pawl_code pawl_client_finish_input(pawl_client* client, uint64_t tick) {
     return guarded([&] { clientOf(client).finishInput(tick); });
 }

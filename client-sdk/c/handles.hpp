@@ -24,6 +24,11 @@ struct pawl_world {
         std::vector<std::string> keys;
         std::vector<const char*> keyPointers;
         pawl::Bytes shapes, players, value, belt;
+        std::string tag;
+        pawl::GameData data;
+        pawl::Datum datum;
+        std::vector<pawl::Id> tagged, joints;
+        pawl::Bytes dataItems, contacts;
         pawl::Bytes rayHits, shapeHits, pointOverlaps, shapeOverlaps;
     } answers{};
 };

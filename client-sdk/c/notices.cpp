@@ -82,6 +82,7 @@ void fill(pawl_notice& out, const client::ChangeNotice& notice) {
     out.subject = toC(notice.change.id);
     out.removed = toC(notice.change.removed);
     out.name = notice.change.name.c_str();
+    out.tag = notice.change.tag.c_str();
 }
 
 void fill(pawl_notice& out, const wire::Desync& desync) {
@@ -97,7 +98,7 @@ void fill(pawl_notice& out, const wire::Desync& desync) {
 
 pawl_notice toC(const client::Notice& notice) {
     pawl_notice out{};
-    out.message = out.reason = out.name = out.field = out.address = "";
+    out.message = out.reason = out.name = out.field = out.address = out.tag = "";
     std::visit([&](const auto& each) { fill(out, each); }, notice);
     return out;
 }

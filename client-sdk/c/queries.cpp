@@ -39,7 +39,46 @@ pawl_hit overlapToC(const ShapeRef& overlap) {
     return {toC(overlap.body), overlap.shape, 0, {}, {}};
 }
 
+pawl_contact contactToC(const BodyContact& contact) {
+    return {toC(contact.other), contact.shape,       contact.otherShape,
+            toC(contact.point), toC(contact.normal), contact.separation,
+            contact.impulse,    toC(contact.sensor), 0};
+}
+
+std::vector<Id> viewedJointsOf(const client::Scenery& scenery, Id body) {
+    if (!scenery.bodies.contains(body)) {
+        throw Error(ErrorCode::notFound, "there is no body " + toString(body));
+    }
+    std::vector<Id> found;
+    for (const auto& [id, joint] : scenery.joints) {
+        if (joint.bodyA.id == body || joint.bodyB.id == body) found.push_back(id);
+    }
+    return found;
+}
+
 }  // namespace
+
+pawl_code pawl_world_contacts_of(pawl_world* world, pawl_id body, size_t itemSize,
+                                 const pawl_contact** contacts, size_t* count) {
+    return guarded([&] {
+        const ListRequest request(itemSize, contacts, count);
+        const World& replica = required(world, "the world").replica();
+        request.answer(world->answers.contacts, replica.contactsOf(fromC(body)), contactToC);
+    });
+}
+
+pawl_code pawl_world_joints_of(pawl_world* world, pawl_id body, const pawl_id** ids,
+                               size_t* count) {
+    return guarded([&] {
+        required(count, "count") = 0;
+        const World* replica = required(world, "the world").replicaIfAny();
+        std::vector<Id>& found = world->answers.joints;
+        found = replica != nullptr ? replica->jointsOf(fromC(body))
+                                   : viewedJointsOf(world->scenery(), fromC(body));
+        required(ids, "ids") = toC(found);
+        *count = found.size();
+    });
+}
 
 pawl_code pawl_world_cast_ray(pawl_world* world, pawl_point from, pawl_vec2 translation,
                               const pawl_filter* filter, size_t itemSize, const pawl_hit** hits,

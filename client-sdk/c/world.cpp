@@ -210,8 +210,17 @@ pawl_code pawl_world_players(pawl_world* world, size_t itemSize, const pawl_play
             }
         }
         request.answer(world->answers.players, states, [](const PlayerState& each) {
-            return pawl_player{each.name.c_str(), each.id, each.team, toC(each.role),
-                               toC(each.present)};
+            return pawl_player{each.name.c_str(),
+                               each.id,
+                               each.team,
+                               toC(each.role),
+                               toC(each.present),
+                               each.buttons,
+                               each.pressed,
+                               toC(each.aim),
+                               each.inputData.data(),
+                               each.inputData.size(),
+                               each.controls.data()};
         });
     });
 }

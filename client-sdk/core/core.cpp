@@ -60,7 +60,19 @@ Id Core::newId() {
 }
 
 void Core::setControl(std::uint32_t channel, float value) {
-    session_->controls_.set(channel, value);
+    session_->held_.controls.set(channel, value);
+}
+
+void Core::setButton(std::uint32_t button, bool down) {
+    session_->held_.buttons.set(button, down);
+}
+
+void Core::setAim(Point aim) {
+    session_->held_.buttons.setAim(aim);
+}
+
+void Core::setInputData(Bytes data) {
+    session_->held_.buttons.setData(std::move(data));
 }
 
 void Core::finishInput(Tick tick) {

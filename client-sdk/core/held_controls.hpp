@@ -1,8 +1,10 @@
-// The room returns the controls of a silent or absent player to neutral, so those that are held are
-// sent again at intervals.
+// The controls that a game holds. Their changes go out about once a tick, so each change of sign
+// that a poll has seen is kept until then, or a tap of one frame would be lost.
 #pragma once
 
-#include "outbox.hpp"
+#include <utility>
+
+#include "pawl/commands.hpp"
 
 namespace pawl::client {
 
@@ -13,24 +15,44 @@ public:
         wanted_.at(channel) = value;
     }
 
-    /// Sends changes about once a tick at most, and what is held every `refreshMicros`.
-    void update(Outbox& outbox, Micros tickMicros, Micros refreshMicros, Micros now) {
-        const Micros wait = wanted_ != sent_ ? tickMicros * 3 / 4 : refreshMicros;
-        if (lastSent_ && now - *lastSent_ < wait) return;
-        std::vector<Operation> operations;
+    /// Once a poll. A value that was set and undone between two polls never counted.
+    void sample() {
         for (std::uint32_t channel = 0; channel < limits::controlChannels; ++channel) {
-            if (wanted_[channel] == 0 && sent_[channel] == 0) continue;
-            operations.emplace_back(SetControl{channel, wanted_[channel]});
+            const float before = std::exchange(sampled_[channel], wanted_[channel]);
+            const bool unsent = changesSign(committed_[channel], before);
+            if (!unsent || !changesSign(before, wanted_[channel])) continue;
+            if (passed_.size() == maxPassed) continue;
+            passed_.push_back({channel, before, true});
+            committed_[channel] = before;
         }
-        if (operations.empty() || !outbox.submitQuietly(std::move(operations))) return;
-        sent_ = wanted_;
-        lastSent_ = now;
+    }
+
+    [[nodiscard]] bool changed() const { return !passed_.empty() || sampled_ != committed_; }
+
+    /// The values that have come and gone, and then all that is held or has been let go.
+    void describe(std::vector<Operation>& operations) const {
+        operations.insert(operations.end(), passed_.begin(), passed_.end());
+        for (std::uint32_t channel = 0; channel < limits::controlChannels; ++channel) {
+            if (sampled_[channel] == 0 && committed_[channel] == 0) continue;
+            operations.emplace_back(SetControl{channel, sampled_[channel], true});
+        }
+    }
+
+    void markSent() {
+        passed_.clear();
+        committed_ = sampled_;
     }
 
 private:
-    std::array<float, limits::controlChannels> wanted_{};
-    std::array<float, limits::controlChannels> sent_{};
-    Optional<Micros> lastSent_;
+    /// With a present value for each control, they fit the room's queue.
+    static constexpr std::size_t maxPassed = limits::waitingControls - limits::controlChannels;
+
+    using Values = std::array<float, limits::controlChannels>;
+    Values wanted_{};
+    Values sampled_{};
+    /// The last value of each that was sent, or is in `passed_`.
+    Values committed_{};
+    std::vector<SetControl> passed_;
 };
 
 }  // namespace pawl::client

@@ -111,13 +111,14 @@ Pace Core::Session::keepPace() {
     if (connected() && !caughtUp_) pace.predicted = static_cast<double>(inHand);
     const bool nameTicks = isReplica() && (options_.prediction.has_value() ||
                                            status_.pacing == wire::Pacing::lockstep);
+    held_.controls.sample();
     if (connected() && status_.role != Role::spectator) {
         const World* world = replica_.confirmed();
         const auto timeout =
             world != nullptr ? world->settings().controlTimeoutTicks : std::nullopt;
         const Micros tickMicros = microsPerSecond / status_.tickRate;
-        controls_.update(outbox_, tickMicros,
-                         tickMicros * timeout.value_or(usualControlTimeoutTicks) / 3, now_);
+        held_.update(outbox_, tickMicros,
+                     tickMicros * timeout.value_or(usualControlTimeoutTicks) / 3, now_);
     }
     outbox_.schedule(pace, nameTicks);
     return pace;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dialer.hpp"
-#include "held_controls.hpp"
+#include "held_input.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "replica.hpp"
 #include "viewer.hpp"
@@ -72,7 +72,7 @@ private:
     Tick inputOpenSent_ = 0;
 
     Outbox outbox_;
-    HeldControls controls_;
+    HeldInput held_;
     Replica replica_;
     Viewer viewer_;
 };

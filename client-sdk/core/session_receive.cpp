@@ -99,6 +99,7 @@ void Core::Session::handle(const wire::Welcome& welcome) {
     dialer_.welcomed(Micros{welcome.timeoutMillis} * 1000, now_);
     out_.notices.emplace_back(Connected{welcome.player, welcome.resumed});
     outbox_.welcome(welcome, out_.notices);
+    held_.welcome();
     pacer_.restart(welcome.tickRate, welcome.pacing, true);
 
     status_.player = welcome.player;

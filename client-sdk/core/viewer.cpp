@@ -11,6 +11,15 @@ void forEachKind(Scenery& scenery, Visit visit) {
     visit(EntityType::link, scenery.links, &wire::Definitions::links);
 }
 
+template <class Def>
+std::string tagIn(const Def& def) {
+    if constexpr (requires { def.tag; }) {
+        return def.tag;
+    } else {
+        return {};
+    }
+}
+
 }  // namespace
 
 void Viewer::welcome() {
@@ -69,7 +78,8 @@ void Viewer::receive(const wire::Removed& removed) {
         for (const Id id : removed.ids) {
             const auto found = known.find(id);
             if (found == known.end()) continue;
-            notices_.emplace_back(ChangeNotice{tick_, {type, id, true, found->second.name}});
+            notices_.emplace_back(
+                ChangeNotice{tick_, {type, id, true, found->second.name, tagIn(found->second)}});
             known.erase(found);
         }
     });

@@ -92,7 +92,9 @@ Body readBody(Item& item) {
     const BodyType type = types.at(static_cast<std::size_t>(item.whole("type", 0, 2)));
     def.settings.position = unlessZero(widen(item.vector("position", ranges::position)));
     def.settings.angle = unlessZero(widen(item.number("angle", ranges::angle)));
+    readProperties(item, def.tag, def.data);
     item.forEach("fixture", limits::shapesPerBody.value, [&](Item& fixture) {
+        fixture.leaveOut("customProperties", customPropertiesWarning);
         appendShapes(fixture, def.shapes);
         if (def.shapes.size() > limits::shapesPerBody.value) {
             fixture.fail(ErrorCode::limit, "this takes its body past the limit of " +

@@ -16,6 +16,8 @@ struct Body {
     bool maySleep = true;
 };
 
+/// The custom properties of a body or joint.
+void readProperties(Item& item, std::string& tag, GameData& data);
 Body readBody(Item& item);
 /// One fixture makes no shape, one, or several.
 void appendShapes(Item& fixture, std::vector<ShapeDef>& shapes);

@@ -207,6 +207,19 @@ std::vector<Vec2> Item::points(std::string_view key) {
     return all;
 }
 
+Bytes Item::bytes(std::string_view key, std::size_t maxSize) {
+    Bytes all;
+    if (const Node* list = findList(key, maxSize)) {
+        for (const Node& each : *list) {
+            if (each.type != Node::Type::whole || each.negative || each.bits > 255) {
+                mismatch(each, key, "whole numbers from 0 to 255");
+            }
+            all.push_back(static_cast<std::uint8_t>(each.bits));
+        }
+    }
+    return all;
+}
+
 Item Item::child(std::string_view key) {
     const Node* node = find(key);
     if (node == nullptr) {
@@ -244,7 +257,6 @@ void Item::forEach(std::string_view key, std::size_t maxSize,
         }
         Item item(*document_, node, std::move(place), *warnings_);
         item.ignore({"path"});
-        item.leaveOut("customProperties", customPropertiesWarning);
         visit(item);
         item.finish();
     }

@@ -10,7 +10,8 @@
 
 namespace pawl::protocol::rube {
 
-inline constexpr std::string_view customPropertiesWarning = "custom properties are left out";
+inline constexpr std::string_view customPropertiesWarning =
+    "custom properties are left out, except on bodies and joints";
 
 /// Keeps each kind of warning once, with where it first came up and how often.
 class Warnings {
@@ -50,6 +51,8 @@ public:
     Vec2 vector(std::string_view key, Range range);
     /// `{"x": [...], "y": [...]}`
     std::vector<Vec2> points(std::string_view key);
+    /// A list of whole numbers from 0 to 255.
+    Bytes bytes(std::string_view key, std::size_t maxSize);
     Item child(std::string_view key);
     /// Calls `visit(item)` for each object of a list, and then its `finish`.
     void forEach(std::string_view key, std::size_t maxSize,

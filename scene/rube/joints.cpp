@@ -304,7 +304,11 @@ private:
 
 Optional<JointDef> readJoint(Item& item, std::span<const Body> bodies,
                              std::span<const Optional<JointDef>> earlier, std::uint32_t tickRate) {
-    return JointMaker(item, bodies, earlier, tickRate).make();
+    Optional<JointDef> joint = JointMaker(item, bodies, earlier, tickRate).make();
+    if (joint) {
+        readProperties(item, joint->tag, joint->data);
+    }
+    return joint;
 }
 
 }  // namespace pawl::protocol::rube

@@ -7,9 +7,7 @@
 #include "pawl/protocol/text.hpp"
 
 namespace pawl::protocol::rube {
-namespace {
 
-/// Cut between characters, with a space for each control character.
 std::string fitted(std::string_view name, std::size_t maxBytes) {
     std::string kept;
     while (!name.empty()) {
@@ -22,8 +20,6 @@ std::string fitted(std::string_view name, std::size_t maxBytes) {
     }
     return kept;
 }
-
-}  // namespace
 
 void makeNamesUnique(std::span<std::string* const> names, std::string_view noun) {
     // Every name that can stay is claimed before any is made up.

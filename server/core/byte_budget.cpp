@@ -7,13 +7,22 @@
 namespace pawl::server {
 namespace {
 
-/// Null unless the operation can change a body's definition.
-const Ref* editedBody(const Operation& operation) {
-    if (const auto* set = std::get_if<SetBody>(&operation)) return &set->body;
-    if (const auto* add = std::get_if<AddShape>(&operation)) return &add->body;
-    if (const auto* remove = std::get_if<RemoveShape>(&operation)) return &remove->body;
-    if (const auto* transfer = std::get_if<TransferAssembly>(&operation)) return &transfer->body;
-    return nullptr;
+/// The body or joint whose definition the operation can change, if any.
+Id editedBy(const World& world, const Operation& operation) {
+    const auto body = [&](const Ref& ref) { return world.find(EntityType::body, ref); };
+    if (const auto* set = std::get_if<SetBody>(&operation)) return body(set->body);
+    if (const auto* add = std::get_if<AddShape>(&operation)) return body(add->body);
+    if (const auto* remove = std::get_if<RemoveShape>(&operation)) return body(remove->body);
+    if (const auto* give = std::get_if<TransferAssembly>(&operation)) return body(give->body);
+    const auto* tune = std::get_if<SetJoint>(&operation);
+    const Id joint = tune ? world.find(EntityType::joint, tune->joint) : Id{};
+    // Without data, a joint's definition is about as small as the command.
+    return joint && !world.data(joint).empty() ? joint : Id{};
+}
+
+Operation definitionOf(const World& world, Id id) {
+    if (world.find(EntityType::body, id)) return world.bodyDef(id);
+    return world.jointDef(id);
 }
 
 }  // namespace
@@ -45,10 +54,9 @@ void ByteBudget::chargeForRedefinitions(const World& world, std::span<const Comm
         // Only those who were charged for the command itself, which leaves out the host and admins.
         if (!owed_.contains(command.player) || !result.outcomes[index].ok()) continue;
         for (const Operation& operation : command.operations) {
-            const Ref* edited = editedBody(operation);
-            const Id body = edited ? world.find(EntityType::body, *edited) : Id{};
-            if (!body || unpaid.erase(body) == 0) continue;
-            charge(command.player, protocol::encode(Command{{world.bodyDef(body)}}).size());
+            const Id edited = editedBy(world, operation);
+            if (!edited || unpaid.erase(edited) == 0) continue;
+            charge(command.player, protocol::encode(Command{{definitionOf(world, edited)}}).size());
         }
     }
 }

@@ -16,9 +16,10 @@ public:
                 for (const ShapeDef& shape : open_.bodies.emplace_back(world_.bodyDef(id)).shapes) {
                     weight_ += 1 + shape.vertices.size() / 16;
                 }
+                weight_ += open_.bodies.back().data.size();
                 break;
             case EntityType::joint:
-                open_.joints.push_back(world_.jointDef(id));
+                weight_ += open_.joints.emplace_back(world_.jointDef(id)).data.size();
                 break;
             case EntityType::part:
                 open_.parts.push_back(world_.partDef(id));

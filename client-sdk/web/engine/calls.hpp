@@ -61,6 +61,29 @@ struct CastHit : pawl::CastHit {
     }
 };
 
+struct BodyContact : pawl::BodyContact {
+    static constexpr auto fields() {
+        using S = BodyContact;
+        return fieldList(field(0, "other", &S::other), field(1, "shape", &S::shape),
+                         field(2, "other_shape", &S::otherShape), field(3, "sensor", &S::sensor),
+                         field(4, "normal", &S::normal), field(5, "point", &S::point),
+                         field(6, "separation", &S::separation), field(7, "impulse", &S::impulse));
+    }
+};
+
+struct PlayerState : pawl::PlayerState {
+    /// The codec takes a list, and not an array.
+    std::vector<float> controlList{};
+    static constexpr auto fields() {
+        using S = PlayerState;
+        return fieldList(field(0, "id", &S::id), field(1, "name", &S::name),
+                         field(2, "team", &S::team), field(3, "role", &S::role),
+                         field(4, "present", &S::present), field(5, "controls", &S::controlList),
+                         field(6, "buttons", &S::buttons), field(7, "pressed", &S::pressed),
+                         field(8, "aim", &S::aim), field(9, "input_data", &S::inputData));
+    }
+};
+
 struct Prediction : client::PredictionOptions {
     static constexpr auto fields() {
         using S = Prediction;
@@ -119,6 +142,15 @@ struct SetTicket {
     }
 };
 
+struct SetButton {
+    std::uint32_t button = 0;
+    bool down = false;
+    static constexpr auto fields() {
+        using S = SetButton;
+        return fieldList(field(0, "button", &S::button), field(1, "down", &S::down));
+    }
+};
+
 enum class Action : std::uint8_t { newId, close, poses };
 constexpr auto namesOf(Action /*tag*/) {
     return nameList("new_id", "close", "poses");
@@ -145,12 +177,18 @@ enum class Topic : std::uint8_t {
     castRay,
     castShape,
     overlapPoint,
-    overlapShape
+    overlapShape,
+    players,
+    gameData,
+    contactsOf,
+    jointsOf,
+    bodiesTagged
 };
 constexpr auto namesOf(Topic /*tag*/) {
     return nameList("checkpoint", "settings", "game", "body", "bodies", "joint", "joints",
                     "belt_path", "blueprint", "cast_ray", "cast_shape", "overlap_point",
-                    "overlap_shape");
+                    "overlap_shape", "players", "game_data", "contacts_of", "joints_of",
+                    "bodies_tagged");
 }
 
 struct Query {
@@ -162,17 +200,20 @@ struct Query {
     Vec2 translation{};
     ShapeDef shape{};
     QueryFilter filter{};
+    Id id{};
+    std::string tag{};
     static constexpr auto fields() {
         using S = Query;
         return fieldList(field(0, "topic", &S::topic), field(1, "predicted", &S::predicted),
                          field(2, "subject", &S::subject), field(3, "position", &S::position),
                          field(4, "angle", &S::angle), field(5, "translation", &S::translation),
-                         field(6, "shape", &S::shape), field(7, "filter", &S::filter));
+                         field(6, "shape", &S::shape), field(7, "filter", &S::filter),
+                         field(8, "id", &S::id), field(9, "tag", &S::tag));
     }
 };
 
-using Call =
-    std::variant<Start, Exchange, Send, SetControl, wire::InputDone, SetTicket, Act, Query>;
+using Call = std::variant<Start, Exchange, Send, SetControl, wire::InputDone, SetTicket, Act, Query,
+                          SetButton, SetInput>;
 
 struct Connected : client::Connected {
     static constexpr auto fields() {
@@ -227,7 +268,7 @@ struct ChangeNotice : Change {
         using S = ChangeNotice;
         return fieldList(field(0, "tick", &S::tick), field(1, "type", &S::type),
                          field(2, "id", &S::id), field(3, "removed", &S::removed),
-                         field(4, "name", &S::name));
+                         field(4, "name", &S::name), field(5, "tag", &S::tag));
     }
 };
 
@@ -298,6 +339,11 @@ struct Result {
     Blueprint blueprint{};
     std::vector<CastHit> hits{};
     std::vector<ShapeRef> shapes{};
+    std::vector<PlayerState> players{};
+    std::string tag{};
+    GameData data{};
+    std::vector<BodyContact> contacts{};
+    std::vector<Id> ids{};
     static constexpr auto fields() {
         using S = Result;
         return fieldList(field(0, "command", &S::command), field(1, "id", &S::id),
@@ -305,7 +351,10 @@ struct Result {
                          field(4, "settings", &S::settings), field(5, "game", &S::game),
                          field(6, "bodies", &S::bodies), field(7, "joints", &S::joints),
                          field(8, "arcs", &S::arcs), field(9, "blueprint", &S::blueprint),
-                         field(10, "hits", &S::hits), field(11, "shapes", &S::shapes));
+                         field(10, "hits", &S::hits), field(11, "shapes", &S::shapes),
+                         field(12, "players", &S::players), field(13, "tag", &S::tag),
+                         field(14, "data", &S::data), field(15, "contacts", &S::contacts),
+                         field(16, "ids", &S::ids));
     }
 };
 

@@ -64,6 +64,14 @@ wire::Definitions describeGame(const World& world) {
     return game;
 }
 
+std::vector<PlayerState> describePlayers(const World& world) {
+    std::vector<PlayerState> players;
+    for (const pawl::PlayerState& player : world.players()) {
+        players.push_back({player, {player.controls.begin(), player.controls.end()}});
+    }
+    return players;
+}
+
 Result look(const World& world, const Query& query) {
     switch (query.topic) {
         case Topic::checkpoint:
@@ -101,6 +109,16 @@ Result look(const World& world, const Query& query) {
         case Topic::overlapShape:
             return {.shapes = listed<ShapeRef>(world.overlapShape(query.shape, query.position,
                                                                   query.angle, query.filter))};
+        case Topic::players:
+            return {.players = describePlayers(world)};
+        case Topic::gameData:
+            return {.tag = world.tag(query.id), .data = world.data(query.id)};
+        case Topic::contactsOf:
+            return {.contacts = listed<BodyContact>(world.contactsOf(query.subject))};
+        case Topic::jointsOf:
+            return {.ids = world.jointsOf(query.subject)};
+        case Topic::bodiesTagged:
+            return {.ids = world.bodiesTagged(query.tag)};
     }
     return {};
 }
@@ -162,6 +180,17 @@ public:
 
     Answer operator()(const SetControl& control) {
         core_->setControl(control.channel, control.value);
+        return Result{};
+    }
+
+    Answer operator()(const SetButton& change) {
+        core_->setButton(change.button, change.down);
+        return Result{};
+    }
+
+    Answer operator()(const SetInput& input) {
+        if (input.aim) core_->setAim(*input.aim);
+        if (input.data) core_->setInputData(*input.data);
         return Result{};
     }
 

@@ -4,13 +4,22 @@ import type { Core, Input, Output } from "./core.js";
 import { PawlError, messageOf } from "./error.js";
 import { openLink, parseAddress } from "./link.js";
 import type { Link } from "./link.js";
-import { checkControl, checkTick, checkTicket, checkedOptions, checkedView } from "./options.js";
+import {
+  checkButton,
+  checkControl,
+  checkedAim,
+  checkedInputData,
+  checkedOptions,
+  checkedView,
+  checkTick,
+  checkTicket,
+} from "./options.js";
 import { ReplicaCore } from "./replica/replica_core.js";
 import type { World } from "./replica/world.js";
 import type { CommandReply, Notice, Notices, Options, Pose, Scenery, Status } from "./types.js";
 import { SceneryBuilder } from "./viewer/scenery.js";
 import { ViewerCore } from "./viewer/viewer_core.js";
-import type { Operation, View } from "./wire/types.gen.js";
+import type { Operation, Point, View } from "./wire/types.gen.js";
 import type { Id, Init } from "./wire/values.js";
 
 const exchangeMillis = 16;
@@ -130,6 +139,30 @@ export class Client {
     checkControl(channel, value);
     this.#tell((core) => {
       core.setControl(channel, value);
+    });
+  }
+
+  /** Holds or releases one of 16 buttons. Going down is a press, which the room counts once. */
+  setButton(button: number, down: boolean): void {
+    checkButton(button, down);
+    this.#tell((core) => {
+      core.setButton(button, down);
+    });
+  }
+
+  /** It stays until it is set again. */
+  setAim(aim: Point): void {
+    const checked = checkedAim(aim);
+    this.#tell((core) => {
+      core.setAim(checked);
+    });
+  }
+
+  /** At most 16 bytes for the game's rules, which stay until they are set again. */
+  setInputData(data: Uint8Array): void {
+    const checked = checkedInputData(data);
+    this.#tell((core) => {
+      core.setInputData(checked);
     });
   }
 

@@ -2,7 +2,7 @@
 // WebAssembly; the other feeds need no engine, and have one in TypeScript.
 import type { World } from "./replica/world.js";
 import type { Notice, Options, Pose, Scenery, Status } from "./types.js";
-import type { Operation, View } from "./wire/types.gen.js";
+import type { Operation, Point, View } from "./wire/types.gen.js";
 import type { Id, Init } from "./wire/values.js";
 
 /** What has happened on the connection since the last exchange, in this order. */
@@ -35,6 +35,10 @@ export interface Core {
   submit(operations: readonly Init<Operation>[], tick: number | undefined): number;
   newId(): Id;
   setControl(channel: number, value: number): void;
+  setButton(button: number, down: boolean): void;
+  /** The core may keep these two. */
+  setAim(aim: Point): void;
+  setInputData(data: Uint8Array): void;
   finishInput(tick: number): void;
   setView?(view: Init<View>): void;
   setTicket(ticket: string): void;
@@ -52,6 +56,7 @@ export interface CoreOptions extends Options {
 
 export const maxQueuedCommands = 4096;
 export const controlChannels = 16;
+export const buttonCount = 16;
 
 export function firstStatus(): Status {
   return {

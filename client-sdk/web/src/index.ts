@@ -4,7 +4,16 @@ export { SceneryBuilder } from "./viewer/scenery.js";
 export { decodeServerMessage, encodeClientMessage } from "./wire/frames.js";
 export { byName } from "./wire/values.js";
 export type { Hash, Id, Init, Ref } from "./wire/values.js";
-export type { BeltArc, BodyState, CastHit, JointState, QueryFilter, ShapeRef } from "./replica/types.gen.js";
+export type {
+  BeltArc,
+  BodyContact,
+  BodyState,
+  CastHit,
+  JointState,
+  PlayerState,
+  QueryFilter,
+  ShapeRef,
+} from "./replica/types.gen.js";
 export type { World } from "./replica/world.js";
 export * from "./types.js";
 export * from "./wire/types.gen.js";

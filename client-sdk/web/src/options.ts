@@ -1,10 +1,10 @@
 // Checks what a game gives, so that a mistake is thrown at its caller and never ends a connection.
-import { controlChannels } from "./core.js";
+import { buttonCount, controlChannels } from "./core.js";
 import type { CoreOptions } from "./core.js";
 import { PawlError } from "./error.js";
 import type { Options } from "./types.js";
 import { encodeClientMessage } from "./wire/frames.js";
-import type { View } from "./wire/types.gen.js";
+import type { Point, View } from "./wire/types.gen.js";
 import type { Init } from "./wire/values.js";
 
 function demand(holds: boolean, complaint: string): void {
@@ -24,6 +24,27 @@ export function checkControl(channel: number, value: number): void {
   encodeClientMessage({ kind: "submit", operations: [{ op: "set_control", channel, value }] });
   demand(channel < controlChannels, `a control's channel must be below ${controlChannels}`);
   demand(Math.abs(value) <= 1, "a control's value must be from -1 to 1");
+}
+
+export function checkButton(button: number, down: boolean): void {
+  if (typeof down !== "boolean") throw new PawlError("invalid", "a button's `down` must be true or false");
+  demand(
+    Number.isInteger(button) && button >= 0 && button < buttonCount,
+    `a button's number must be from 0 to ${buttonCount - 1}`,
+  );
+}
+
+export function checkedAim(aim: Point): Point {
+  encodeClientMessage({ kind: "submit", operations: [{ op: "set_input", aim }] });
+  const { x, y } = aim;
+  demand(Math.abs(x) <= 1e15 && Math.abs(y) <= 1e15, "an aim must be within 1e15");
+  return { x, y };
+}
+
+export function checkedInputData(data: Uint8Array): Uint8Array {
+  encodeClientMessage({ kind: "submit", operations: [{ op: "set_input", data }] });
+  if (data.length > 16) throw new PawlError("limit", "input data may have at most 16 bytes");
+  return new Uint8Array(data);
 }
 
 export function checkTick(tick: number): void {

@@ -138,6 +138,8 @@ export interface Change {
   removed: boolean;
   /** The name that it had, if it was removed. */
   name: string;
+  /** The tag that it had, if it was removed and had one. */
+  tag?: string;
 }
 
 /** What `Client.on` can listen for. */

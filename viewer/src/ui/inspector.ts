@@ -1,5 +1,5 @@
 // The fields of what is selected, under the names that scenes and commands use.
-import type { BodyDef, Id, JointDef, JointSettings, LinkDef, PartDef, Point } from "@pawl/client";
+import type { BodyDef, Datum, Id, JointDef, JointSettings, LinkDef, PartDef, Point } from "@pawl/client";
 import { loadColor } from "../draw/theme.js";
 import type { Break } from "../model/history.js";
 import type { Entity, Picture } from "../model/picture.js";
@@ -125,6 +125,17 @@ function linkFields(picture: Picture, link: LinkDef): Field[] {
   return [first, ["part_b", reference(picture, link.partB)], ...fieldsOf({ crossed, maxDrift })];
 }
 
+function datumValue(picture: Picture, { boolean, integer, real, text, id }: Datum): Child {
+  if (text !== undefined) return userText(text);
+  if (id !== undefined) return id ? reference(picture, id) : aside("nothing");
+  return String(boolean ?? integer ?? real);
+}
+
+function gameFields(picture: Picture, { tag, data }: BodyDef | JointDef): Field[] {
+  const values = data.map((datum): Field => [`data.${datum.key}`, datumValue(picture, datum)]);
+  return tag ? [["tag", userText(tag)], ...values] : values;
+}
+
 function allFields(picture: Picture, entity: Entity): Field[] {
   if (entity.kind === "part") return partFields(picture, entity.def);
   if (entity.kind === "link") return linkFields(picture, entity.def);
@@ -132,7 +143,7 @@ function allFields(picture: Picture, entity: Entity): Field[] {
   const name = picture.scenery.players.get(owner)?.name ?? "~";
   const who = owner === 0 ? "the host" : name.startsWith("~") ? `player ${owner}` : userText(name);
   const own = entity.kind === "body" ? bodyFields(picture, entity.def) : jointFields(picture, entity.def);
-  return [...own, ["owner", who]];
+  return [...gameFields(picture, entity.def), ...own, ["owner", who]];
 }
 
 function relativesOf(picture: Picture, { kind, def: { id } }: Entity): Entity[] {

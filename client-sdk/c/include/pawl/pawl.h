@@ -29,7 +29,7 @@ extern "C" {
 #endif
 
 /* Rises when a function, field or constant is added. Nothing is ever changed or taken away. */
-#define PAWL_API_VERSION 1
+#define PAWL_API_VERSION 2
 
 /* 0 or 1. It and every enumeration are 32 bits, whatever the compiler. */
 typedef int32_t pawl_bool;
@@ -207,6 +207,12 @@ PAWL_API pawl_code pawl_client_submit_encoded(pawl_client* client, const uint8_t
 PAWL_API pawl_code pawl_client_new_id(pawl_client* client, pawl_id* id);
 /* Holds a control at a value from -1 to 1, until it is set again. */
 PAWL_API pawl_code pawl_client_set_control(pawl_client* client, uint32_t channel, float value);
+/* Holds or releases a button, from 0 to 15. Going down is a press, which the room counts once. */
+PAWL_API pawl_code pawl_client_set_button(pawl_client* client, uint32_t button, pawl_bool down);
+/* These two stay until they are set again. The data has at most 16 bytes. */
+PAWL_API pawl_code pawl_client_set_aim(pawl_client* client, pawl_point aim);
+PAWL_API pawl_code pawl_client_set_input_data(pawl_client* client, const uint8_t* bytes,
+                                              size_t size);
 /* In a lockstep room: no more commands will come for this tick or those before it. */
 PAWL_API pawl_code pawl_client_finish_input(pawl_client* client, uint64_t tick);
 
@@ -229,7 +235,7 @@ enum {
     PAWL_NOTICE_EVENT = 4,
     /* tick, player, channel, data */
     PAWL_NOTICE_MESSAGE = 5,
-    /* tick, entity, subject, removed, name (if it was removed) */
+    /* tick, entity, subject, removed, and the name and tag of what was removed */
     PAWL_NOTICE_CHANGE = 6,
     /* tick, server_hash, replica_hash, and the first difference as name and field, if it is known
      */
@@ -285,6 +291,7 @@ typedef struct pawl_notice {
     uint32_t operation;
     pawl_bool resumed, retrying, revised, removed;
     uint32_t reserved;
+    const char* tag;
 } pawl_notice;
 
 /* Sends what was submitted, takes in what has come, and gives the news in order. It never waits. */
@@ -369,7 +376,35 @@ typedef struct pawl_player {
     uint32_t team;
     int32_t role;
     pawl_bool present;
+    /* A bit for each button that is held, and for each with a press in this tick. A viewer is not
+     * told these or the fields below. */
+    uint32_t buttons, pressed;
+    pawl_point aim;
+    const uint8_t* input_data;
+    size_t input_data_size;
+    /* 16 of them. */
+    const float* controls;
 } pawl_player;
+
+enum {
+    PAWL_DATUM_NONE = 0,
+    PAWL_DATUM_BOOLEAN = 1,
+    PAWL_DATUM_INTEGER = 2,
+    PAWL_DATUM_REAL = 3,
+    PAWL_DATUM_TEXT = 4,
+    PAWL_DATUM_ID = 5
+};
+
+/* A named value on a body or joint. The values of the other types are zero, or empty text. */
+typedef struct pawl_datum {
+    const char* key;
+    const char* text;
+    int64_t integer;
+    double real;
+    pawl_id id;
+    int32_t type;
+    pawl_bool boolean;
+} pawl_datum;
 
 /* These work for a viewer too. `entity` is a PAWL_ENTITY_ constant. */
 PAWL_API pawl_code pawl_world_list(pawl_world* world, int32_t entity, const pawl_id** ids,
@@ -378,6 +413,17 @@ PAWL_API pawl_code pawl_world_find(pawl_world* world, int32_t entity, const char
                                    pawl_id* id);
 /* Empty if it has none, or is not there. */
 PAWL_API pawl_code pawl_world_name(pawl_world* world, pawl_id id, const char** name);
+PAWL_API pawl_code pawl_world_tag(pawl_world* world, pawl_id id, const char** tag);
+/* All the values on a body or joint, by key; or one, which is PAWL_DATUM_NONE if it is not set. */
+PAWL_API pawl_code pawl_world_data(pawl_world* world, pawl_id id, size_t item_size,
+                                   const pawl_datum** data, size_t* count);
+PAWL_API pawl_code pawl_world_datum(pawl_world* world, pawl_id id, const char* key,
+                                    pawl_datum* datum, size_t size);
+/* These two are ordered by id. */
+PAWL_API pawl_code pawl_world_bodies_tagged(pawl_world* world, const char* tag, const pawl_id** ids,
+                                            size_t* count);
+PAWL_API pawl_code pawl_world_joints_of(pawl_world* world, pawl_id body, const pawl_id** ids,
+                                        size_t* count);
 PAWL_API pawl_code pawl_world_shapes(pawl_world* world, pawl_id body, size_t item_size,
                                      const pawl_shape** shapes, size_t* count);
 PAWL_API pawl_code pawl_world_joint(pawl_world* world, pawl_id id, pawl_joint* joint, size_t size);
@@ -445,6 +491,23 @@ typedef struct pawl_hit {
     /* Out of the shape that was hit. */
     pawl_vec2 normal;
 } pawl_hit;
+
+/* Two shapes that touched in the last step, as one of their bodies sees them. */
+typedef struct pawl_contact {
+    pawl_id other;
+    uint32_t shape, other_shape;
+    pawl_point point;
+    /* In the world, pointing at this body. */
+    pawl_vec2 normal;
+    /* The gap now, which is negative for an overlap, and the push along the normal over a step. */
+    float separation, impulse;
+    pawl_bool sensor;
+    uint32_t reserved;
+} pawl_contact;
+
+/* By the other body, then by shapes. */
+PAWL_API pawl_code pawl_world_contacts_of(pawl_world* world, pawl_id body, size_t item_size,
+                                          const pawl_contact** contacts, size_t* count);
 
 /* Hits are ordered by fraction, then by body and shape. */
 PAWL_API pawl_code pawl_world_cast_ray(pawl_world* world, pawl_point from, pawl_vec2 translation,

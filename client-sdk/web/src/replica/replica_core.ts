@@ -2,7 +2,7 @@
 import { firstStatus } from "../core.js";
 import type { Core, CoreOptions, Input, Output } from "../core.js";
 import type { Notice, Pose } from "../types.js";
-import type { Checkpoint, Operation } from "../wire/types.gen.js";
+import type { Checkpoint, Operation, Point } from "../wire/types.gen.js";
 import type { Id, Init } from "../wire/values.js";
 import { Engine } from "./engine.js";
 import { ReplicaScenery } from "./scenery.js";
@@ -36,8 +36,8 @@ function translate(notice: EngineNotice): Notice {
     case "message_notice":
       return { ...notice, kind: "message" };
     case "change_notice": {
-      const { tick, type, id, removed, name } = notice;
-      return { kind: "change", tick, change: { type, id, removed, name } };
+      const { tick, type, id, removed, name, tag } = notice;
+      return { kind: "change", tick, change: { type, id, removed, name, ...(tag && { tag }) } };
     }
     default:
       return notice;
@@ -118,6 +118,18 @@ export class ReplicaCore implements Core {
 
   setControl(channel: number, value: number): void {
     this.#engine.ask({ kind: "set_control", channel, value });
+  }
+
+  setButton(button: number, down: boolean): void {
+    this.#engine.ask({ kind: "set_button", button, down });
+  }
+
+  setAim(aim: Point): void {
+    this.#engine.ask({ kind: "set_input", aim });
+  }
+
+  setInputData(data: Uint8Array): void {
+    this.#engine.ask({ kind: "set_input", data });
   }
 
   finishInput(tick: number): void {

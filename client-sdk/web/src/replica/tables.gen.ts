@@ -53,6 +53,30 @@ export const CastHit: Type = { kind: "table", fields: [
   ["normal", wire.Vec2],
 ] };
 
+export const BodyContact: Type = { kind: "table", fields: [
+  ["other", "id"],
+  ["shape", "uint"],
+  ["otherShape", "uint"],
+  ["sensor", "bool"],
+  ["normal", wire.Vec2],
+  ["point", wire.Point],
+  ["separation", "float"],
+  ["impulse", "float"],
+] };
+
+export const PlayerState: Type = { kind: "table", fields: [
+  ["id", "uint"],
+  ["name", "string"],
+  ["team", "uint"],
+  ["role", wire.Role, "player"],
+  ["present", "bool"],
+  ["controls", { kind: "list", item: "float" }],
+  ["buttons", "uint"],
+  ["pressed", "uint"],
+  ["aim", wire.Point],
+  ["inputData", "bytes"],
+] };
+
 export const Prediction: Type = { kind: "table", fields: [
   ["rollbackTicks", "uint", 8],
   ["minInputDelayTicks", "uint"],
@@ -86,6 +110,11 @@ export const SetTicket: Type = { kind: "table", fields: [
   ["ticket", "string"],
 ] };
 
+export const SetButton: Type = { kind: "table", fields: [
+  ["button", "uint"],
+  ["down", "bool"],
+] };
+
 export const Action: Type = { kind: "enum", names: [
   "new_id",
   "close",
@@ -110,6 +139,11 @@ export const Topic: Type = { kind: "enum", names: [
   "cast_shape",
   "overlap_point",
   "overlap_shape",
+  "players",
+  "game_data",
+  "contacts_of",
+  "joints_of",
+  "bodies_tagged",
 ] };
 
 export const Query: Type = { kind: "table", fields: [
@@ -121,6 +155,8 @@ export const Query: Type = { kind: "table", fields: [
   ["translation", wire.Vec2],
   ["shape", wire.ShapeDef],
   ["filter", QueryFilter],
+  ["id", "id"],
+  ["tag", "string"],
 ] };
 
 export const Call: Type = { kind: "union", key: "kind", members: [
@@ -132,6 +168,8 @@ export const Call: Type = { kind: "union", key: "kind", members: [
   ["set_ticket", SetTicket],
   ["act", Act],
   ["query", Query],
+  ["set_button", SetButton],
+  ["set_input", wire.SetInput],
 ] };
 
 export const Connected: Type = { kind: "table", fields: [
@@ -184,6 +222,7 @@ export const ChangeNotice: Type = { kind: "table", fields: [
   ["id", "id"],
   ["removed", "bool"],
   ["name", "string"],
+  ["tag", "string"],
 ] };
 
 export const Notice: Type = { kind: "union", key: "kind", members: [
@@ -259,6 +298,11 @@ export const Result: Type = { kind: "table", fields: [
   ["blueprint", wire.Blueprint],
   ["hits", { kind: "list", item: CastHit }],
   ["shapes", { kind: "list", item: ShapeRef }],
+  ["players", { kind: "list", item: PlayerState }],
+  ["tag", "string"],
+  ["data", { kind: "list", item: wire.Datum }],
+  ["contacts", { kind: "list", item: BodyContact }],
+  ["ids", { kind: "list", item: "id" }],
 ] };
 
 export const Answer: Type = { kind: "union", key: "kind", members: [

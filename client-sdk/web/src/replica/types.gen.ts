@@ -61,6 +61,36 @@ export interface CastHit {
   normal: wire.Vec2;
 }
 
+/** Two shapes that touched in the last step, as one of their bodies sees them. */
+export interface BodyContact {
+  other: Id;
+  shape: number;
+  otherShape: number;
+  sensor: boolean;
+  /** In the world, pointing at this body. */
+  normal: wire.Vec2;
+  point: wire.Point;
+  /** Now. Negative for an overlap. */
+  separation: number;
+  /** Along the normal, over a step. */
+  impulse: number;
+}
+
+export interface PlayerState {
+  id: number;
+  name: string;
+  team: number;
+  role: wire.Role;
+  present: boolean;
+  controls: number[];
+  /** A bit for each button that is held. */
+  buttons: number;
+  /** A bit for each button with a press in this tick. */
+  pressed: number;
+  aim: wire.Point;
+  inputData: Uint8Array;
+}
+
 export interface Prediction {
   rollbackTicks: number;
   minInputDelayTicks: number;
@@ -95,6 +125,11 @@ export interface SetTicket {
   ticket: string;
 }
 
+export interface SetButton {
+  button: number;
+  down: boolean;
+}
+
 export type Action =
   | "new_id"
   | "close"
@@ -117,7 +152,12 @@ export type Topic =
   | "cast_ray"
   | "cast_shape"
   | "overlap_point"
-  | "overlap_shape";
+  | "overlap_shape"
+  | "players"
+  | "game_data"
+  | "contacts_of"
+  | "joints_of"
+  | "bodies_tagged";
 
 export interface Query {
   topic: Topic;
@@ -128,6 +168,8 @@ export interface Query {
   translation: wire.Vec2;
   shape: wire.ShapeDef;
   filter: QueryFilter;
+  id: Id;
+  tag: string;
 }
 
 export type Call =
@@ -138,7 +180,9 @@ export type Call =
   | ({ kind: "input_done" } & wire.InputDone)
   | ({ kind: "set_ticket" } & SetTicket)
   | ({ kind: "act" } & Act)
-  | ({ kind: "query" } & Query);
+  | ({ kind: "query" } & Query)
+  | ({ kind: "set_button" } & SetButton)
+  | ({ kind: "set_input" } & wire.SetInput);
 
 export interface Connected {
   player: number;
@@ -189,6 +233,7 @@ export interface ChangeNotice {
   id: Id;
   removed: boolean;
   name: string;
+  tag: string;
 }
 
 export type Notice =
@@ -265,6 +310,11 @@ export interface Result {
   blueprint: wire.Blueprint;
   hits: CastHit[];
   shapes: ShapeRef[];
+  players: PlayerState[];
+  tag: string;
+  data: wire.Datum[];
+  contacts: BodyContact[];
+  ids: Id[];
 }
 
 export type Answer =

@@ -1,7 +1,18 @@
-import type { Blueprint, Point, ShapeDef, Vec2, WorldSettings } from "../wire/types.gen.js";
-import type { Hash, Init, Ref } from "../wire/values.js";
+import type { Blueprint, Datum, Point, ShapeDef, Vec2, WorldSettings } from "../wire/types.gen.js";
+import type { Hash, Id, Init, Ref } from "../wire/values.js";
 import type { Engine } from "./engine.js";
-import type { BeltArc, BodyState, CastHit, JointState, Query, QueryFilter, Result, ShapeRef } from "./types.gen.js";
+import type {
+  BeltArc,
+  BodyContact,
+  BodyState,
+  CastHit,
+  JointState,
+  PlayerState,
+  Query,
+  QueryFilter,
+  Result,
+  ShapeRef,
+} from "./types.gen.js";
 
 /**
  * Reads a replica's world as it is at each call. Asking for what does not exist throws PawlError.
@@ -19,6 +30,18 @@ export interface World {
   beltPath(link: Ref): BeltArc[];
   /** The assembly around a body, with that body at the origin. */
   blueprint(body: Ref): Blueprint;
+  /** With their input. Those who have left are kept, until they are forgotten. */
+  players(): PlayerState[];
+  /** Of a body or joint, or "". It also knows what the last tick removed. */
+  tag(id: Id): string;
+  /** The values on a body or joint, by key. */
+  data(id: Id): Datum[];
+  datum(id: Id, key: string): Datum | undefined;
+  /** By the other body's id, then by shape numbers. */
+  contactsOf(body: Ref): BodyContact[];
+  /** These two are ordered by id. */
+  jointsOf(body: Ref): Id[];
+  bodiesTagged(tag: string): Id[];
   castRay(from: Point, translation: Vec2, filter?: Init<QueryFilter>): CastHit[];
   castShape(
     shape: Init<ShapeDef>,
@@ -47,6 +70,13 @@ export function worldIn(engine: Engine, predicted: boolean): World {
     joints: () => ask({ topic: "joints" }).joints,
     beltPath: (subject) => ask({ topic: "belt_path", subject }).arcs,
     blueprint: (subject) => ask({ topic: "blueprint", subject }).blueprint,
+    players: () => ask({ topic: "players" }).players,
+    tag: (id) => ask({ topic: "game_data", id }).tag,
+    data: (id) => ask({ topic: "game_data", id }).data,
+    datum: (id, key) => ask({ topic: "game_data", id }).data.find((each) => each.key === key),
+    contactsOf: (subject) => ask({ topic: "contacts_of", subject }).contacts,
+    jointsOf: (subject) => ask({ topic: "joints_of", subject }).ids,
+    bodiesTagged: (tag) => ask({ topic: "bodies_tagged", tag }).ids,
     castRay: (position, translation, filter) => ask({ topic: "cast_ray", position, translation, filter }).hits,
     castShape: (shape, position, angle, translation, filter) =>
       ask({ topic: "cast_shape", shape, position, angle, translation, filter }).hits,

@@ -110,10 +110,11 @@ export class SceneryBuilder {
     for (const [type, list] of kinds) {
       const known = (this.#arriving ?? this.#shown)[list];
       for (const id of ids) {
-        const name = known.get(id)?.name;
-        if (name === undefined) continue;
+        const item = known.get(id);
+        if (!item) continue;
+        const tag = "tag" in item ? item.tag : "";
         known.delete(id);
-        notices.push({ kind: "change", tick, change: { type, id, removed: true, name } });
+        notices.push({ kind: "change", tick, change: { type, id, removed: true, name: item.name, ...(tag && { tag }) } });
       }
     }
     return notices;

@@ -11,13 +11,14 @@ import type {
   ErrorCode,
   Goodbye,
   Operation,
+  Point,
   ServerMessage,
   View,
   Welcome,
 } from "../wire/types.gen.js";
 import type { Id, Init } from "../wire/values.js";
 import { Dialer } from "./dialer.js";
-import { HeldControls } from "./held_controls.js";
+import { HeldInput } from "./held_input.js";
 import { Outbox } from "./outbox.js";
 import { Pinger } from "./pinger.js";
 import { Playback } from "./playback.js";
@@ -51,7 +52,7 @@ export class ViewerCore implements Core {
   readonly #options: CoreOptions;
   readonly #dialer: Dialer;
   readonly #outbox = new Outbox();
-  readonly #controls = new HeldControls();
+  readonly #held = new HeldInput();
   readonly #pinger = new Pinger();
   readonly #builder = new SceneryBuilder();
   #playback = new Playback();
@@ -104,7 +105,19 @@ export class ViewerCore implements Core {
   }
 
   setControl(channel: number, value: number): void {
-    this.#controls.set(channel, value);
+    this.#held.controls.set(channel, value);
+  }
+
+  setButton(button: number, down: boolean): void {
+    this.#held.buttons.set(button, down);
+  }
+
+  setAim(aim: Point): void {
+    this.#held.buttons.setAim(aim);
+  }
+
+  setInputData(data: Uint8Array): void {
+    this.#held.buttons.setData(data);
   }
 
   finishInput(tick: number): void {
@@ -223,6 +236,7 @@ export class ViewerCore implements Core {
     this.#dialer.welcomed(welcome.timeoutMillis, this.#now);
     this.#out.notices.push({ kind: "connected", player, resumed: false });
     this.#outbox.welcome(welcome, this.#out);
+    this.#held.welcome();
     this.#pinger.restart();
     this.#inputOpenSent = 0;
     Object.assign(this.status, { player, role, tickRate, pacing, roomState: "running", roomTick: welcome.tick });
@@ -262,7 +276,7 @@ export class ViewerCore implements Core {
     if (this.#viewChanged) this.#send({ kind: "view", ...this.#options.view });
     this.#viewChanged = false;
     const plays = this.status.role !== "spectator";
-    if (plays) this.#controls.update(this.#outbox, 1000 / this.status.tickRate, this.#now);
+    if (plays) this.#held.update(this.#outbox, 1000 / this.status.tickRate, this.#now);
     this.#outbox.flush(this.#now, this.#out);
     const unsent = this.#options.autoFinishInput ? undefined : this.#outbox.firstUnsentTick;
     const open = Math.min(this.#inputOpen, unsent ?? Infinity);

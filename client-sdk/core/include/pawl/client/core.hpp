@@ -54,6 +54,12 @@ public:
     Id newId();
     /// Holds a control at a value from -1 to 1, until it is set again, across reconnects too.
     void setControl(std::uint32_t channel, float value);
+    /// Holds or releases one of 16 buttons. Going down is a press, which the next exchange sends
+    /// and the room counts once, even if the button is up again by then.
+    void setButton(std::uint32_t button, bool down);
+    /// These two stay until they are set again. The data has at most 16 bytes.
+    void setAim(Point aim);
+    void setInputData(Bytes data);
     /// In a lockstep room: no more commands will come for this tick or those before it.
     void finishInput(Tick tick);
     void setView(const wire::View& view);
