@@ -249,6 +249,7 @@ class Boundary(WithAFolder):
     def test_null_pointers_are_refused_by_every_function(self):
         client = self.enterContext(Client("127.0.0.1"))
         harmless = {"destroy", "close", "set_ticket", "set_control", "finish_input", "wait"}
+        harmless |= {"set_button", "set_aim", "set_input_data"}
         for name in sorted(FUNCTIONS):
             function, (_, owner, action) = getattr(pawl, name), f"{name}_".split("_", 2)
             if owner not in ("client", "world") or function.restype is not c.c_int32:

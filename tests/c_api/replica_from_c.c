@@ -226,6 +226,53 @@ static void dropTheCrate(void) {
     CHECK(count == 5 && same(poses[1].body, crate) && closeTo(poses[3].position.x, 14));
 }
 
+static void readGameData(void) {
+    const pawl_id crate = find(PAWL_ENTITY_BODY, "crate");
+    const char* tag;
+    const pawl_id* ids;
+    const pawl_datum* data;
+    const pawl_contact* contacts;
+    pawl_datum datum;
+    size_t count;
+
+    OK(pawl_world_tag(world, crate, &tag));
+    OK(pawl_world_bodies_tagged(world, tag, &ids, &count));
+    CHECK(strcmp(tag, "cargo") == 0 && count == 1 && same(ids[0], crate));
+    OK(pawl_world_data(world, crate, sizeof *data, &data, &count));
+    CHECK(count == 2 && data[1].type == PAWL_DATUM_TEXT && strcmp(data[1].text, "eggs") == 0);
+    OK(pawl_world_datum(world, crate, "health", &datum, sizeof datum));
+    CHECK(datum.type == PAWL_DATUM_INTEGER && datum.integer == 3);
+    OK(pawl_world_datum(world, crate, "mana", &datum, sizeof datum));
+    CHECK(datum.type == PAWL_DATUM_NONE);
+    OK(pawl_world_joints_of(world, find(PAWL_ENTITY_BODY, "driver"), &ids, &count));
+    CHECK(count == 1 && same(ids[0], find(PAWL_ENTITY_JOINT, "motor")));
+    roundTrip();
+    OK(pawl_world_contacts_of(world, crate, sizeof *contacts, &contacts, &count));
+    CHECK(count == 1 && same(contacts->other, find(PAWL_ENTITY_BODY, "floor")));
+    CHECK(closeTo(contacts->normal.y, 1) && !contacts->sensor);
+}
+
+static void holdInput(void) {
+    const pawl_point aim = {3, 4};
+    const uint8_t bytes[17] = {7, 8};
+    const pawl_player* players;
+    size_t count;
+    const time_t start = time(NULL);
+
+    CHECK(pawl_client_set_button(client, 16, 1) == PAWL_OUT_OF_RANGE);
+    CHECK(pawl_client_set_input_data(client, bytes, 17) == PAWL_LIMIT);
+    OK(pawl_client_set_aim(client, aim));
+    OK(pawl_client_set_input_data(client, bytes, 16));
+    OK(pawl_client_set_button(client, 2, 1));
+    do {
+        CHECK(difftime(time(NULL), start) < patience_seconds);
+        roundTrip();
+        OK(pawl_world_players(world, sizeof *players, &players, &count));
+    } while (players[0].buttons != 4);
+    CHECK(players[0].aim.y == 4 && players[0].input_data_size == 16 &&
+          players[0].input_data[1] == 8);
+}
+
 static void leave(void) {
     pawl_status status;
     OK(pawl_client_status(client, &status, sizeof status));
@@ -246,6 +293,8 @@ int main(int argc, char** argv) {
     query();
     buildAndDrive();
     dropTheCrate();
+    readGameData();
+    holdInput();
     leave();
     return 0;
 }

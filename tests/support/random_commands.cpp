@@ -73,7 +73,9 @@ struct Dice {
         for (T& item : items) fill(item, name, range);
     }
     void fill(std::string& text, std::string_view name, Range /*range*/) {
-        if (name == "key" || percent(30)) text = 'n' + std::to_string(below(30));
+        // Tags are few, so that bodies share them.
+        if (name == "key" || percent(30))
+            text = 'n' + std::to_string(below(name == "tag" ? 3 : 30));
         if (mistake()) text += "\xC0";
     }
     void fill(Id& id, std::string_view /*name*/, Range /*range*/) {
@@ -99,6 +101,16 @@ struct Dice {
             shape.vertices.push_back(
                 {static_cast<float>(x * scale * 4), static_cast<float>(x * x * scale)});
         }
+    }
+    void fill(Datum& datum, std::string_view name, Range range) {
+        datum.key = (percent(5) ? "@k" : "k") + std::to_string(below(40));
+        const std::uint32_t type = below(7);
+        if (type == 0 || mistake()) datum.boolean = percent(50);
+        if (type == 1)
+            datum.integer = oneOf(std::array<std::int64_t, 4>{0, 3, INT64_MIN, INT64_MAX});
+        if (type == 2) datum.real = number(range);
+        if (type == 3) fill(datum.text.emplace(), name, range);
+        if (type == 4) fill(datum.id.emplace(), name, range);
     }
     void fill(Blueprint& blueprint, std::string_view /*name*/, Range range) {
         Ref root;

@@ -75,6 +75,7 @@ bool Bot::submit(std::vector<Operation> operations) {
 
 void Bot::play() {
     if (random_.oneIn(30)) peer_->core.setControl(0, random_.oneIn(2) ? random_.signedUnit() : 0);
+    if (random_.oneIn(20)) peer_->core.setButton(0, random_.oneIn(2));
     if (random_.oneIn(chatty_ ? 2 : 8)) submit({chooseOperation()});
     if (rough && peer_->live() && random_.oneIn(12)) {
         submit(roughCommand(random_, own_, tally_));

@@ -177,6 +177,12 @@ private:
             seen_["returns"].push_back(spell(core_.newId()));
         } else if (name == "set_control") {
             core_.setControl(fields.at("channel"), fields.at("value"));
+        } else if (name == "set_button") {
+            core_.setButton(fields.at("button"), fields.at("down"));
+        } else if (name == "set_aim") {
+            core_.setAim({fields.at("x"), fields.at("y")});
+        } else if (name == "set_input_data") {
+            core_.setInputData(fields.at("data").get<Bytes>());
         } else if (name == "finish_input") {
             core_.finishInput(fields.at("tick"));
         } else if (name == "set_view") {

@@ -103,6 +103,9 @@ TEST(Core, RefusesBadCommandsAndAFullQueueAndLosesNothing) {
     EXPECT_THROW(test.core.submit(std::vector<Operation>(4097, DestroyBody{"a"})), Error);
     EXPECT_THROW(test.core.setControl(16, 0), Error);
     EXPECT_THROW(test.core.setControl(0, 2), Error);
+    EXPECT_THROW(test.core.setButton(16, true), Error);
+    EXPECT_THROW(test.core.setAim({0, 2e15}), Error);
+    EXPECT_THROW(test.core.setInputData(Bytes(17)), Error);
     EXPECT_EQ(test.core.submit({}).command, 1U);
     EXPECT_EQ(test.core.submit({}).command, 2U);
     EXPECT_THROW(test.core.submit({}), Error);

@@ -30,6 +30,21 @@ void fill(const TypeInfo& type, void* value, int& seed) {
                                           .group = -3};
         return;
     }
+    if (&type == &typeOf<GameData>()) {
+        // Each takes only one value.
+        *static_cast<GameData*>(value) = {{.key = "a \"key\"", .boolean = false},
+                                          {.key = "least", .integer = INT64_MIN},
+                                          {.key = "most", .integer = INT64_MAX},
+                                          {.key = "zero", .integer = 0},
+                                          {.key = "whole", .real = 3},
+                                          {.key = "huge", .real = 1e300},
+                                          {.key = "long", .real = 123456789012345680000.0},
+                                          {.key = "minus", .real = -0.0},
+                                          {.key = "empty", .text = ""},
+                                          {.key = "id", .id = Id{}},
+                                          {.key = "erased"}};
+        return;
+    }
     switch (type.kind) {
         case Kind::boolean:
             return put(!*static_cast<bool*>(value));

@@ -43,6 +43,30 @@ TEST(Json, EveryFieldOfEveryCommandReadsBack) {
     EXPECT_TRUE(identical(scene.script[0].command, command)) << toJson(scene.script[0].command);
 }
 
+TEST(Json, GameDataIsAPlainObjectInScenesAndRecords) {
+    const auto sceneWith = [](const std::string& data) {
+        return readScene(R"({"bodies": [{"name": "a", "tag": "bullet", "data": )" + data + "}]}",
+                         "s");
+    };
+    const std::string data =
+        R"({"alive": true, "from": [1, 2], "health": 3, "name": "x", "speed": 2.0})";
+    const World world = makeWorld(sceneWith(data));
+    EXPECT_EQ(world.datum(Id{0, 1}, "health").integer, 3);
+    EXPECT_EQ(world.datum(Id{0, 1}, "speed").real, 2);
+    EXPECT_NE(RecordWriter().takeJson(world).find(R"("tag": "bullet", "data": )" + data),
+              std::string::npos);
+    EXPECT_NE(RecordWriter().takeText(world).find("tag bullet, data (alive yes"),
+              std::string::npos);
+    for (const auto& [bad, words] : {std::pair{"[1]", "must be an object"},
+                                     {R"({"a": {}})", "\"data.a\" must be true, false"},
+                                     {R"({"a": 1, "a": 2})", "\"data.a\" is given twice"},
+                                     {R"({"": 1})", "from 1 to 64 bytes"},
+                                     {R"({"a": 9223372036854775808})", "to 9223372036854775807"}}) {
+        const std::string text = bad;
+        EXPECT_TRUE(refuses([&] { sceneWith(text); }, ErrorCode::invalid, words));
+    }
+}
+
 TEST(Json, NumbersAndTextPrintExactly) {
     EXPECT_EQ(toJson(0.1F), "0.10000000149011612");
     EXPECT_EQ(toJson(Point{-0.0, 0.1}), "[-0.0, 0.1]");

@@ -359,15 +359,51 @@ TEST(Rube, AMissingInertiaIsWarnedOfOnlyIfTheBodyCanTurn) {
     EXPECT_EQ(warningsOf(exportOf(mover("b", offCenter + R"(, "fixedRotation": true)"))), "");
 }
 
+TEST(Rube, CustomPropertiesBecomeATagAndData) {
+    const std::string properties = R"("customProperties": [{"name": "tag", "string": "coin"},
+        {"name": "hp", "int": -3}, {"name": "wear", "float": "3DCCCCCD"}, {"name": "one", "float": 1},
+        {"name": "on", "bool": true}, {"name": "skin", "string": "a.png"}, {"name": "to", "vec2": 0},
+        {"name": "tint", "color": [255, 0, 16, 128]}])";
+    const std::string text = rig(properties, R"("type": "weld", )" + properties);
+    EXPECT_EQ(warningsOf(text), "");
+    const World world = after(text, 0);
+    for (const Id id : {world.find(EntityType::body, "b"), world.list(EntityType::joint).at(0)}) {
+        EXPECT_EQ(world.tag(id), "coin");
+        EXPECT_EQ(toJson(world.data(id)),
+                  R"({"hp": -3, "on": true, "one": 1.0, "skin": "a.png", "tint": "#ff001080", )"
+                  R"("to.x": 0.0, "to.y": 0.0, "wear": 0.1})");
+    }
+}
+
+TEST(Rube, CustomPropertiesThatDoNotFitAreWarnedOf) {
+    const auto exportWith = [](int count, const std::string& last) {
+        std::string list = R"("customProperties": [)";
+        for (int i = 0; i < count; ++i) list += R"({"int": 1, "name": "k)" + toJson(i) + "\"}, ";
+        return exportOf(mover("b", list + last + "]"));
+    };
+    const std::string more = R"({"name": "more", "string": ")" + std::string(64, 'x') + "\"}";
+    EXPECT_EQ(warningsOf(exportWith(31, more)), "");
+    for (const auto& [text, warning] :
+         {std::pair{exportWith(32, more), "past the first 32"},
+          {exportWith(31, replaced(more, "xx", "xxx")), "cut to one line of 64 bytes"},
+          {exportWith(32, R"({"name": "k0", "int": 2})"), "a name that is taken"},
+          {exportWith(32, R"({"name": "m", "matrix": 2})"), "unknown field \"matrix\""}}) {
+        EXPECT_NE(warningsOf(text).find(warning), std::string::npos) << warningsOf(text);
+        EXPECT_EQ(after(text, 0).bodyDef("b").data.size(), 32U);
+    }
+}
+
 TEST(Rube, EachKindOfThingLeftOutIsWarnedOfOnce) {
     const std::string odd =
-        R"("customProperties": [{"name": "hp", "int": 3}], "bulet": true, )" +
-        fixtures(std::string(ball) + R"(, "restitution": 150, "name": "fixture7")");
+        R"("bulet": true, )" +
+        fixtures(std::string(ball) + R"(, "restitution": 150, "name": "fixture7", )" +
+                 R"("customProperties": [{"name": "hp", "int": 3}])");
     const std::string text =
         exportOf(mover("a", odd) + ",\n" + mover("b", odd),
                  R"({"type": "spring", "rate": 1}, {"type": "spring"}, {"type": "weld"})");
-    EXPECT_EQ(warningsOf(replaced(text, "{", R"({"image": [{}, {}, {}], )")),
-              R"(s:2: warning: body[0] "a": custom properties are left out (2 in all)
+    EXPECT_EQ(
+        warningsOf(replaced(text, "{", R"({"image": [{}, {}, {}], )")),
+        R"(s:2: warning: body[0] "a": fixture[0] "fixture7": custom properties are left out, except on bodies and joints (2 in all)
 s:2: warning: body[0] "a": fixture[0] "fixture7": "restitution" is brought into Pawl's range, from 0 to 100 (2 in all)
 s:2: warning: body[0] "a": unknown field "bulet" is left out (did you mean "bullet"?) (2 in all)
 s:4: warning: joint[0]: a joint of the unknown type "spring" is left out (2 in all)

@@ -102,6 +102,29 @@ TEST(ByteBudget, ChargesForALargeBodyThatViewersAreSentAgain) {
     EXPECT_LT(viewer.bytesRead, 400'000U);
 }
 
+TEST(ByteBudget, ChargesForTheDataThatViewersAreSentAgain) {
+    GameData bulk;
+    for (char letter = '0'; bulk.size() < 31; ++letter) {
+        bulk.push_back({.key = 'k' + std::string(63, letter), .text = std::string(64, 'x')});
+    }
+    for (const bool onJoint : {false, true}) {
+        Rig rig({.limits = {.tickBytes = 20'000, .bytesPerSecond = 50'000}});
+        const Peer& viewer = rig.connect({.feed = wire::Feed::viewer, .role = Role::spectator});
+        const Peer& loud = rig.play("loud");
+        const JointDef joint{.name = "j", .type = JointType::weld, .bodyB = "b", .data = bulk};
+        rig.say(loud, wire::Submit{1, 0, {BodyDef{.name = "b", .data = bulk}, joint}});
+        for (std::uint64_t number = 2; number <= 120; ++number) {
+            const GameData edit{{.key = "n", .integer = static_cast<std::int64_t>(number)}};
+            const Operation operation = onJoint ? Operation(SetJoint{.joint = "j", .data = edit})
+                                                : SetBody{.body = "b", .data = edit};
+            rig.say(loud, wire::Submit{number, 0, {operation}});
+            rig.tick();
+        }
+        EXPECT_GT(viewer.bytesRead, 100'000U);
+        EXPECT_LT(viewer.bytesRead, 200'000U);
+    }
+}
+
 class JoinsABot : public Rules {
 public:
     std::vector<Command> afterTick(const World& world, std::span<const Command> /*commands*/,

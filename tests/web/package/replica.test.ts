@@ -37,6 +37,28 @@ test("a replica in WebAssembly reaches the server's hash on every tick", patient
   assert.deepEqual(messages[0]?.message, { player: client.status.player, channel: 4, data: Uint8Array.of(1, 2) });
 });
 
+test("a replica sends input and reads it back, with tags, data and neighbours", patient, async (t) => {
+  const server = await Server.start(t);
+  const client = server.connect({ feed: "replica", player: "ada" });
+  await client.ready();
+  const world = client.confirmed ?? assert.fail();
+  const crate = idOf(client.scenery.bodies, "crate");
+  assert.deepEqual(world.jointsOf("crate"), [idOf(client.scenery.joints, "rope")]);
+  client.setAim({ x: 3, y: 4 });
+  client.setInputData(Uint8Array.of(7));
+  client.setButton(2, true);
+  await client.submit([
+    { op: "set_body", body: "crate", tag: "cargo", data: [{ key: "health", integer: 3 }] },
+    { op: "destroy_joint", joint: "rope" },
+  ]);
+  await until(() => world.contactsOf("crate").length > 0);
+  assert.ok((world.contactsOf("crate")[0]?.normal.y ?? 0) > 0.9);
+  assert.deepEqual([world.tag(crate), world.datum(crate, "health")?.integer], ["cargo", 3]);
+  assert.deepEqual(world.bodiesTagged("cargo"), [crate]);
+  const { buttons, aim, inputData } = world.players()[0] ?? assert.fail();
+  assert.deepEqual([buttons, aim, inputData], [4, { x: 3, y: 4 }, Uint8Array.of(7)]);
+});
+
 test("its world answers questions, and throws for what is not there", patient, async (t) => {
   const server = await Server.start(t, "--pacing", "stepped");
   await server.admin("POST", "/rooms/main/step?ticks=10");

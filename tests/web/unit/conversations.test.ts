@@ -125,6 +125,12 @@ class Conversation {
       returns.push(core.newId());
     } else if (name === "set_control") {
       core.setControl(Number(fields.channel), Number(fields.value));
+    } else if (name === "set_button") {
+      core.setButton(Number(fields.button), fields.down === true);
+    } else if (name === "set_aim") {
+      core.setAim({ x: Number(fields.x), y: Number(fields.y) });
+    } else if (name === "set_input_data") {
+      core.setInputData(Uint8Array.from(fields.data as number[]));
     } else if (name === "finish_input") {
       core.finishInput(Number(fields.tick));
     } else if (name === "set_view") {

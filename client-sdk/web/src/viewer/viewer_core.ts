@@ -79,6 +79,7 @@ export class ViewerCore implements Core {
   exchange(input: Input, now: number): Output {
     this.#now = now;
     this.#out = noOutput();
+    this.#held.controls.sample();
     if (input.opened && this.#dialer.state === "opening") this.#greet();
     if (this.#dialer.inUse && !this.#leaving) this.#read(input.received);
     if (this.#dialer.inUse) this.#checkConnection(input.closed);
