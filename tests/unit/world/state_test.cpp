@@ -14,6 +14,8 @@ namespace {
 Match worldWithEverything() {
     BodyDef wheel = ball("wheel", {0, 5});
     wheel.owner = ann;
+    wheel.tag = "wheel";
+    wheel.data = {{.key = "wear", .real = 0.5}};
     JointDef axle = hinge("axle", {}, "wheel", {0, 5});
     axle.owner = ann;
     return Match(
@@ -38,10 +40,16 @@ void expectFlipIsNamed(const World& world, const StateImage& sound, std::size_t 
         EXPECT_EQ(refusal.code(), ErrorCode::corrupt);
         EXPECT_NE(std::string(refusal.what()).find("slot "), std::string::npos) << refusal.what();
     }
-    const std::vector<protocol::Difference> found = protocol::compareImages(sound, damaged);
+    std::vector<protocol::Difference> found = protocol::compareImages(sound, damaged);
+    // Tags and data are compared by entity and key, so a flip in either also shows as a newcomer.
+    const bool keyed = table.name == "tags" || table.name == "data";
+    if (keyed) std::erase_if(found, [](const auto& each) { return each.a.json == "null"; });
+    const std::string field = table.name == "data" && column.name != "text" ? "data.wear"
+                              : table.name == "tags"                        ? "tag"
+                                                                            : column.name;
     ASSERT_EQ(found.size(), 1U);
     EXPECT_EQ(std::tie(found[0].table, found[0].entity, found[0].field),
-              std::tie(table.name, table.labels[row], column.name));
+              std::tie(table.name, table.labels[row], field));
 }
 
 TEST(State, OneFlippedBitInAnyColumnIsDetectedAndNamed) {
@@ -50,7 +58,9 @@ TEST(State, OneFlippedBitInAnyColumnIsDetectedAndNamed) {
     std::set<std::string> labels;
     // Forces outlive a tick only in a new world, and contacts need a step.
     for (const int ticks : {0, 50}) {
-        for (int i = 0; i < ticks; ++i) match.accept(ann, {SetControl{0, 1}});
+        for (int i = 0; i < ticks; ++i)
+            match.accept(ann, {SetControl{0, 1}, SetInput{1, 1}, SetControl{1, 1, true},
+                               SetControl{1, 0, true}});
         const StateImage sound = match.world.labelledImage();
         for (std::size_t index = 0; index < sound.tables.size(); ++index) {
             const TableImage& table = sound.tables[index];
