@@ -392,7 +392,7 @@ export const DestroyAssembly: Type = { kind: "table", fields: [
   ["body", "ref"],
 ] };
 
-export const RaiseSignal: Type = { kind: "table", fields: [
+export const Signal: Type = { kind: "table", fields: [
   ["name", "string"],
   ["body", "ref"],
   ["player", "uint"],
@@ -429,7 +429,7 @@ export const Operation: Type = { kind: "union", key: "op", members: [
   ["place_blueprint", PlaceBlueprint],
   ["transfer_assembly", TransferAssembly],
   ["destroy_assembly", DestroyAssembly],
-  ["raise_signal", RaiseSignal],
+  ["signal", Signal],
   ["set_input", SetInput],
 ] };
 

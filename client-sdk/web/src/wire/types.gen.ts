@@ -512,7 +512,7 @@ export interface DestroyAssembly {
 }
 
 /** From the host or an admin: makes a `signal` event, for a sound or an effect. It changes nothing. */
-export interface RaiseSignal {
+export interface Signal {
   name: string;
   /** It need not exist any more, if it is given by its id. */
   body: Ref;
@@ -551,7 +551,7 @@ export type Operation =
   | ({ op: "place_blueprint" } & PlaceBlueprint)
   | ({ op: "transfer_assembly" } & TransferAssembly)
   | ({ op: "destroy_assembly" } & DestroyAssembly)
-  | ({ op: "raise_signal" } & RaiseSignal)
+  | ({ op: "signal" } & Signal)
   | ({ op: "set_input" } & SetInput);
 
 /** Operations that apply whole or not at all. */
