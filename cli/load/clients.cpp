@@ -47,16 +47,18 @@ struct CompressedCheckpoint {
     }
 };
 
-/// The members of a ServerMessage, with each tick read only as far as its hash.
-template <std::size_t... Rest>
-auto heardOf(std::index_sequence<Rest...> /*rest*/)
-    -> std::variant<wire::Welcome, wire::Goodbye, wire::Replies, wire::Checkpoint, wire::Status,
-                    Unread<Rest>..., CompressedCheckpoint>;
+template <class Message, std::size_t Tag>
+using HeardAs = std::conditional_t<
+    std::is_same_v<Message, wire::TickUpdate>, wire::Checkpoint,
+    std::conditional_t<std::is_same_v<Message, wire::CompressedTick>, CompressedCheckpoint,
+                       std::conditional_t<(Tag < 5), Message, Unread<Tag>>>>;
+
+/// The members of a ServerMessage. Those up to Status are read, and each tick as far as its hash.
+template <std::size_t... Tag>
+auto heardOf(std::index_sequence<Tag...> /*tags*/)
+    -> std::variant<HeardAs<std::variant_alternative_t<Tag, wire::ServerMessage>, Tag>...>;
 using Heard =
-    decltype(heardOf(std::make_index_sequence<std::variant_size_v<wire::ServerMessage> - 6>()));
-static_assert(
-    std::is_same_v<std::variant_alternative_t<std::variant_size_v<Heard> - 1, wire::ServerMessage>,
-                   wire::CompressedTick>);
+    decltype(heardOf(std::make_index_sequence<std::variant_size_v<wire::ServerMessage>>()));
 
 struct TickSighting {
     Tick tick = 0;
