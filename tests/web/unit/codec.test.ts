@@ -67,6 +67,7 @@ test("what is left out has its default or stays out, and -0 survives", () => {
   assert.deepEqual(roundTrip(tables.SetBody, { settings: { angle: -0, spin: 0 } }), {
     body: "",
     settings: { angle: -0, spin: 0 },
+    data: [],
   });
   assert.deepEqual(roundTrip(tables.Explode, { radius: -0 }), {
     center: { x: 0, y: 0 },
