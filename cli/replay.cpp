@@ -1,9 +1,11 @@
 #include <utility>
 
 #include "input/recordings.hpp"
+#include "input/rules.hpp"
 #include "options/execution.hpp"
 #include "output/progress.hpp"
 #include "output/records.hpp"
+#include "pawl/replay/rules_check.hpp"
 #include "pawl/replay/summary.hpp"
 #include "pawl/replay/verify.hpp"
 #include "subcommands.hpp"
@@ -18,6 +20,7 @@ struct ReplayOptions {
     std::string journal;
     std::optional<Tick> from;
     std::optional<Tick> to;
+    std::string rules;
     RecordPrinter printer;
     ExecutionOptions execution;
 };
@@ -40,6 +43,35 @@ void noteMismatch(const Replayer& replayer) {
                 hashText(replayer.world().hash()));
 }
 
+void printDifference(const replay::RulesDifference& difference, bool asJson) {
+    if (asJson) {
+        protocol::JsonWriter json;
+        json.beginObject().member("tick", difference.tick).member("command", difference.command);
+        json.member("journal", difference.recorded).member("rules", difference.issued);
+        printLine(json.member("error", difference.failure).endObject().str());
+        return;
+    }
+    const auto show = [](const Optional<Command>& command) {
+        return command ? protocol::toJson(*command) : "nothing";
+    };
+    printLine("tick " + std::to_string(difference.tick) + ": the rules differ at their command " +
+              std::to_string(difference.command) + "\n  journal: " + show(difference.recorded) +
+              "\n  rules:   " + show(difference.issued) +
+              (difference.failure ? "\n  they failed: " + *difference.failure : ""));
+}
+
+Exit replayRules(const ReplayOptions& options, Replayer& replayer, Tick to) {
+    rules::LuaRules rules(loadRules(options.rules));
+    const Tick start = replayer.world().tick();
+    if (const auto difference = replay::checkRules(replayer, rules, to)) {
+        printDifference(*difference, options.printer.json());
+        return Exit::refuted;
+    }
+    printNotice("the rules issue what the journal has, from tick " + std::to_string(start) +
+                " to " + std::to_string(replayer.world().tick()));
+    return Exit::success;
+}
+
 Exit replayJournal(ReplayOptions& options) {
     const Tick to = options.to.value_or(replay::lastTick);
     requireRange(options.from.value_or(0), to);
@@ -52,6 +84,7 @@ Exit replayJournal(ReplayOptions& options) {
         throw Error(ErrorCode::invalid,
                     options.journal + ": the journal starts at tick " + std::to_string(start));
     }
+    if (!options.rules.empty()) return replayRules(options, replayer, to);
     Progress progress(start, end);
     bool first = true;
     const replay::Verification found = replay::verify(replayer, to, [&](const Replayer& step) {
@@ -90,6 +123,10 @@ void addReplay(Subcommand& pawl) {
     command.option("--from", options->from, "Seek to this tick, through the keyframe before it")
         .valueName("T");
     command.option("--to", options->to, "Stop at this tick").valueName("T");
+    command
+        .option("--rules", options->rules,
+                "Instead, find where this Lua file's commands first differ from the journal's")
+        .valueName("FILE");
     options->printer.addTo(command);
     options->execution.addTo(command);
     command.footer("Example:\n  pawl replay data/main --from 7200 --every 60");

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "input/rules.hpp"
 #include "input/scenes.hpp"
 #include "options/secret_file.hpp"
 #include "options/serve_options.hpp"
@@ -70,6 +71,7 @@ server::ServerOptions resolve(const ServeOptions& given) {
     if (!given.noMain) {
         options.mainScene = given.scene.empty() ? protocol::Scene() : loadScene(given.scene);
     }
+    if (!given.rules.empty()) options.rulesFile = loadRules(given.rules);
     if (given.makeSecret && options.secret.empty() && !options.insecure) {
         options.secret = madeSecret(given);
     }

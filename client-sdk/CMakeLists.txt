@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 pawl_add_library(client_core ${sources})
 pawl_public_headers(client_core core/include)
-target_link_libraries(pawl_client_core PUBLIC pawl::protocol)
+target_link_libraries(pawl_client_core PUBLIC pawl::rules)
 
 # pawl::client puts it on a socket.
 if(PAWL_BUILD_CLIENT)

@@ -60,9 +60,10 @@ if(TARGET pawl_workers)
 endif()
 pawl_install_part(protocol "Messages, scenes, snapshots and journals"
                   TARGETS files protocol BASE sim LIBRARIES zstd)
+pawl_install_part(rules "Shared rules, in C++ or Lua" TARGETS rules BASE protocol LIBRARIES lua5.4-c++)
 if(TARGET pawl_replay)
   pawl_install_part(replay "Seeks, verifies, compares and copies recordings"
-                    TARGETS replay BASE protocol)
+                    TARGETS replay BASE rules)
 endif()
 
 set(client_needs "")
@@ -73,14 +74,14 @@ if(PAWL_BUILD_CLIENT)
   endif()
 endif()
 pawl_install_part(client "The client: replicas, prediction and viewers"
-                  TARGETS client client_core BASE protocol ${client_needs})
+                  TARGETS client client_core BASE rules ${client_needs})
 
 if(TARGET pawl_c)
   pawl_install_part(c "The client's C API" TARGETS c)
 endif()
 
 if(PAWL_BUILD_SERVER)
-  pawl_install_part(server "The server, for embedding" TARGETS server server_core BASE protocol
+  pawl_install_part(server "The server, for embedding" TARGETS server server_core BASE rules
                     PACKAGES Threads OpenSSL spdlog MODULES openssl spdlog
                     LIBRARIES cpp-httplib prometheus-cpp-core wslay http_parser uriparser brotlidec z)
 endif()

@@ -136,6 +136,9 @@ void Binder::real(const Node& node, const TypeInfo& type, void* value,
 }
 
 void Binder::pair(const Node& node, const TypeInfo& type, void* value, const FieldInfo& field) {
+    if (packedIds_ && type.kind == Kind::id && node.type == Node::Type::whole) {
+        return store(value, unpackId(node.negative ? 0 - node.bits : node.bits));
+    }
     if (node.type != Node::Type::array || node.size() != 2) {
         const bool tooMany = node.type == Node::Type::array && node.size() > 2;
         mismatch(node, field.name,
@@ -224,7 +227,7 @@ void Binder::table(const Node& node, const TypeInfo& type, void* value, const Fi
         auto& ref = *static_cast<Ref*>(value);
         if (node.type == Node::Type::text) {
             read(node, ref.name, field.name, limits::nameBytes.value);
-        } else if (node.type == Node::Type::array) {
+        } else if (node.type == Node::Type::array || packedIds_) {
             read(node, ref.id, field.name);
         } else {
             mismatch(node, field.name, "a name, or an id as [player, counter]");

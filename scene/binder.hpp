@@ -13,6 +13,10 @@ std::vector<FieldInfo> jsonFields(const TypeInfo& type);
 /// Whether a shape of this type takes this field.
 bool shapeTakes(ShapeType type, std::string_view field);
 
+inline Id unpackId(std::uint64_t packed) {
+    return {static_cast<PlayerId>(packed >> 32U), static_cast<std::uint32_t>(packed)};
+}
+
 class Binder {
 public:
     using Keys = std::span<const std::string_view>;
@@ -46,6 +50,8 @@ public:
 
     /// Off for a script, whose commands the world refuses when their tick comes.
     void setCheckRanges(bool check) { checkRanges_ = check; }
+    /// On for Lua, where an id is one whole number.
+    void setPackedIds(bool packed) { packedIds_ = packed; }
     [[noreturn]] void fail(const Node& at, ErrorCode code, const std::string& cause) const;
 
 private:
@@ -76,6 +82,7 @@ private:
     const Document* document_;
     std::vector<Scope> scopes_;
     bool checkRanges_ = true;
+    bool packedIds_ = false;
     std::uint64_t memoryBytes_ = 0;
 };
 

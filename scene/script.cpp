@@ -12,8 +12,8 @@ std::vector<Command> ScriptCursor::take(Tick tick) {
 
 std::vector<std::string> ScriptCursor::describeRefusals(const TickResult& result) const {
     std::vector<std::string> messages;
-    for (std::size_t i = 0; i < result.outcomes.size(); ++i) {
-        if (const Outcome& outcome = result.outcomes[i]; !outcome.ok()) {
+    for (std::size_t i = 0; i < next_ - first_; ++i) {
+        if (const Outcome& outcome = result.outcomes.at(i); !outcome.ok()) {
             messages.push_back(
                 scene_->source + ":" + std::to_string(scene_->script.at(first_ + i).line) +
                 ": refused at tick " + std::to_string(result.tick - 1) + ": " + outcome.message);

@@ -5,7 +5,7 @@ pawl_public_headers(server_core include)
 target_include_directories(pawl_server_core PRIVATE .)
 target_include_directories(pawl_server_core SYSTEM PRIVATE ${PAWL_UTF8_INCLUDE}
                            ${PAWL_XXHASH_INCLUDE})
-target_link_libraries(pawl_server_core PUBLIC pawl::protocol)
+target_link_libraries(pawl_server_core PUBLIC pawl::rules)
 
 # pawl::server puts them on threads, sockets and files.
 if(UNIX)

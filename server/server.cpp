@@ -33,6 +33,8 @@ void checkTicketOptions(const ServerOptions& options) {
 
 ServerOptions checked(ServerOptions options) {
     checkTicketOptions(options);
+    // So that a mistake in them stops the start, and not the first room.
+    if (!options.rulesFile.text.empty()) const rules::LuaRules loaded(options.rulesFile);
     if (options.secret.empty() && !options.insecure && !isLoopback(options.host)) {
         throw Error(ErrorCode::invalid,
                     "anyone who can reach " + options.host +
@@ -210,6 +212,10 @@ World Server::world(const std::string& room) const {
 
 void Server::setPaused(const std::string& room, bool paused) {
     setRoomPaused(*parts_->rooms.room(room), paused);
+}
+
+void Server::setRules(const std::string& room, protocol::RulesFile file) {
+    setRoomRules(*parts_->rooms.room(room), std::move(file));
 }
 
 void Server::step(const std::string& room, std::uint32_t ticks) {

@@ -40,6 +40,7 @@ target_link_libraries(pawl_schema_check PUBLIC pawl::protocol pawl::test_paths
 pawl_add_test(protocol_tests unit/protocol pawl::files pawl::schema_check)
 target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol)
 add_dependencies(protocol_tests pawl)
+pawl_add_test(rules_tests unit/rules pawl::rules pawl::files pawl::test_paths)
 pawl_add_test(replay_tests unit/replay pawl::replay pawl::workers)
 pawl_add_library(process support/server_process.cpp)
 target_include_directories(pawl_process PUBLIC .)

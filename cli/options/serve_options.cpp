@@ -94,6 +94,9 @@ void ServeOptions::declare(Subcommand& command) {
     command.option("--config", config, "Settings, one `name = value` a line").valueName("FILE");
     command.option("--scene", scene, "The world of room \"main\" [an empty one]").valueName("FILE");
     command
+        .option("--rules", rules, "Lua rules, for \"main\" and for new rooms that are given none")
+        .valueName("FILE");
+    command
         .option("--data", server.dataFolder,
                 "Keeps each room's journal, and resumes those that it has [a temporary folder]")
         .valueName("DIR");

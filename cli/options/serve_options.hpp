@@ -10,6 +10,7 @@ struct ServeOptions {
     server::ServerOptions server{.dataFolder = ""};
     std::string config;
     std::string scene;
+    std::string rules;
     std::optional<std::uint16_t> httpPort;
     SecretOption secret;
     std::vector<std::string> otherSecrets;

@@ -29,6 +29,9 @@ Options checked(Options options, bool recordJournal) {
         require(prediction->minInputDelayTicks <= prediction->maxInputDelayTicks,
                 "minInputDelayTicks must not be above maxInputDelayTicks");
         require(prediction->maxTicks <= 1000, "prediction may run at most 1000 ticks ahead");
+        require(prediction->smoothingTicks >= 0 && prediction->smoothingTicks <= 1000,
+                "smoothingTicks must be from 0 to 1000");
+        require(prediction->snapMeters >= 0, "snapMeters must not be negative");
     }
     check(options.view);
     return options;
@@ -111,8 +114,7 @@ const Scenery& Core::scenery() const {
 }
 
 std::vector<Pose> Core::poses() const {
-    return session_->isReplica() ? session_->replica_.poses().sample()
-                                 : session_->viewer_.poses().sample();
+    return session_->isReplica() ? session_->replica_.poses() : session_->viewer_.poses().sample();
 }
 
 }  // namespace pawl::client

@@ -3,8 +3,8 @@
 namespace pawl::client {
 
 EventLedger::Key EventLedger::keyOf(const Event& event) {
-    return {event.type,   event.subject, event.bodyA, event.bodyB,
-            event.shapeA, event.shapeB,  event.player};
+    return {event.type,   event.subject, event.bodyA,  event.bodyB,
+            event.shapeA, event.shapeB,  event.player, event.name};
 }
 
 EventLedger::Table::iterator EventLedger::nearest(Tick tick, const Event& event, bool onlyDoubted) {

@@ -18,7 +18,8 @@ public:
     void cancelDoubted(std::vector<Notice>& notices);
 
 private:
-    using Key = std::tuple<EventType, Id, Id, Id, std::uint32_t, std::uint32_t, PlayerId>;
+    using Key =
+        std::tuple<EventType, Id, Id, Id, std::uint32_t, std::uint32_t, PlayerId, std::string>;
     struct Open {
         EventNotice notice;
         bool doubted = false;

@@ -3,20 +3,25 @@
 #include <algorithm>
 
 namespace pawl::client {
+namespace {
+
+void sortById(std::vector<Pose>& poses) {
+    if (!std::ranges::is_sorted(poses, {}, &Pose::id)) std::ranges::sort(poses, {}, &Pose::id);
+}
+
+}  // namespace
 
 std::vector<Pose> posesOf(const World& world) {
     std::vector<Pose> poses;
     for (const BodyState& body : world.bodies()) {
         poses.push_back({body.id, body.position, body.angle, body.awake});
     }
+    sortById(poses);
     return poses;
 }
 
 void PoseHistory::add(Tick tick, std::vector<Pose> poses) {
-    const auto byId = [](const Pose& a, const Pose& b) { return a.id < b.id; };
-    if (!std::is_sorted(poses.begin(), poses.end(), byId)) {
-        std::sort(poses.begin(), poses.end(), byId);
-    }
+    sortById(poses);
     while (!frames_.empty() && frames_.back().tick >= tick) frames_.pop_back();
     frames_.push_back({tick, std::move(poses)});
     if (frames_.size() > maxFrames) frames_.pop_front();

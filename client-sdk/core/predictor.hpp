@@ -1,9 +1,11 @@
-// A second world that runs ahead of the confirmed one with this client's own commands. While the
-// server's hashes match its own it takes one step a tick; when one differs it rolls back.
+// A second world that runs ahead of the confirmed one with this client's own commands and the
+// shared rules. While the server's hashes match its own it takes one step a tick; when one differs
+// it rolls back.
 #pragma once
 
 #include <deque>
 
+#include "corrections.hpp"
 #include "event_ledger.hpp"
 #include "pose_history.hpp"
 
@@ -18,13 +20,17 @@ struct PlannedCommand {
 
 class Predictor {
 public:
-    explicit Predictor(Execution execution) : world_({}, {}, execution) {}
+    Predictor(const PredictionOptions& options, Execution execution)
+        : world_({}, {}, execution), rules_(options.rules), corrections_(options) {}
+
+    /// A file that does not load leaves no rules, and says why in `rulesError`.
+    void useRules(const protocol::RulesFile& file);
 
     /// The confirmed world was replaced or lost: cancels every prediction.
     void reset(std::vector<Notice>& notices);
     /// Call it after each step of the confirmed world. True if this step shows that a prediction
-    /// which had held so far is wrong.
-    bool confirm(const wire::TickUpdate& update, std::span<const Event> events,
+    /// which had held so far is wrong. Unless it `isNew`, the game has already heard its events.
+    bool confirm(const wire::TickUpdate& update, const TickResult& result, bool isNew,
                  std::vector<Notice>& notices);
 
     struct Goal {
@@ -39,9 +45,14 @@ public:
     void predict(const World& confirmed, const Goal& goal, std::vector<Notice>& notices);
 
     [[nodiscard]] const World& world() const { return world_; }
+    [[nodiscard]] const std::string& rulesError() const { return rulesError_; }
+    [[nodiscard]] Corrections& corrections() { return corrections_; }
+    [[nodiscard]] const Corrections& corrections() const { return corrections_; }
 
 private:
     void rewindTo(const World& confirmed);
+    /// True if the rules ran, and did not fail.
+    bool step(std::span<const Command> commands, bool withRules);
 
     World world_;
     /// The predicted hash of each tick past the confirmed one.
@@ -50,6 +61,15 @@ private:
     /// The last of the client's commands that `world_` has run.
     std::uint64_t lastSequence_ = 0;
     EventLedger ledger_;
+
+    std::shared_ptr<rules::SharedRules> rules_;
+    std::string rulesError_;
+    /// What the rules are told of the last step: of the confirmed world, and of `world_`.
+    std::vector<Event> confirmedEvents_;
+    std::vector<Event> events_;
+    Corrections corrections_;
+    /// `world_` has been drawn, so that a change to it would be seen.
+    bool shown_ = false;
 
     SavedWorld copy_;
     /// `world_` at a confirmed tick, and the confirmed commands of up to 64 ticks since.

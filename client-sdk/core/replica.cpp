@@ -15,7 +15,7 @@ constexpr Tick journalKeyframeTicks = 3600;
 
 Replica::Replica(const Options& options, bool recordJournal, Output& out)
     : options_(options), out_(out), recordJournal_(recordJournal) {
-    if (options.prediction) predictor_.emplace(options.execution);
+    if (options.prediction) predictor_.emplace(*options.prediction, options.execution);
 }
 
 void Replica::welcome(bool resumed) {
@@ -107,9 +107,7 @@ const TickResult* Replica::receive(const wire::TickUpdate& update, bool worthDra
 }
 
 void Replica::tell(const wire::TickUpdate& update, const TickResult& result) {
-    std::span<const Event> events;
     if (isNew()) {
-        events = result.events;
         for (const Change& change : result.changes) {
             out_.notices.emplace_back(ChangeNotice{update.tick, change});
         }
@@ -118,10 +116,12 @@ void Replica::tell(const wire::TickUpdate& update, const TickResult& result) {
         }
     }
     if (predictor_) {
-        rollbacks_ += predictor_->confirm(update, events, out_.notices) ? 1 : 0;
+        rollbacks_ += predictor_->confirm(update, result, isNew(), out_.notices) ? 1 : 0;
         return;
     }
-    for (const Event& event : events) out_.notices.emplace_back(EventNotice{update.tick, event});
+    if (!isNew()) return;
+    for (const Event& event : result.events)
+        out_.notices.emplace_back(EventNotice{update.tick, event});
 }
 
 void Replica::diverge(std::uint64_t serverHash, std::uint64_t ownHash) {
@@ -149,6 +149,24 @@ void Replica::receive(const wire::Desync& report) {
     if (!untold_) ++desyncs_;
     untold_ = report;
     tellOfDesync();
+}
+
+void Replica::receive(const wire::RoomRules& rules) {
+    if (predictor_ && wantsRules()) predictor_->useRules(rules.file);
+}
+
+bool Replica::wantsRules() const {
+    return options_.prediction && options_.prediction->roomRules && !options_.prediction->rules;
+}
+
+std::string Replica::rulesError() const {
+    return predictor_ ? predictor_->rulesError() : "";
+}
+
+std::vector<Pose> Replica::poses() const {
+    std::vector<Pose> poses = poses_.sample();
+    if (predictor_) predictor_->corrections().applyTo(poses);
+    return poses;
 }
 
 void Replica::tellOfDesync() {
@@ -182,6 +200,7 @@ void Replica::show(const Pace& pace, PlayerId player, std::span<const PlannedCom
     }
     const Predictor::Goal goal{std::max(static_cast<Tick>(pace.predicted), world_->tick()), player,
                                plan, options_.keepPoses ? &poses_ : nullptr};
+    predictor_->corrections().seek(pace.predicted);
     predictor_->predict(*world_, goal, out_.notices);
     // The tick after the newest is still open to input, so draw the step that led up to it.
     poses_.seek(pace.predicted - 1);

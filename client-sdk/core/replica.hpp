@@ -22,6 +22,7 @@ public:
     const TickResult* receive(const wire::TickUpdate& update, bool worthDrawing);
     void receive(const wire::StateRequest& request);
     void receive(const wire::Desync& report);
+    void receive(const wire::RoomRules& rules);
 
     /// Tells the server the confirmed hash, if `everyTicks` have passed since the last time.
     void reportHash(Tick everyTicks);
@@ -34,7 +35,10 @@ public:
     [[nodiscard]] bool isNew() const { return world_ && world_->tick() > toldUpTo_; }
     /// How much of a snapshot has come, while one is awaited.
     [[nodiscard]] Optional<double> loading() const;
-    [[nodiscard]] const PoseHistory& poses() const { return poses_; }
+    /// For drawing.
+    [[nodiscard]] std::vector<Pose> poses() const;
+    [[nodiscard]] bool wantsRules() const;
+    [[nodiscard]] std::string rulesError() const;
     [[nodiscard]] std::uint64_t rollbacks() const { return rollbacks_; }
     [[nodiscard]] std::uint64_t desyncs() const { return desyncs_; }
 

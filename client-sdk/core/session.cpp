@@ -63,6 +63,7 @@ void Core::Session::greet() {
     hello.build = protocol::buildDescription();
     hello.compressedTicks = true;
     hello.eventTypes = namesOf(EventType{}).size();
+    hello.wantsRules = replica_.wantsRules();
     viewChanged_ = false;
     send(out_, std::move(hello));
 }
@@ -184,6 +185,7 @@ void Core::Session::updateStatus(const Pace& pace) {
     status_.queuedBytes = outbox_.bytes() + frames_.bufferedBytes();
     status_.rollbacks = replica_.rollbacks();
     status_.desyncs = replica_.desyncs();
+    status_.rulesError = replica_.rulesError();
 }
 
 }  // namespace pawl::client

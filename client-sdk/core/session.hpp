@@ -34,7 +34,6 @@ private:
     void handle(const wire::Replies& replies);
     void handle(const wire::TickUpdate& update);
     void handle(const wire::CompressedTick& compressed);
-    void handle(const wire::RoomRules& rules);
     void handle(const wire::Status& status);
     void handle(const wire::Pong& pong);
     void handle(wire::Poses frame);

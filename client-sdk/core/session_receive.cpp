@@ -139,8 +139,6 @@ void Core::Session::handle(const wire::TickUpdate& update) {
     if (replica_.isNew()) verified_ = result;
 }
 
-void Core::Session::handle(const wire::RoomRules& /*rules*/) {}
-
 void Core::Session::handle(const wire::Status& status) {
     if (status.state != status_.roomState) {
         pacer_.restart(status_.tickRate, status_.pacing, status.state == wire::RoomState::running);

@@ -104,7 +104,8 @@ std::optional<RecoveredRoom> recoverJournal(Storage& storage,
         requireHash(replayer, file);
         endsInKeyframe = replayer.keyframe() != nullptr;
         if (const Keyframe* keyframe = replayer.keyframe()) {
-            room = {World(), keyframe->metadata, keyframe->script};
+            room = {World(), keyframe->metadata, keyframe->script, keyframe->rules,
+                    keyframe->events};
         } else if (const Optional<Bytes>& metadata = replayer.record()->metadata;
                    metadata && room) {
             room->metadata = *metadata;
@@ -119,6 +120,7 @@ std::optional<RecoveredRoom> recoverJournal(Storage& storage,
     if (room) {
         room->world = std::move(replayer).takeWorld();
         room->script = stillToRun(room->script, room->world.tick());
+        if (!endsInKeyframe) room->events = room->world.lastResult().events;
     }
     if (revision != simulationRevision && !endsInKeyframe) {
         warn(file + ": written by simulation revision " + std::to_string(revision) +

@@ -23,6 +23,7 @@ struct ReplicaStream {
     Tick start = 0;
     Tick sent = 0;
     bool compresses = false;
+    bool wantsRules = false;
     /// Nothing is sent while its desync is being traced.
     bool suspended = false;
     /// Three resyncs, and one more every two minutes.

@@ -60,6 +60,7 @@ void Conversations::admit(ConnectionId connection, const wire::Hello& hello,
     client.pass = passOf(hello);
     client.feed = hello.feed;
     client.replica.compresses = hello.compressedTicks;
+    client.replica.wantsRules = hello.wantsRules && hello.feed == wire::Feed::replica;
     client.viewer.knownEvents = eventsKnownTo(hello);
     client.lastHeard = now;
     client.active = hello.feed != wire::Feed::replica;
@@ -126,6 +127,7 @@ void Conversations::welcome(Client& client, const wire::Hello& hello) {
     if (client.feed == wire::Feed::viewer) room_.viewers.loadNewViewers();
     room_.clients.send(client, std::move(message));
     room_.clients.send(client, room_.run.status());
+    room_.rules.sendTo(client);
     room_.report.log(LogLevel::info, client.label + " joined (role " + std::string(nameOf(role)) +
                                          ", feed " + std::string(nameOf(client.feed)) + ")");
 }

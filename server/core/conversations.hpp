@@ -21,6 +21,7 @@ public:
         ViewerFeed& viewers;
         Desyncs& desyncs;
         Match& match;
+        const RoomRules& rules;
     };
 
     explicit Conversations(const Parts& parts) : room_(parts) {}

@@ -21,7 +21,8 @@ Pacer::Pacer(Ticker& ticker, const RunState& run, const Timeline& timeline, Room
       clock_(timeline.world().settings().tickRate.value_or(60), now, phase) {}
 
 Optional<Time> Pacer::nextTick() const {
-    if (run_.ending() || run_.held() || ticker_.waitsForDisk()) return std::nullopt;
+    if (run_.ending() || run_.held() || run_.halted() || ticker_.waitsForDisk())
+        return std::nullopt;
     if (!run_.runsByClock()) {
         return stepTarget_ > timeline_.last() ? Optional<Time>(Time::min()) : std::nullopt;
     }

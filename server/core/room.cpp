@@ -12,28 +12,30 @@ Bytes encodeExport(RoomExport exported) {
 
 Room::Room(RoomHost& host, RoomSetup setup, RoomStart start, Time now)
     : limits_(setup.limits),
-      rules_(std::move(setup.rules)),
       onNews_(std::move(setup.onNews)),
       timeline_(std::move(start.world), checked(start.settings).keyframeTicks, limits_),
       report_(std::move(setup.name), host, timeline_),
       jobs_(host, [this](Time at, const std::function<void()>& body) { enter(at, body); }),
       clients_(host),
+      rules_({std::move(setup.rules), std::move(setup.sharedRules), std::move(start.rules),
+              std::move(start.events)},
+             timeline_, report_, clients_),
       journal_(timeline_, jobs_, report_, std::move(setup.journal), start.settings),
       run_(start.settings, timeline_, journal_),
       roster_(limits_, timeline_, clients_, report_, now),
-      match_({timeline_, report_, clients_, roster_, rules_.get()}, std::move(start.match),
+      match_({timeline_, report_, clients_, roster_, &rules_}, std::move(start.match),
              start.passes),
       hostCommands_(limits_, timeline_, report_, std::move(start.script), std::move(start.issued)),
       replicas_(timeline_, clients_, jobs_, report_),
       viewers_(limits_, timeline_, clients_, jobs_),
       desyncs_(timeline_, clients_, jobs_, report_, replicas_, std::move(setup.storeBundle)),
       ticker_({limits_, run_, clients_, timeline_, report_, journal_, roster_, hostCommands_,
-               viewers_, match_},
-              rules_, static_cast<Tick>(setup.stagger.value_or(0) * start.settings.keyframeTicks)),
+               viewers_, match_, rules_},
+              static_cast<Tick>(setup.stagger.value_or(0) * start.settings.keyframeTicks)),
       pacer_(ticker_, run_, timeline_, report_, now, setup.stagger),
       conversations_({limits_, run_, timeline_, pacer_, journal_, clients_, report_, roster_,
-                      replicas_, viewers_, desyncs_, match_}) {
-    if (!start.resumed && rules_) hostCommands_.issue(match_.start());
+                      replicas_, viewers_, desyncs_, match_, rules_}) {
+    if (!start.resumed) hostCommands_.issue(match_.start());
     if (match_.finished()) run_.finishMatch();
     journal_.open(ticker_.keyframeHeader(), now);
     announced_ = state();
@@ -75,6 +77,7 @@ void Room::settle(Time now) {
            journal_.hasWritten(waiters_.begin()->second.keyframes)) {
         waiters_.extract(waiters_.begin()).mapped().done();
     }
+    if (run_.halted()) giveUpSteps();
     if (run_.matchFinished() && journal_.durable() == timeline_.last()) endMatch();
     const Optional<RunState::Closing>& closing = run_.closing();
     if (closing && (journal_.durable() == timeline_.last() || !journal_.error().empty())) {
@@ -100,13 +103,23 @@ void Room::tellState() {
 void Room::endMatch() {
     conversations_.dismissForFinish();
     const bool isNews = !std::exchange(matchEnded_, true);
-    // Steps that were asked for past the last tick are as done as they will ever be.
-    while (waiters_.upper_bound(timeline_.last()) != waiters_.end()) {
-        waiters_.extract(std::prev(waiters_.end())).mapped().done();
-    }
+    giveUpSteps();
     if (!isNews) return;
     report_.log(LogLevel::info, "the match has finished");
     tell(RoomNews::Kind::finished, match().result);
+}
+
+void Room::giveUpSteps() {
+    pacer_.cancelSteps();
+    while (waiters_.upper_bound(timeline_.last()) != waiters_.end()) {
+        auto waiter = waiters_.extract(std::prev(waiters_.end()));
+        waiter.key() = timeline_.last();
+        if (timeline_.published() < timeline_.last()) {
+            waiters_.insert(std::move(waiter));
+        } else {
+            waiter.mapped().done();
+        }
+    }
 }
 
 void Room::tell(RoomNews::Kind kind, std::string text) const {
@@ -176,6 +189,7 @@ void Room::submit(Command command, Tick tick, OnReply onReply, Time now) {
 
 void Room::setPaused(bool paused, std::string reason, Time now) {
     refuseIfHeld();
+    if (!paused && run_.halted()) enter(now, [&] { run_.setHalt({}); });
     if (paused == run_.settings().paused || run_.ending()) return;
     enter(now, [&] {
         catchUpIfDozing(now);
@@ -191,6 +205,7 @@ void Room::step(std::uint32_t ticks, std::function<void()> done, Time now) {
     if (run_.runsByClock()) {
         throw Error(ErrorCode::misuse, "the clock runs this room; pause it before stepping it");
     }
+    if (run_.halted()) throw Error(ErrorCode::misuse, "the room is paused, since " + run_.cause());
     waiters_.emplace(pacer_.requestSteps(ticks), Waiter{0, std::move(done)});
     wake(now, 1);
 }
@@ -221,6 +236,18 @@ void Room::pardon(const std::string& player, Time now) {
     }
     enter(now, [&] {
         match_.pardon(player);
+        journal_.addKeyframe(ticker_.keyframeHeader());
+    });
+}
+
+void Room::setRules(protocol::RulesFile file, Time now) {
+    refuseIfHeld();
+    refuseIfMatchFinished();
+    enter(now, [&] { catchUpIfDozing(now); });
+    rules_.replace(std::move(file));
+    enter(now, [&] {
+        report_.log(LogLevel::info, "its rules were replaced");
+        run_.setHalt({});
         journal_.addKeyframe(ticker_.keyframeHeader());
     });
 }

@@ -44,6 +44,8 @@ struct RoomSetup {
     Optional<double> stagger{};
     /// May be null. It is called from within the room's events, and never from its constructor.
     OnNews onNews{};
+    /// May be null. A Lua file takes their place.
+    std::shared_ptr<rules::SharedRules> sharedRules{};
 };
 
 inline constexpr unsigned maxBurstTicks = 8;
@@ -81,6 +83,9 @@ public:
     /// Like a pause, these two outlast a restart once `whenPublished` is done. They throw Error.
     void kick(const std::string& player, const std::string& reason, bool ban, Time now);
     void pardon(const std::string& player, Time now);
+    /// Replaces its Lua rules, and goes on if they had failed. Throws Error if they do not load.
+    void setRules(protocol::RulesFile file, Time now);
+    [[nodiscard]] const protocol::RulesFile& rulesFile() const { return rules_.file(); }
     /// A held room takes no tick and nothing from the host, so an export of it stays true. Unlike
     /// a pause, a hold does not outlast a restart.
     void setHeld(bool held, Time now);
@@ -117,6 +122,8 @@ private:
     void tellState();
     /// Once the last tick is durable: tells the clients and the directory.
     void endMatch();
+    /// Steps that were asked for past the last tick are as done as they will ever be.
+    void giveUpSteps();
     void tell(RoomNews::Kind kind, std::string text) const;
     /// Takes the ticks that a dozing room has put off, so that what comes next follows them.
     void catchUpIfDozing(Time now);
@@ -124,12 +131,12 @@ private:
 
     // Each part refers only to those above it.
     const RoomLimits limits_;
-    const std::shared_ptr<Rules> rules_;
     const OnNews onNews_;
     Timeline timeline_;
     RoomReport report_;
     RoomJobs jobs_;
     ClientTable clients_;
+    RoomRules rules_;
     RoomJournal journal_;
     RunState run_;
     Roster roster_;

@@ -14,7 +14,9 @@ Optional<RoomStart> recoverRoom(protocol::Storage& journal,
                      std::move(metadata.issued),
                      metadata.match.value_or(MatchRecord{}),
                      std::move(metadata.passes),
-                     true};
+                     true,
+                     std::move(recovered->rules),
+                     std::move(recovered->events)};
 }
 
 RoomStart importRoom(Bytes file) {

@@ -18,6 +18,9 @@ struct RoomStart {
     std::vector<Pass> passes{};
     /// It comes from a journal, so its rules have been started before.
     bool resumed = false;
+    protocol::RulesFile rules{};
+    /// Of the last step, for the shared rules.
+    std::vector<Event> events{};
 };
 
 /// The room that a journal holds, or nothing if there is no journal. Throws Error on damage.

@@ -5,7 +5,7 @@ namespace pawl::server {
 wire::RoomState RunState::state() const {
     if (failure_) return wire::RoomState::failed;
     if (!journal_.error().empty()) return wire::RoomState::diskFailed;
-    return settings_.paused || held_ ? wire::RoomState::paused : wire::RoomState::running;
+    return settings_.paused || held_ || halt_ ? wire::RoomState::paused : wire::RoomState::running;
 }
 
 wire::Status RunState::status() const {
@@ -15,7 +15,7 @@ wire::Status RunState::status() const {
         status.message = "the server's disk has failed";
     }
     if (status.state == wire::RoomState::paused) {
-        status.message = held_ ? "it is moving to another server" : pauseReason_;
+        status.message = held_ ? "it is moving to another server" : halt_.value_or(pauseReason_);
     }
     return status;
 }

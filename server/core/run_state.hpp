@@ -1,5 +1,5 @@
-// Whether a room may run, and if not, why: it is paused, held, finished, closing or failed, or its
-// disk has failed.
+// Whether a room may run, and if not, why: it is paused, held, halted, finished, closing or failed,
+// or its disk has failed.
 #pragma once
 
 #include "core/room_journal.hpp"
@@ -19,6 +19,8 @@ public:
 
     [[nodiscard]] const RoomSettings& settings() const { return settings_; }
     [[nodiscard]] bool held() const { return held_; }
+    /// Its shared rules have failed. Unlike a pause, that does not outlast a restart.
+    [[nodiscard]] bool halted() const { return halt_.has_value(); }
     [[nodiscard]] const Optional<std::string>& failure() const { return failure_; }
     [[nodiscard]] const Optional<Closing>& closing() const { return closing_; }
     [[nodiscard]] bool matchFinished() const { return matchFinished_; }
@@ -35,6 +37,7 @@ public:
 
     void setPaused(bool paused, std::string reason);
     void setHeld(bool held) { held_ = held; }
+    void setHalt(Optional<std::string> reason) { halt_ = std::move(reason); }
     void fail(std::string message) { failure_ = std::move(message); }
     void finishMatch() { matchFinished_ = true; }
     void close(Closing closing) { closing_ = std::move(closing); }
@@ -45,6 +48,7 @@ private:
     const RoomJournal& journal_;
     std::string pauseReason_;
     bool held_ = false;
+    Optional<std::string> halt_;
     bool matchFinished_ = false;
     Optional<std::string> failure_;
     Optional<Closing> closing_;

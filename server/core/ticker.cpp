@@ -27,7 +27,7 @@ std::vector<Command> Ticker::gatherCommands(Time now) {
         if (bots.contains(joining)) room_.roster.addJoins(commands, joining);
     });
     if (!bots.empty()) room_.roster.addJoins(commands, std::nullopt);
-    room_.roster.addCommands(commands, budget, rules_.get());
+    room_.roster.addCommands(commands, budget, room_.rules.mayVeto() ? &room_.rules : nullptr);
     room_.roster.addLeaves(commands, now);
     return commands;
 }
@@ -37,14 +37,15 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
     const bool hadIssued = !room_.hostCommands.issued().empty();
     std::vector<Command> commands = gatherCommands(now);
 
-    const TickResult& result = room_.timeline.advance(commands);
-    if (rules_) room_.hostCommands.issue(rules_->afterTick(world, commands, result));
+    const TickResult& result = room_.rules.advance(commands, now);
+    room_.hostCommands.issue(room_.rules.afterTick(world, commands, result));
     room_.match.afterTick(commands, result);
     const Counts counts = world.counts();
     quiet_ = commands.empty() && counts.awakeBodies == 0;
 
     protocol::TickRecord record = protocol::makeTickRecord(
         world, {result.tick, std::move(commands), world.hash()}, result.events);
+    record.ruledCommands = static_cast<std::uint32_t>(room_.rules.ruledCommands());
     RoomMetadata changes = metadata();
     if (room_.match.takeChanges(changes) || hadIssued || !changes.issued.empty()) {
         record.metadata = protocol::encode(changes);
@@ -58,6 +59,10 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
     room_.timeline.history().add(record.sealed.hash, std::move(record.sealed.commands));
     keyframeIfDue();
     if (room_.match.finished()) room_.run.finishMatch();
+    if (const Optional<std::string>& failure = room_.rules.failure()) {
+        room_.report.log(LogLevel::error, "paused, since its rules failed: " + *failure);
+        room_.run.setHalt("its rules failed: " + *failure);
+    }
 }
 
 void Ticker::keyframeIfDue() {
@@ -83,12 +88,14 @@ protocol::Keyframe Ticker::keyframeHeader() const {
     }
     RoomMetadata all = metadata();
     room_.match.addAllTo(all);
-    return {.tick = timeline.last(),
-            .hash = hash,
-            .revision = simulationRevision,
-            .build = protocol::buildDescription(),
-            .metadata = protocol::encode(all),
-            .script = room_.hostCommands.remainingScript()};
+    protocol::Keyframe keyframe{.tick = timeline.last(),
+                                .hash = hash,
+                                .revision = simulationRevision,
+                                .build = protocol::buildDescription(),
+                                .metadata = protocol::encode(all),
+                                .script = room_.hostCommands.remainingScript()};
+    room_.rules.addTo(keyframe);
+    return keyframe;
 }
 
 }  // namespace pawl::server

@@ -4,6 +4,7 @@
 
 #include "core/host_commands.hpp"
 #include "core/match.hpp"
+#include "core/room_rules.hpp"
 #include "core/run_state.hpp"
 #include "core/viewer_feed.hpp"
 
@@ -22,12 +23,11 @@ public:
         HostCommands& hostCommands;
         ViewerFeed& viewers;
         Match& match;
+        RoomRules& rules;
     };
 
-    /// `rules` may be null. Keyframes come `keyframeLead` ticks before the multiples of their
-    /// interval.
-    Ticker(const Parts& parts, std::shared_ptr<Rules> rules, Tick keyframeLead)
-        : room_(parts), rules_(std::move(rules)), keyframeLead_(keyframeLead) {}
+    /// Keyframes come `keyframeLead` ticks before the multiples of their interval.
+    Ticker(const Parts& parts, Tick keyframeLead) : room_(parts), keyframeLead_(keyframeLead) {}
 
     /// `tickRate` is 0 when ticks come on request.
     void takeTick(Time now, std::uint32_t tickRate);
@@ -49,7 +49,6 @@ private:
     [[nodiscard]] RoomMetadata metadata() const;
 
     Parts room_;
-    std::shared_ptr<Rules> rules_;
     Tick keyframeLead_;
     bool quiet_ = false;
 };

@@ -22,12 +22,20 @@ public:
 
     /// The result lasts until this thread advances any room again.
     const TickResult& advance(std::span<const Command> commands) {
-        thread_local Workspace workspace;
-        return world_.advance(commands, workspace);
+        return world_.advance(commands, workspace());
+    }
+    rules::Turn advance(std::span<const Command> commands, rules::SharedRules& shared,
+                        std::vector<Event>& events) {
+        return rules::advance(world_, commands, shared, events, &workspace());
     }
     void publishThrough(Tick tick) { published_ = std::max(published_, tick); }
 
 private:
+    static Workspace& workspace() {
+        thread_local Workspace ofThisThread;
+        return ofThisThread;
+    }
+
     World world_;
     History history_;
     Tick published_;

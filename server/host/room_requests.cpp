@@ -48,6 +48,21 @@ void setRoomPaused(RoomHandle& room, bool paused) {
           &room);
 }
 
+void setRoomRules(RoomHandle& room, protocol::RulesFile file) {
+    const auto replace = [file = std::move(file)](Room& itself, Time now, const auto& answer) {
+        itself.setRules(file, now);
+        itself.whenPublished(answer, now);
+    };
+    await(ask<void>(room, replace), &room);
+}
+
+protocol::RulesFile roomRules(RoomHandle& room) {
+    const auto read = [](Room& itself, Time /*now*/, const auto& answer) {
+        answer(itself.rulesFile());
+    };
+    return await(ask<protocol::RulesFile>(room, read), &room);
+}
+
 void checkStepTicks(std::uint32_t ticks) {
     if (ticks > maxStepTicks) {
         throw Error(ErrorCode::outOfRange,

@@ -30,6 +30,8 @@ T await(std::future<T> future, const RoomHandle* room) {
 
 World copyWorld(RoomHandle& room);
 void setRoomPaused(RoomHandle& room, bool paused);
+void setRoomRules(RoomHandle& room, protocol::RulesFile file);
+protocol::RulesFile roomRules(RoomHandle& room);
 /// Throws if `stepRoom` would refuse this many.
 void checkStepTicks(std::uint32_t ticks);
 void stepRoom(RoomHandle& room, std::uint32_t ticks);

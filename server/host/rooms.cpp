@@ -78,7 +78,10 @@ std::shared_ptr<RoomHandle> Rooms::launch(const std::string& name,
                     .limits = options_.limits,
                     .rules = options_.makeRules ? options_.makeRules(name) : nullptr,
                     .storeBundle = std::bind_front(storeBundle, folder_.pathOf(name))};
+    if (options_.makeSharedRules) setup.sharedRules = options_.makeSharedRules(name);
     lock.unlock();
+    const bool takesServersRules = start.resumed ? name == "main" : start.rules.text.empty();
+    if (takesServersRules && !options_.rulesFile.text.empty()) start.rules = options_.rulesFile;
     return std::make_shared<RoomRunner>(threads_, log_, meters_, std::move(setup), std::move(start),
                                         [this, onEnded = std::move(onEnded)] { post(onEnded); });
 }

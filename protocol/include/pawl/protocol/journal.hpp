@@ -209,6 +209,9 @@ struct RecoveredRoom {
     Bytes metadata{};
     /// What has yet to run.
     std::vector<ScriptedCommand> script{};
+    RulesFile rules{};
+    /// Of the last step, unless it ends in a keyframe whose writer had no shared rules.
+    std::vector<Event> events{};
 };
 
 /// Rebuilds the world at a journal's last tick from its last keyframe, and trims a torn tail.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pawl/protocol/wire.hpp"
-#include "pawl/world.hpp"
+#include "pawl/rules/game.hpp"
 
 namespace pawl::server {
 
@@ -94,14 +94,7 @@ struct Identity {
 /// Of a room's game settings, and of its result, as JSON with no spaces.
 inline constexpr std::size_t maxGameJsonBytes = 64 << 10;
 
-/// Ends a player's connection, and refuses the ticket that they came with.
-struct Kick {
-    PlayerId player = hostPlayer;
-    /// The player is told its first 256 bytes.
-    std::string reason{};
-    /// Refuses every ticket for that player's name.
-    bool ban = false;
-};
+using Kick = rules::Kick;
 
 struct Rulings {
     std::vector<Kick> kicks{};

@@ -87,6 +87,11 @@ struct ServerOptions {
     std::uint32_t stopMillis = 18'000;
     /// If false, the constructor returns while rooms recover; see `Server::awaitRecovery`.
     bool waitForRecovery = true;
+
+    /// Lua rules: for "main" at every start, and for new rooms that are given none.
+    protocol::RulesFile rulesFile{};
+    /// Like `makeRules`, for the rules that clients run too. A room's Lua rules take their place.
+    std::function<std::unique_ptr<rules::SharedRules>(const std::string& room)> makeSharedRules{};
 };
 
 /// Any thread may call these except a room's own, so Rules must not. They throw Error, with
@@ -124,6 +129,8 @@ public:
     [[nodiscard]] World world(const std::string& room) const;
 
     void setPaused(const std::string& room, bool paused);
+    /// Replaces its Lua rules, and goes on if they had failed. With no text, it removes them.
+    void setRules(const std::string& room, protocol::RulesFile file);
     /// For a paused or stepped room. Returns once the ticks are in the journal.
     void step(const std::string& room, std::uint32_t ticks = 1);
     /// As the host, unless the command names a player. The future throws if the room ends first.

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "pawl/protocol/wire.hpp"
-#include "pawl/world.hpp"
+#include "pawl/rules/game.hpp"
 
 namespace pawl::client {
 
@@ -22,6 +22,16 @@ struct PredictionOptions {
     std::uint32_t maxInputDelayTicks = 4;
     /// The predicted world waits when it is this far past the confirmed one.
     std::uint32_t maxTicks = 60;
+
+    /// `poses` hides a correction, and lets it fade by two thirds in about this long. 0 shows it
+    /// at once, as is any that is further than `snapMeters`.
+    float smoothingTicks = 4;
+    float snapMeters = 3;
+
+    /// [the room's Lua rules, if it has any] They run on each predicted tick, within a poll.
+    std::shared_ptr<rules::SharedRules> rules{};
+    /// If false, the room's Lua rules are neither fetched nor run.
+    bool roomRules = true;
 };
 
 struct Options {
@@ -103,6 +113,8 @@ struct Status {
     std::uint64_t receivedBytes = 0;
     std::uint64_t rollbacks = 0;
     std::uint64_t desyncs = 0;
+    /// How the shared rules last failed in prediction, which went on without them for a while.
+    std::string rulesError{};
 };
 
 /// Counts a client's commands from 1.

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "pawl/protocol/json_writer.hpp"
+#include "pawl/protocol/storage.hpp"
+#include "pawl/rules/lua_rules.hpp"
+
+namespace pawl::cli {
+
+/// Throws Error. The limit allows for a file in UTF-16.
+inline protocol::RulesFile loadRules(const std::string& path) {
+    const Bytes bytes = protocol::readFile(path, 4 * protocol::RulesFile::maxBytes.value);
+    return rules::readRulesFile(path, protocol::asText(bytes));
+}
+
+}  // namespace pawl::cli

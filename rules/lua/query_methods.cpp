@@ -1,0 +1,212 @@
+// Reading the world. What does not exist gives nil or an empty list, since events and predictions
+// often mention what has gone.
+#include "lua/game_methods.hpp"
+#include "pawl/protocol/json_writer.hpp"
+
+namespace pawl::rules::lua {
+namespace {
+
+constexpr double instructionsPerSearch = 200;
+
+Id findAt(lua_State* state, const World& world, EntityType type) {
+    return lua_isnoneornil(state, 2) ? Id{} : world.find(type, refAt(state, 2));
+}
+
+void setLabels(Fields& fields, const World& world, Id id) {
+    fields.set("id", id);
+    if (const std::string name = world.name(id); !name.empty()) fields.set("name", name);
+    if (const std::string tag = world.tag(id); !tag.empty()) fields.set("tag", tag);
+}
+
+int readBody(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Id id = findAt(state, world, EntityType::body);
+    if (!id) return 0;
+    const BodyState body = world.body(id);
+    Fields fields(state, 12);
+    setLabels(fields, world, id);
+    fields.set("type", nameOf(body.type)).set("owner", body.owner).set("mass", body.mass);
+    fields.set("position", body.position).set("angle", body.angle);
+    fields.set("velocity", body.velocity).set("spin", body.spin);
+    fields.set("awake", body.awake).set("enabled", body.enabled);
+    return 1;
+}
+
+int readJoint(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Id id = findAt(state, world, EntityType::joint);
+    if (!id) return 0;
+    const JointState joint = world.joint(id);
+    const JointDef def = world.jointDef(id);
+    Fields fields(state, 9);
+    setLabels(fields, world, id);
+    fields.set("type", nameOf(def.type)).set("owner", def.owner);
+    fields.set("body_a", def.bodyA).set("body_b", def.bodyB);
+    fields.set("force", joint.force).set("torque", joint.torque);
+    return 1;
+}
+
+int readDefinition(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Id id = entityAt(state, world, 2);
+    if (!id) return 0;
+    if (world.find(EntityType::body, id)) {
+        push(state, world.bodyDef(id));
+    } else {
+        push(state, world.jointDef(id));
+    }
+    return 1;
+}
+
+int readTag(lua_State* state) {
+    const World& world = gameOf(state).world();
+    // An id is not looked up first, so that what this tick has destroyed still has its tag.
+    const Id id = lua_isinteger(state, 2) != 0 ? refAt(state, 2).id : entityAt(state, world, 2);
+    const std::string tag = world.tag(id);
+    if (!tag.empty()) push(state, tag);
+    return tag.empty() ? 0 : 1;
+}
+
+int readData(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Id id = entityAt(state, world, 2);
+    if (lua_isnoneornil(state, 3)) {
+        Sandbox::of(state).charge(4 * limits::dataPerEntity.value);
+        push(state, world.data(id));
+    } else {
+        push(state, world.datum(id, textAt(state, 3)));
+    }
+    return 1;
+}
+
+int readValue(lua_State* state) {
+    const Bytes value = gameOf(state).world().value(textAt(state, 2));
+    if (value.empty()) return 0;
+    try {
+        pushJson(state, protocol::asText(value), "value");
+    } catch (const Error&) {
+        // It was written by `set_value`, which takes any bytes.
+        push(state, value);
+    }
+    return 1;
+}
+
+int pushIds(lua_State* state, const std::vector<Id>& ids) {
+    return pushList(state, ids, [&](Id id) {
+        lua_pushinteger(state, packId(id));
+        return true;
+    });
+}
+
+int listTagged(lua_State* state) {
+    return pushIds(state, gameOf(state).world().bodiesTagged(textAt(state, 2)));
+}
+
+int listJoints(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Id body = findAt(state, world, EntityType::body);
+    return pushIds(state, body ? world.jointsOf(body) : std::vector<Id>{});
+}
+
+int listContacts(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Id body = findAt(state, world, EntityType::body);
+    const auto contacts = body ? world.contactsOf(body) : std::vector<BodyContact>{};
+    return pushList(state, contacts, [&](const BodyContact& contact) {
+        Fields fields(state, 8);
+        fields.set("other", contact.other).set("sensor", contact.sensor);
+        fields.set("shape", contact.shape).set("other_shape", contact.otherShape);
+        fields.set("normal", contact.normal).set("point", contact.point);
+        fields.set("separation", contact.separation).set("impulse", contact.impulse);
+        return true;
+    });
+}
+
+/// It also pays for the search.
+QueryFilter filterAt(lua_State* state, const World& world, int index) {
+    Sandbox::of(state).charge(instructionsPerSearch);
+    QueryFilter filter;
+    if (lua_isnoneornil(state, index)) return filter;
+    luaL_checktype(state, index, LUA_TTABLE);
+    lua_getfield(state, index, "mask");
+    filter.mask = static_cast<std::uint32_t>(luaL_optinteger(state, -1, filter.mask));
+    lua_getfield(state, index, "sensors");
+    filter.sensors = lua_toboolean(state, -1) != 0;
+    lua_getfield(state, index, "ignore");
+    filter.ignoreBody = entityAt(state, world, lua_gettop(state));
+    return filter;
+}
+
+Vec2 translationAt(lua_State* state, int index) {
+    const Point translation = pointAt(state, index);
+    return {static_cast<float>(translation.x), static_cast<float>(translation.y)};
+}
+
+int pushHits(lua_State* state, const std::vector<CastHit>& hits) {
+    return pushList(state, hits, [&](const CastHit& hit) {
+        Fields fields(state, 5);
+        fields.set("body", hit.body).set("shape", hit.shape).set("fraction", hit.fraction);
+        fields.set("point", hit.point).set("normal", hit.normal);
+        return true;
+    });
+}
+
+int pushShapes(lua_State* state, const std::vector<ShapeRef>& shapes) {
+    return pushList(state, shapes, [&](const ShapeRef& shape) {
+        Fields(state, 2).set("body", shape.body).set("shape", shape.shape);
+        return true;
+    });
+}
+
+int castRay(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Point from = pointAt(state, 2);
+    const Vec2 translation = translationAt(state, 3);
+    return pushHits(state, world.castRay(from, translation, filterAt(state, world, 4)));
+}
+
+int castShape(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const ShapeDef shape = shapeAt(state, 2);
+    const Point from = pointAt(state, 3);
+    const double angle = luaL_checknumber(state, 4);
+    const Vec2 translation = translationAt(state, 5);
+    return pushHits(state,
+                    world.castShape(shape, from, angle, translation, filterAt(state, world, 6)));
+}
+
+int overlapPoint(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Point point = pointAt(state, 2);
+    return pushShapes(state, world.overlapPoint(point, filterAt(state, world, 3)));
+}
+
+int overlapShape(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const ShapeDef shape = shapeAt(state, 2);
+    const Point position = pointAt(state, 3);
+    const double angle = luaL_optnumber(state, 4, 0);
+    return pushShapes(state, world.overlapShape(shape, position, angle, filterAt(state, world, 5)));
+}
+
+}  // namespace
+
+void addQueryMethods(lua_State* state) {
+    const std::array<luaL_Reg, 14> methods{{{"body", metered<readBody>},
+                                            {"joint", metered<readJoint>},
+                                            {"definition", metered<readDefinition>},
+                                            {"tag", metered<readTag>},
+                                            {"data", metered<readData>},
+                                            {"get", metered<readValue>},
+                                            {"tagged", metered<listTagged>},
+                                            {"joints", metered<listJoints>},
+                                            {"contacts", metered<listContacts>},
+                                            {"cast_ray", metered<castRay>},
+                                            {"cast_shape", metered<castShape>},
+                                            {"overlap_point", metered<overlapPoint>},
+                                            {"overlap_shape", metered<overlapShape>},
+                                            {}}};
+    luaL_setfuncs(state, methods.data(), 0);
+}
+
+}  // namespace pawl::rules::lua
