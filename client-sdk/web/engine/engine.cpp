@@ -56,7 +56,7 @@ wire::Definitions describeChanges(const World& world, const std::vector<client::
 
 wire::Definitions describeGame(const World& world) {
     wire::Definitions game;
-    for (const PlayerState& player : world.players()) {
+    for (const pawl::PlayerState& player : world.players()) {
         if (!player.present || player.id == hostPlayer) continue;
         game.players.push_back({player.id, player.name, player.team, player.role});
     }
