@@ -1,5 +1,9 @@
+#include <set>
+
 #include "admin/client.hpp"
 #include "admin/responses.hpp"
+#include "input/game_settings.hpp"
+#include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/storage.hpp"
 #include "subcommands.hpp"
@@ -8,6 +12,15 @@ namespace pawl::cli {
 namespace {
 
 constexpr std::size_t maxUploadBytes = 64 << 20;
+
+const std::string& pathPart(const std::string& text) {
+    const auto isSafe = [](char each) {
+        return std::isalnum(each & 0xFF) != 0 || each == '-' || each == '.';
+    };
+    if (std::ranges::all_of(text, isSafe)) return text;
+    throw Error(ErrorCode::invalid,
+                protocol::quote(text) + " is no room's id, nor a bundle's name");
+}
 
 /// One of `pawl room`'s verbs, which is one request.
 struct Verb {
@@ -23,14 +36,41 @@ struct Verb {
     std::map<std::string, std::string> parameters{};
     bool purge = false;
     bool json = false;
+    /// The file of the game's settings, for a new room.
+    std::string game{};
+    /// The id of a closed room, or "latest". Empty for the open room.
+    std::string closedId{};
+    /// What follows `suffix` in the path.
+    std::string item{};
 
     void addParameter(Subcommand& command, const std::string& flag, const std::string& name,
                       const std::string& valueName, const std::string& help) {
         command.option(flag, parameters[name], help).valueName(valueName);
     }
 
+    [[nodiscard]] std::string pathOfRoom() const {
+        const std::string path = roomPath(room);
+        return closedId.empty() ? path : "/closed/" + room + "/" + pathPart(closedId);
+    }
+
+    /// The scene and the game's settings, as one body.
+    [[nodiscard]] std::string envelopeOf(const std::string& scene) const {
+        protocol::JsonWriter envelope;
+        envelope.beginObject().key("game").raw(loadGameSettings(game));
+        if (scene.empty()) return envelope.endObject().str();
+        const protocol::FileType type = protocol::identifyFile(Bytes(scene.begin(), scene.end()));
+        if (type == protocol::FileType::journal || type == protocol::FileType::snapshot) {
+            throw Error(ErrorCode::invalid,
+                        "--game goes with a scene, not a snapshot or a journal");
+        }
+        // The server could not name the file and line of a mistake.
+        static_cast<void>(protocol::readScene(scene, upload));
+        return envelope.key("scene").raw(protocol::compactJson(scene, upload)).endObject().str();
+    }
+
     [[nodiscard]] AdminRequest request() const {
-        AdminRequest made{method, forOneRoom ? roomPath(room) + suffix : suffix};
+        AdminRequest made{method, forOneRoom ? pathOfRoom() + suffix : suffix};
+        if (!item.empty()) made.path += "/" + pathPart(item);
         for (const auto& [name, value] : parameters) {
             if (!value.empty()) made.query.emplace(name, value);
         }
@@ -39,6 +79,7 @@ struct Verb {
             made.body = protocol::asText(
                 protocol::readFile(upload == "-" ? "/dev/stdin" : upload, maxUploadBytes));
         }
+        if (!game.empty()) made.body = envelopeOf(made.body);
         return made;
     }
 
@@ -61,7 +102,9 @@ using AddOptions = std::function<void(Subcommand&, Verb&)>;
 
 void addVerb(Subcommand& room, const std::string& name, const std::string& summary,
              const std::string& method, const std::string& suffix, const AddOptions& more = {}) {
-    auto verb = std::make_shared<Verb>(Verb{method, suffix, name != "list" && name != "drain"});
+    auto verb = std::make_shared<Verb>(
+        Verb{method, suffix,
+             !std::set<std::string>{"list", "drain", "events", "closed"}.contains(name)});
     Subcommand command = room.subcommand(name, summary);
     if (verb->forOneRoom) command.option("room", verb->room, "The room's name").required();
     if (more) more(command, *verb);
@@ -73,6 +116,7 @@ void addVerb(Subcommand& room, const std::string& name, const std::string& summa
 void addCreateOptions(Subcommand& command, Verb& verb) {
     command.option("file", verb.upload,
                    "A scene, a snapshot or a journal in one file [an empty world]");
+    command.option("--game", verb.game, "The game's own settings, as JSON").valueName("FILE");
     verb.addParameter(command, "--pacing", "pacing", "NAME", "real_time, lockstep or stepped");
     verb.addParameter(command, "--input-timeout-ms", "input_timeout_millis", "N",
                       "In lockstep, the longest that a tick waits");
@@ -85,6 +129,52 @@ void addCreateOptions(Subcommand& command, Verb& verb) {
 
 void addOutput(Subcommand& command, Verb& verb) {
     command.option("file", verb.download, "Where to write it").required();
+}
+
+void addClosedOption(Subcommand& command, Verb& verb) {
+    command.option("--closed", verb.closedId, "Of a closed room: its id, or latest")
+        .valueName("ID");
+}
+
+void addPlayer(Subcommand& command, Verb& verb) {
+    command.option("player", verb.parameters["player"], "The player's name").required();
+}
+
+void addKickOptions(Subcommand& command, Verb& verb) {
+    addPlayer(command, verb);
+    verb.addParameter(command, "--reason", "reason", "TEXT", "What the player is told");
+}
+
+/// What a backend does during a match, and after it.
+void addMatchVerbs(Subcommand& room) {
+    addVerb(room, "kick", "Disconnect a player, and refuse their ticket", "POST", "/kick",
+            addKickOptions);
+    addVerb(room, "ban", "Kick a player, and refuse all their tickets", "POST", "/ban",
+            addKickOptions);
+    addVerb(room, "unban", "Let a banned or kicked player back", "DELETE", "/ban", addPlayer);
+    addVerb(room, "events", "Show which rooms were created, finished, closed and more", "GET",
+            "/events", [](Subcommand& command, Verb& verb) {
+                verb.addParameter(command, "--after", "after", "CURSOR",
+                                  "From an earlier answer, or now [the oldest event]");
+                verb.addParameter(command, "--wait-ms", "wait_millis", "N",
+                                  "How long to wait for an event [0]");
+            });
+    addVerb(room, "closed", "List the closed rooms that are kept", "GET", "/closed",
+            [](Subcommand& command, Verb& verb) {
+                command.option("room", verb.parameters["room"], "Only those of this name");
+            });
+    addVerb(room, "result", "Show how a closed room ended", "GET", "",
+            [](Subcommand& command, Verb& verb) {
+                verb.closedId = "latest";
+                addClosedOption(command, verb);
+            });
+    addVerb(room, "desyncs", "List a room's desync bundles", "GET", "/desyncs", addClosedOption);
+    addVerb(room, "desync", "Download a desync bundle", "GET", "/desyncs",
+            [](Subcommand& command, Verb& verb) {
+                command.option("bundle", verb.item, "Its name, as listed").required();
+                addOutput(command, verb);
+                addClosedOption(command, verb);
+            });
 }
 
 }  // namespace
@@ -113,12 +203,14 @@ void addRoom(Subcommand& pawl) {
                 addOutput(command, verb);
                 verb.addParameter(command, "--from", "from", "TICK", "The first tick needed");
                 verb.addParameter(command, "--to", "to", "TICK", "The last tick");
+                addClosedOption(command, verb);
             });
     addVerb(room, "blueprint", "Download a body's assembly, as JSON for place_blueprint", "GET",
             "/blueprint", [](Subcommand& command, Verb& verb) {
                 command.option("body", verb.parameters["body"], "Any body of it").required();
                 addOutput(command, verb);
             });
+    addMatchVerbs(room);
     addRoomMove(room);
     addVerb(room, "drain", "Make the server take no new room", "POST", "/drain");
     addVerb(room, "close", "Close a room, and move its journal to .closed", "DELETE", "",

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "input/game_settings.hpp"
 #include "input/rules.hpp"
 #include "input/scenes.hpp"
 #include "options/secret_file.hpp"
@@ -70,6 +71,7 @@ server::ServerOptions resolve(const ServeOptions& given) {
     options.agonesPort = agonesPort();
     if (!given.noMain) {
         options.mainScene = given.scene.empty() ? protocol::Scene() : loadScene(given.scene);
+        if (!given.game.empty()) options.mainGameSettings = loadGameSettings(given.game);
     }
     if (!given.rules.empty()) options.rulesFile = loadRules(given.rules);
     if (given.makeSecret && options.secret.empty() && !options.insecure) {

@@ -34,7 +34,7 @@ public:
     }
 
     Exit run() {
-        while (verified_ < options_.ticks) {
+        while (verified_ < options_.ticks && !finished_) {
             client_->wait(client::microsPerSecond);
             for (const client::Notice& notice : client_->poll()) {
                 std::visit([this](const auto& each) { hear(each); }, notice);
@@ -43,7 +43,9 @@ public:
             if (!client_->journalFailure().empty()) {
                 throw Error(ErrorCode::io, client_->journalFailure());
             }
-            if (client_->status().phase == client::Phase::closed) return Exit::refuted;
+            if (client_->status().phase == client::Phase::closed && !finished_)
+                return Exit::refuted;
+            recordDue_ |= finished_ && client_->confirmed() != nullptr;
             if (std::exchange(recordDue_, false)) printRecord(*client_->confirmed());
             noteStatus(client_->status());
         }
@@ -89,6 +91,10 @@ private:
     }
 
     void hear(const client::Disconnected& lost) {
+        if (lost.reason == wire::CloseReason::finished) {
+            finished_ = true;
+            return printNotice("the match has finished: " + printable(lost.result));
+        }
         if (lost.retrying || client_->status().desyncs == 0) return reportDisconnect(lost);
         // The desync is the finding, and there may be no world left to make a record of.
         printNotice(printable(lost.message));
@@ -130,6 +136,7 @@ private:
     Tick verified_ = 0;
     bool recordDue_ = false;
     bool joined_ = false;
+    bool finished_ = false;
     int loadedTenths_ = 0;
     wire::RoomState roomState_ = wire::RoomState::running;
     /// As JSON, until it has been printed.

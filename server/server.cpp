@@ -6,6 +6,7 @@
 #include "admin/admin_api.hpp"
 #include "admin/agones.hpp"
 #include "host/certificate_watch.hpp"
+#include "host/room_files.hpp"
 #include "host/room_requests.hpp"
 #include "host/secrets.hpp"
 #include "net/processors.hpp"
@@ -184,14 +185,18 @@ bool Server::awaitRecovery(std::chrono::milliseconds patience) const {
 }
 
 void Server::createRoom(const std::string& name, const protocol::Scene& scene,
-                        const Optional<RoomSettings>& settings) {
-    parts_->rooms.create(name, {protocol::makeWorld(scene),
-                                settings.value_or(parts_->options.roomSettings), scene.script});
+                        const Optional<RoomSettings>& settings, std::string_view gameSettings) {
+    parts_->rooms.create(name, {.world = protocol::makeWorld(scene),
+                                .settings = settings.value_or(parts_->options.roomSettings),
+                                .script = scene.script,
+                                .match = newMatch(gameSettings)});
 }
 
 void Server::createRoom(const std::string& name, World world,
-                        const Optional<RoomSettings>& settings) {
-    parts_->rooms.create(name, {std::move(world), settings.value_or(parts_->options.roomSettings)});
+                        const Optional<RoomSettings>& settings, std::string_view gameSettings) {
+    parts_->rooms.create(name, {.world = std::move(world),
+                                .settings = settings.value_or(parts_->options.roomSettings),
+                                .match = newMatch(gameSettings)});
 }
 
 void Server::closeRoom(const std::string& name, bool purge) {
@@ -224,6 +229,37 @@ void Server::step(const std::string& room, std::uint32_t ticks) {
 
 std::future<wire::Reply> Server::submit(const std::string& room, Command command, Tick tick) {
     return submitToRoom(*parts_->rooms.room(room), std::move(command), tick);
+}
+
+void Server::kick(const std::string& room, const std::string& player, const std::string& reason,
+                  bool ban) {
+    kickFromRoom(*parts_->rooms.room(room), player, reason, ban);
+}
+
+void Server::unban(const std::string& room, const std::string& player) {
+    pardonInRoom(*parts_->rooms.room(room), player);
+}
+
+EventPage Server::events(const std::string& after, std::chrono::milliseconds patience) const {
+    return parts_->rooms.events(after, patience);
+}
+
+std::vector<ClosedRoom> Server::closedRooms(const std::string& name) const {
+    return listClosedRooms(parts_->folder.closedPath(), name);
+}
+
+RoomEnding Server::closedRoom(const std::string& name, const std::string& id) const {
+    return readEnding(findClosedRoom(parts_->folder.closedPath(), name, id));
+}
+
+Bytes Server::closedJournal(const std::string& name, const std::string& id, Tick from,
+                            Tick to) const {
+    return readJournal(findClosedRoom(parts_->folder.closedPath(), name, id).path, from, to);
+}
+
+Bytes Server::closedDesync(const std::string& name, const std::string& id,
+                           const std::string& bundle) const {
+    return readBundle(findClosedRoom(parts_->folder.closedPath(), name, id).path, bundle);
 }
 
 void Server::drain() {

@@ -28,6 +28,47 @@ std::string describeReply(const Json& reply) {
     return "ok at tick " + show(reply, "tick") + "\n";
 }
 
+std::string describeEvent(const Json& event) {
+    std::string text = show(event, "position") + " " + show(event, "room") + " (id " +
+                       show(event, "id") + "): " + show(event, "type") + " at tick " +
+                       show(event, "tick");
+    for (const char* key : {"cause", "result", "to"}) {
+        if (event.contains(key)) text += std::string(", ") + key + " " + show(event, key);
+    }
+    return text + "\n";
+}
+
+std::string describeClosedRoom(const Json& room) {
+    std::string text = show(room, "name") + " (id " + show(room, "id") + "): closed";
+    for (const char* key : {"tick", "hash", "game", "result"}) {
+        if (room.contains(key)) text += std::string(", ") + key + " " + show(room, key);
+    }
+    return text + "\n";
+}
+
+/// The answers about kicks, events and closed rooms.
+std::string describeMatches(const Json& response) {
+    std::string text;
+    for (const char* key : {"kicked", "banned", "unbanned"}) {
+        if (response.contains(key)) text += show(response, key) + ": " + key + "\n";
+    }
+    for (const Json& ban : response.value("bans", Json::array())) {
+        text += "  banned " + show(ban, "player") + ": " + show(ban, "reason") + "\n";
+    }
+    for (const Json& event : response.value("events", Json::array())) text += describeEvent(event);
+    if (response.contains("cursor")) text += "cursor " + show(response, "cursor") + "\n";
+    for (const Json& room : response.value("closed_rooms", Json::array())) {
+        text += describeClosedRoom(room);
+    }
+    if (response.contains("closed_millis")) text += describeClosedRoom(response);
+    // In an open room's summary, this is a count.
+    if (const Json bundles = response.value("desyncs", Json()); bundles.is_array()) {
+        for (const Json& name : bundles)
+            text += show(Json::object({{"name", name}}), "name") + "\n";
+    }
+    return text;
+}
+
 }  // namespace
 
 std::string errorMessage(const std::string& json) {
@@ -39,7 +80,7 @@ std::string describeResponse(const std::string& json) {
     std::string text;
     for (const Json& reply : response.value("replies", Json::array())) text += describeReply(reply);
     for (const Json& room : response.value("rooms", Json::array())) text += describeRoom(room);
-    if (response.contains("name")) text += describeRoom(response);
+    if (response.contains("state")) text += describeRoom(response);
     for (const Json& warning : response.value("warnings", Json::array())) {
         if (warning.is_string()) text += warning.get<std::string>() + "\n";
     }
@@ -52,6 +93,7 @@ std::string describeResponse(const std::string& json) {
         text += "draining, with " + show(response, "room_count") + " rooms left\n";
     }
     if (response.contains("closed")) text += show(response, "closed") + ": closed\n";
+    text += describeMatches(response);
     return text.empty() ? "none" : text.substr(0, text.size() - 1);
 }
 

@@ -58,6 +58,7 @@ std::unique_ptr<client::Client> ConnectOptions::connect(client::Options options,
 
 void reportDisconnect(const client::Disconnected& notice) {
     const std::string message = printable(notice.message);
+    if (notice.reason == wire::CloseReason::finished) throw Error(ErrorCode::io, message);
     if (!notice.retrying) throw Error(notice.code, message);
     printNotice(message + "; reconnecting");
 }

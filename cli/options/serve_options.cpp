@@ -93,6 +93,8 @@ void addOperatingOptions(Subcommand& command, ServeOptions& given) {
 void ServeOptions::declare(Subcommand& command) {
     command.option("--config", config, "Settings, one `name = value` a line").valueName("FILE");
     command.option("--scene", scene, "The world of room \"main\" [an empty one]").valueName("FILE");
+    command.option("--game", game, "The game's own settings for room \"main\", as JSON")
+        .valueName("FILE");
     command
         .option("--rules", rules, "Lua rules, for \"main\" and for new rooms that are given none")
         .valueName("FILE");

@@ -11,6 +11,7 @@ struct ServeOptions {
     std::string config;
     std::string scene;
     std::string rules;
+    std::string game;
     std::optional<std::uint16_t> httpPort;
     SecretOption secret;
     std::vector<std::string> otherSecrets;

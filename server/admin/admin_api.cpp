@@ -1,5 +1,6 @@
 #include "admin/admin_api.hpp"
 
+#include "admin/file_routes.hpp"
 #include "admin/page.hpp"
 #include "host/secrets.hpp"
 #include "net/site_guard.hpp"
@@ -55,6 +56,11 @@ HttpResponse AdminApi::handle(const HttpRequest& request) const {
         if (auto page = publicPageRoute(request, options_)) return *page;
         if (Optional<HttpResponse> refused = refusal(request)) return std::move(*refused);
         if (auto ticket = adminPageRoute(request, options_)) return *ticket;
+        // A server that is stopping may still have a last result to tell.
+        if (request.method == "GET" && request.path == "/events" &&
+            rooms_.phase() != Rooms::Phase::starting) {
+            return events_.handle(request);
+        }
         if (!rooms_.ask(&RoomDirectory::isOpen)) {
             throw Error(ErrorCode::io, "the server is starting or stopping");
         }
@@ -62,6 +68,9 @@ HttpResponse AdminApi::handle(const HttpRequest& request) const {
         if (request.method == "POST" && request.path == "/drain") {
             rooms_.drain();
             return describeServer();
+        }
+        if (request.path == "/closed" || request.path.starts_with("/closed/")) {
+            return routeClosed(request, rooms_.folder().closedPath());
         }
         return routeRooms(request, rooms_, options_.roomSettings);
     } catch (const Error& error) {

@@ -1,6 +1,7 @@
-// The HTTP port: probes, metrics and /rooms. docs/admin-api.md is the reference.
+// The HTTP port: probes, metrics, /rooms, /closed and /events. docs/admin-api.md is the reference.
 #pragma once
 
+#include "admin/event_route.hpp"
 #include "host/gate.hpp"
 #include "host/watchdog.hpp"
 #include "pawl/server/http.hpp"
@@ -27,6 +28,7 @@ private:
     const Watchdog& watchdog_;
     std::vector<std::string> tokens_;
     bool loopback_;
+    EventRoute events_{rooms_};
 };
 
 /// Serves /rooms and what is under it, for a request that is allowed. Throws Error.

@@ -1,10 +1,11 @@
 // The admin API's /rooms.
-#include <charconv>
-
 #include "admin/admin_api.hpp"
+#include "admin/file_routes.hpp"
+#include "admin/route_call.hpp"
 #include "core/names.hpp"
 #include "host/room_requests.hpp"
 #include "pawl/protocol/bundle.hpp"
+#include "pawl/protocol/json_text.hpp"
 #include "pawl/protocol/snapshot.hpp"
 
 namespace pawl::server {
@@ -15,16 +16,7 @@ using protocol::JsonWriter;
 constexpr std::size_t maxSceneBytes = 64 << 20;
 constexpr std::size_t maxCommandBytes = 4 << 20;
 constexpr std::size_t maxCommands = 1024;
-constexpr std::size_t maxJournalBytes = 256 << 20;
 constexpr auto replyTimeout = std::chrono::seconds(15);
-
-HttpResponse respond(const JsonWriter& json, int status = 200) {
-    return {status, json.str() + "\n"};
-}
-
-HttpResponse download(const Bytes& bytes) {
-    return {200, std::string(protocol::asText(bytes)), "application/octet-stream"};
-}
 
 void writeInfo(JsonWriter& json, const RoomInfo& room) {
     json.member("name", room.name).member("state", room.state);
@@ -42,6 +34,26 @@ void writeInfo(JsonWriter& json, const RoomInfo& room) {
         .member("lag_ticks", room.backlog.lagTicks)
         .member("overruns", room.counters.overruns)
         .member("desyncs", room.counters.desyncs);
+    if (!room.id.empty()) json.member("id", room.id);
+    if (room.result) json.key("result").raw(*room.result);
+}
+
+HttpResponse summaryOf(const RoomInfo& room, int status = 200,
+                       const std::vector<std::string>& warnings = {}) {
+    JsonWriter json;
+    writeInfo(json.beginObject(), room);
+    if (!warnings.empty()) json.member("warnings", warnings);
+    return respond(json.endObject(), status);
+}
+
+void writeMatch(JsonWriter& json, const MatchRecord& match) {
+    json.key("game").raw(match.gameSettings.empty() ? "{}" : match.gameSettings);
+    json.key("bans").beginArray();
+    for (const Exclusion& each : match.exclusions) {
+        if (!each.ban) continue;
+        json.beginObject().member("player", each.player).member("reason", each.reason).endObject();
+    }
+    json.endArray();
 }
 
 void writePlayers(JsonWriter& json, const World& world) {
@@ -66,15 +78,11 @@ void writeReply(JsonWriter& json, const wire::Reply& reply) {
     json.endObject();
 }
 
-bool isWholeNumber(const std::string& text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
-}
-
 /// One request about one room.
-class RoomCall {
+class RoomCall : Query {
 public:
     RoomCall(const HttpRequest& request, Rooms& rooms, std::string name)
-        : request_(request), rooms_(rooms), name_(std::move(name)) {}
+        : Query(request), request_(request), rooms_(rooms), name_(std::move(name)) {}
 
     [[nodiscard]] HttpResponse create(const RoomSettings& defaults) const {
         const std::string body = request_.readBody(maxSceneBytes);
@@ -85,15 +93,13 @@ public:
         if (protocol::identifyFile(bytes) == protocol::FileType::journal) {
             RoomStart start = importRoom({bytes.begin(), bytes.end()});
             start.settings = settingsFromQuery(start.settings);
-            rooms_.create(name_, std::move(start));
-        } else if (protocol::identifyFile(bytes) == protocol::FileType::snapshot) {
-            rooms_.create(name_, {World(protocol::decodeSnapshot(bytes)), settings});
-        } else {
-            const protocol::Scene scene = protocol::readScene(body.empty() ? "{}" : body, "scene");
-            rooms_.create(name_, {makeSceneWorld(scene), settings, scene.script});
-            return summary(201, scene.warnings);
+            return summaryOf(rooms_.create(name_, std::move(start)), 201);
         }
-        return summary(201);
+        if (protocol::identifyFile(bytes) == protocol::FileType::snapshot) {
+            return summaryOf(
+                rooms_.create(name_, {World(protocol::decodeSnapshot(bytes)), settings}), 201);
+        }
+        return createFromJson(body.empty() ? "{}" : std::string_view(body), settings);
     }
 
     [[nodiscard]] HttpResponse inspect() const {
@@ -104,6 +110,7 @@ public:
         if (info.state == wire::RoomState::running || info.state == wire::RoomState::paused) {
             const World world = copyWorld(*rooms_.room(name_));
             writePlayers(json, world);
+            writeMatch(json, copyMatch(*rooms_.room(name_)));
             json.key("values").beginArray();
             for (const std::string& key : world.keys()) {
                 json.beginObject().member("key", key).member("value", world.value(key)).endObject();
@@ -115,11 +122,7 @@ public:
 
     [[nodiscard]] HttpResponse close() const {
         allowQuery({"purge"});
-        const std::string purge = parameter("purge").value_or("false");
-        if (purge != "true" && purge != "false") {
-            throw Error(ErrorCode::invalid, "purge must be true or false");
-        }
-        rooms_.close(name_, purge == "true");
+        rooms_.close(name_, flag("purge"));
         return respond(JsonWriter().beginObject().member("closed", name_).endObject());
     }
 
@@ -139,9 +142,11 @@ public:
             throw Error(ErrorCode::misuse, "the clock runs this room; pause it before stepping it");
         }
         auto replies = submitBody();
-        stepRoom(*rooms_.room(name_), ticks);
+        // These ticks may finish the match, and then the directory forgets the room.
+        const std::shared_ptr<RoomHandle> room = rooms_.room(name_);
+        stepRoom(*room, ticks);
         JsonWriter json;
-        writeInfo(json.beginObject(), rooms_.info(name_));
+        writeInfo(json.beginObject(), room->info());
         writeReplies(json, replies, {});
         return respond(json.endObject());
     }
@@ -199,14 +204,23 @@ public:
         return respond(JsonWriter().value(copyWorld(*rooms_.room(name_)).blueprint(body)));
     }
 
-    [[nodiscard]] HttpResponse journal() const {
-        allowQuery({"from", "to"});
+    [[nodiscard]] HttpResponse kick(bool ban) const {
+        allowQuery({"player", "reason"});
+        request_.readBody(maxCommandBytes);
+        kickFromRoom(*rooms_.room(name_), player(), parameter("reason").value_or(""), ban);
+        return respond(
+            JsonWriter().beginObject().member(ban ? "banned" : "kicked", player()).endObject());
+    }
+
+    [[nodiscard]] HttpResponse unban() const {
+        allowQuery({"player"});
+        pardonInRoom(*rooms_.room(name_), player());
+        return respond(JsonWriter().beginObject().member("unbanned", player()).endObject());
+    }
+
+    [[nodiscard]] HttpResponse files(const std::string& route) const {
         // Only the name of a listed room may become a path.
-        const std::string path = rooms_.folder().pathOf(rooms_.info(name_).name);
-        const auto folder = protocol::openFolder(path, protocol::Access::read);
-        protocol::JournalReader reader(*folder);
-        return download(protocol::cutJournal(reader, number<Tick>("from", 0),
-                                             number("to", ~Tick{0}), maxJournalBytes));
+        return routeRoomFiles(request_, rooms_.folder().pathOf(rooms_.info(name_).name), route);
     }
 
 private:
@@ -225,38 +239,24 @@ private:
         }
     }
 
-    [[nodiscard]] HttpResponse summary(int status = 200,
-                                       const std::vector<std::string>& warnings = {}) const {
-        JsonWriter json;
-        writeInfo(json.beginObject(), rooms_.info(name_));
-        if (!warnings.empty()) json.member("warnings", warnings);
-        return respond(json.endObject(), status);
+    /// The body is a scene, or an envelope that may hold one.
+    [[nodiscard]] HttpResponse createFromJson(std::string_view body,
+                                              const RoomSettings& settings) const {
+        constexpr std::array<std::string_view, 2> keys{"scene", "game"};
+        std::map<std::string, std::string> envelope = protocol::readEnvelope(body, "scene", keys);
+        if (!envelope.empty()) body = envelope.try_emplace("scene", "{}").first->second;
+        const protocol::Scene scene = protocol::readScene(body, "scene");
+        RoomStart start{makeSceneWorld(scene), settings, scene.script};
+        start.match = newMatch(envelope["game"]);
+        return summaryOf(rooms_.create(name_, std::move(start)), 201, scene.warnings);
     }
 
-    void allowQuery(std::initializer_list<std::string_view> names) const {
-        for (const auto& [name, value] : request_.query) {
-            if (std::ranges::count(names, name) == 0 || request_.query.count(name) > 1) {
-                throw Error(ErrorCode::invalid,
-                            "unknown or repeated query parameter " + protocol::quote(name));
-            }
-        }
-    }
+    [[nodiscard]] HttpResponse summary() const { return summaryOf(rooms_.info(name_)); }
 
-    [[nodiscard]] Optional<std::string> parameter(const std::string& name) const {
-        const auto found = request_.query.find(name);
-        return found == request_.query.end() ? std::nullopt : Optional<std::string>(found->second);
-    }
-
-    template <class T>
-    [[nodiscard]] T number(const std::string& name, T value) const {
-        const Optional<std::string> text = parameter(name);
-        if (text &&
-            (!isWholeNumber(*text) ||
-             std::from_chars(text->data(), text->data() + text->size(), value).ec != std::errc())) {
-            throw Error(ErrorCode::invalid,
-                        name + " must be a whole number, not " + protocol::quote(*text));
-        }
-        return value;
+    [[nodiscard]] std::string player() const {
+        std::string name = parameter("player").value_or("");
+        if (name.empty()) throw Error(ErrorCode::invalid, "name the player, with ?player=NAME");
+        return name;
     }
 
     [[nodiscard]] RoomSettings settingsFromQuery(const RoomSettings& defaults) const {
@@ -350,10 +350,14 @@ HttpResponse routeRooms(const HttpRequest& request, Rooms& rooms, const RoomSett
         if (route == "DELETE/export") return call.cancelExport();
         if (route == "POST/redirect") return call.redirect();
         if (route == "GET/blueprint") return call.blueprint();
-        if (route == "GET/journal") return call.journal();
+        if (route == "POST/kick") return call.kick(false);
+        if (route == "POST/ban") return call.kick(true);
+        if (route == "DELETE/ban") return call.unban();
+        if (route == "GET/journal" || route.starts_with("GET/desyncs")) {
+            return call.files(rest.substr(slash));
+        }
     }
-    throw Error(ErrorCode::notFound, "no such route: " + request.method + " " +
-                                         protocol::quote(request.path) + "; try GET /rooms");
+    refuseRoute(request, "try GET /rooms");
 }
 
 }  // namespace pawl::server

@@ -47,8 +47,8 @@ public:
     /// Creates the room's folder if need be, and holds its lock.
     virtual std::shared_ptr<protocol::Storage> openJournal(const std::string& room) = 0;
     /// Takes a room's folder out of use, if it is still there. A crash leaves a sound journal, or
-    /// none. A purge needs no free space.
-    virtual void retire(const std::string& room, bool purge) = 0;
+    /// none. A purge needs no free space. `id` is the room's, and may be empty.
+    virtual void retire(const std::string& room, const std::string& id, bool purge) = 0;
     /// Removes the folder if it holds nothing but its lock, which has been let go. It never throws.
     virtual void removeIfEmpty(const std::string& room) = 0;
     /// For messages. It does not touch the disk.
@@ -61,6 +61,16 @@ public:
     /// The room that moved longest ago, or empty. It is never "main", nor a room that still has a
     /// folder: without its move, the next start would run either of those here as well.
     [[nodiscard]] virtual std::string oldestMove() const = 0;
+
+    /// The event feed's folder. Null if there is none, unless `create` is set.
+    virtual std::shared_ptr<protocol::Storage> openEvents(bool create) = 0;
+};
+
+/// The host posts each of these as an event of the directory's.
+struct RoomListeners {
+    /// The room has finished, and let go of its journal.
+    std::function<void()> onEnded;
+    OnNews onNews;
 };
 
 enum class JobOrder : std::uint8_t {
@@ -86,10 +96,13 @@ public:
     virtual void post(std::function<void()> event) = 0;
 
     /// From a job. Makes a room, which writes its first keyframe and then waits for its first
-    /// `visit`. Once it has finished and let go of its journal, the host posts `onEnded`.
+    /// `visit`.
     virtual std::shared_ptr<RoomHandle> launch(const std::string& name,
                                                std::shared_ptr<protocol::Storage> journal,
-                                               RoomStart start, std::function<void()> onEnded) = 0;
+                                               RoomStart start, RoomListeners listeners) = 0;
+
+    /// The time of day, which only labels rooms and events. Jobs may call it too.
+    [[nodiscard]] virtual std::uint64_t unixMicros() const = 0;
 
     /// `room` is empty for a line about the whole server.
     virtual void log(LogLevel level, const std::string& room, Optional<Tick> tick,

@@ -49,6 +49,15 @@ std::string checkedGameJson(std::string_view text, std::string_view what) {
     return json;
 }
 
+MatchRecord newMatch(std::string_view gameSettings) {
+    if (gameSettings.empty()) return {};
+    MatchRecord match{.gameSettings = checkedGameJson(gameSettings, "game settings")};
+    if (!match.gameSettings.starts_with('{')) {
+        throw Error(ErrorCode::invalid, "the game settings must be a JSON object");
+    }
+    return match;
+}
+
 std::uint64_t passOf(const wire::Hello& hello) {
     const std::string& text = hello.ticket.empty() ? hello.session : hello.ticket;
     return text.empty() ? 0 : XXH3_64bits(text.data(), text.size());

@@ -9,6 +9,8 @@ namespace pawl::server {
 
 /// Game settings or a result, as strict JSON. Throws Error if it is malformed or too large.
 std::string checkedGameJson(std::string_view text, std::string_view what);
+/// For a new room. `gameSettings` is empty or a JSON object, or else it throws Error.
+MatchRecord newMatch(std::string_view gameSettings);
 /// For Client::pass.
 std::uint64_t passOf(const wire::Hello& hello);
 

@@ -3,7 +3,6 @@
 #include "core/failure.hpp"
 #include "core/goodbye.hpp"
 #include "core/names.hpp"
-#include "core/room_opening.hpp"
 #include "pawl/protocol/json.hpp"
 
 namespace pawl::server {
@@ -98,13 +97,19 @@ void RoomDirectory::offload(Entry& entry, Stage stage, std::function<void()> wor
 // The server's own life.
 
 void RoomDirectory::resumeAll(Done listed, Done done) {
-    auto stored = std::make_shared<std::pair<std::vector<std::string>, Moves>>();
+    struct Stored {
+        std::vector<std::string> names;
+        Moves moves;
+        EventLog::Contents feed;
+    };
+    auto stored = std::make_shared<Stored>();
     offload(
-        [this, stored] { *stored = {store_.roomNames(), store_.readMoves()}; },
+        [this, stored] { *stored = {store_.roomNames(), store_.readMoves(), feed_.load()}; },
         [this, stored, listed = std::move(listed), done = std::move(done)](const auto& failure) {
-            std::vector<std::string> names = std::move(stored->first);
-            moves_ = std::move(stored->second);
-            if (phase_ == Phase::stopping) names.clear();
+            std::vector<std::string> names = std::move(stored->names);
+            moves_ = std::move(stored->moves);
+            feed_.open(std::move(stored->feed));
+            phase_ == Phase::stopping ? names.clear() : noteMissingRooms(names);
             if (phase_ == Phase::starting && !failure) phase_ = Phase::recovering;
             if (std::erase(names, "main") > 0) names.insert(names.begin(), "main");
             const Done each = afterAll(names.size() + 1, done);
@@ -141,7 +146,11 @@ void RoomDirectory::stop(Done done) {
         entry.room->visit(
             [](Room& room, Time now) { room.shutDown(CloseReason::unavailable, now); });
     };
-    const Done each = afterAll(entries_.size() + 1, std::move(done));
+    const Done each =
+        afterAll(entries_.size() + 1, [this, done = std::move(done)](const auto& failure) {
+            // If the feed cannot be written, the next start makes up for what it lacks.
+            feed_.whenStored([done, failure](const auto& /*ofFeed*/) { done(failure); });
+        });
     for (auto& [name, entry] : entries_) {
         // No sweep will expire them now, and a stuck room would keep them waiting for ever.
         for (const Request& request : std::exchange(entry.queue, {})) {
@@ -154,6 +163,7 @@ void RoomDirectory::stop(Done done) {
 
 void RoomDirectory::sweep(Time now) {
     if (!isOpen()) return;
+    feed_.flush();
     for (auto& [name, entry] : entries_) {
         for (; !entry.queue.empty() && entry.queue.front().expires <= now;
              entry.queue.pop_front()) {
@@ -165,6 +175,7 @@ void RoomDirectory::sweep(Time now) {
                       "its move was not finished in time");
             release(entry, [](const auto& /*failure*/) {});
         }
+        retryClosingFinished(entry, now);
         if (entry.room && !entry.busy() && settings_.closeEmptyAfter > Time{}) noteUse(entry, now);
     }
 }
@@ -186,7 +197,7 @@ void RoomDirectory::resume(Entry& entry) {
         return markDamaged(entry, descriptorShortage(settings_.roomsThatFit));
     }
 
-    const RoomOpening opening{host_, store_, entry.name, [this, &entry] { roomEnded(entry); }};
+    const RoomOpening opening = openingOf(entry);
     const auto settings = entry.name == "main" ? settings_.mainSettings : std::nullopt;
     auto resumed = std::make_shared<Entry>();
     const auto work = [this, opening, settings, resumed] {
@@ -201,8 +212,9 @@ void RoomDirectory::resume(Entry& entry) {
         if (const Optional<std::string>& damage = resumed->damage)
             return markDamaged(entry, *damage);
         entry.room = resumed->room;
+        if (!entry.room && !stopping_) feed_.noteEnd(entry.name, 0, {});
         if (!entry.room) return finish(entry, Stage::absent, failure);
-        entry.room->visit([](Room& /*room*/, Time /*now*/) {});
+        startRoom(entry);
         finish(entry, Stage::open);
     });
 }
@@ -210,6 +222,8 @@ void RoomDirectory::resume(Entry& entry) {
 void RoomDirectory::markDamaged(Entry& entry, const std::string& damage) {
     entry.damage = damage;
     host_.log(LogLevel::error, entry.name, {}, "cannot be resumed: " + damage);
+    if (feed_.idOf(entry.name).empty()) feed_.noteRoom(entry.name, newRoomId(), 0);
+    feed_.noteNews(entry.name, {RoomNews::Kind::failed, 0, damage});
     finish(entry, Stage::damaged);
 }
 
@@ -226,20 +240,24 @@ void RoomDirectory::refuseIfTakingNoRooms() const {
     if (draining_) throw Error(ErrorCode::io, "the server is draining, and takes no new room");
 }
 
-void RoomDirectory::create(const std::string& name, RoomStart start, Time now, Done done) {
+void RoomDirectory::create(const std::string& name, RoomStart start, Time now, Done done,
+                           std::function<void(RoomInfo)> give) {
     if (const auto refusal = failureOf([&] {
             checkRoomName(name);
             refuseIfTakingNoRooms();
+            if (start.match.result.empty()) return;
+            throw Error(ErrorCode::invalid,
+                        "this journal's match has finished; cut it before its last tick");
         })) {
         return done(refusal);
     }
     submit(name, now, std::move(done),
-           [this, shared = std::make_shared<RoomStart>(std::move(start))](Entry& entry) {
-               startCreating(entry, shared);
-           });
+           [this, shared = std::make_shared<RoomStart>(std::move(start)),
+            give = std::move(give)](Entry& entry) { startCreating(entry, shared, give); });
 }
 
-void RoomDirectory::startCreating(Entry& entry, const std::shared_ptr<RoomStart>& start) {
+void RoomDirectory::startCreating(Entry& entry, const std::shared_ptr<RoomStart>& start,
+                                  const std::function<void(RoomInfo)>& give) {
     // A drain may have begun while the request was queued.
     refuseIfTakingNoRooms();
     if (entry.listed()) {
@@ -255,18 +273,19 @@ void RoomDirectory::startCreating(Entry& entry, const std::shared_ptr<RoomStart>
     if (openCount() >= settings_.roomsThatFit) {
         throw Error(ErrorCode::limit, descriptorShortage(settings_.roomsThatFit));
     }
-    const RoomOpening opening{host_, store_, entry.name, [this, &entry] { roomEnded(entry); }};
+    const RoomOpening opening = openingOf(entry);
     auto created = std::make_shared<std::shared_ptr<RoomHandle>>();
     const auto work = [opening, start, created, hadMoved = moves_.contains(entry.name)] {
         *created = createRoom(opening, std::move(*start), hadMoved);
     };
-    offload(entry, Stage::creating, work, [this, &entry, created](const auto& failure) {
+    offload(entry, Stage::creating, work, [this, &entry, created, give](const auto& failure) {
         if (failure) return finish(entry, Stage::absent, failure);
         moves_.erase(entry.name);
         entry.room = *created;
         if (phase_ == Phase::serving || entry.name != "main") ++created_;
         host_.log(LogLevel::info, entry.name, entry.info().tick, "created");
-        entry.room->visit([](Room& /*room*/, Time /*now*/) {});
+        if (give) give(entry.info());
+        startRoom(entry);
         finish(entry, Stage::open);
     });
 }
@@ -334,9 +353,9 @@ void RoomDirectory::roomEnded(Entry& entry) {
     runQueue(entry);
 }
 
-void RoomDirectory::retire(Entry& entry) {
-    const auto work = [this, name = entry.name, purge = entry.purge] {
-        store_.retire(name, purge);
+void RoomDirectory::retireFolder(Entry& entry) {
+    const auto work = [this, name = entry.name, id = feed_.idOf(entry.name), purge = entry.purge] {
+        store_.retire(name, id, purge);
     };
     offload(entry, Stage::retiring, work, [this, &entry](const auto& failure) {
         entry.purge = false;
@@ -345,6 +364,7 @@ void RoomDirectory::retire(Entry& entry) {
         const Optional<std::string> address = movedTo(entry.name);
         host_.log(LogLevel::info, entry.name, last.tick,
                   address ? "moved to " + *address : "closed");
+        feed_.noteEnd(entry.name, last.tick, address.value_or(""));
         addCounters(closedTotals_, last.counters);
         // A queued request may make a new room of this name, which must inherit nothing.
         entry = {

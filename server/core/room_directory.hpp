@@ -6,6 +6,7 @@
 //
 //   absent -> [creating] or [recovering] -> open              create; resume
 //   open -> [closing] -> [retiring] -> absent                 close
+//   open -> [closing], as above                               its match finishes
 //   open -> [checkingEmpty] -> [closing], or open again       close when empty
 //   open -> held -> [notingMove] -> [closing]                 export; hand over
 //   held -> open                                              cancel, or the hold expires
@@ -19,7 +20,8 @@
 #include <deque>
 #include <exception>
 
-#include "core/directory_host.hpp"
+#include "core/event_feed.hpp"
+#include "core/room_opening.hpp"
 
 namespace pawl::server {
 
@@ -33,6 +35,7 @@ struct DirectorySettings {
     std::size_t maxMoves = 4096;
     /// In the limit on open files. Unlike `maxRooms`, it holds for resumed rooms too.
     std::uint32_t roomsThatFit = UINT32_MAX;
+    FeedBounds feed{};
 };
 
 class RoomDirectory {
@@ -48,7 +51,7 @@ public:
     static constexpr Time maxQueueTime = std::chrono::seconds(60);
 
     RoomDirectory(DirectoryHost& host, RoomStore& store, const DirectorySettings& settings)
-        : host_(host), store_(store), settings_(settings) {}
+        : host_(host), store_(store), settings_(settings), feed_(host, store, settings.feed) {}
 
     /// Resumes every room in the store, side by side. Call it first, and `serve` once it is done.
     /// `listed` is called before that, once it knows which rooms there are.
@@ -62,10 +65,13 @@ public:
     void stopAwaitingMain() { awaitingMain_ = false; }
     /// It is done once every room has finished. Their folders stay, for the next start.
     void stop(Done done);
-    /// Call it about twice a second. It ends expired holds and requests, and closes empty rooms.
+    /// Call it about twice a second. It ends expired holds and requests, closes empty rooms, and
+    /// tries again what a failed disk has put off.
     void sweep(Time now);
 
-    void create(const std::string& name, RoomStart start, Time now, Done done);
+    /// `give`, if it is set, is called with the new room just before a successful `done`.
+    void create(const std::string& name, RoomStart start, Time now, Done done,
+                std::function<void(RoomInfo)> give = {});
     /// For a name that has moved away, this forgets where to.
     void close(const std::string& name, bool purge, Time now, Done done);
 
@@ -85,8 +91,8 @@ public:
         return phase_ == Phase::recovering || phase_ == Phase::serving;
     }
     [[nodiscard]] bool draining() const { return draining_; }
-    /// It is draining, and has no room, nor one on its way.
-    [[nodiscard]] bool drained() const { return draining_ && entries_.empty(); }
+    /// It is draining, and has no room, nor one on its way, and the feed has told of the last.
+    [[nodiscard]] bool drained() const { return draining_ && entries_.empty() && !feed_.writing(); }
     /// No room is created past this many.
     [[nodiscard]] std::uint32_t capacity() const {
         return std::min(settings_.maxRooms, settings_.roomsThatFit);
@@ -111,6 +117,8 @@ public:
     [[nodiscard]] RoomCounters totals() const;
     [[nodiscard]] bool isExported(const std::string& name) const;
     [[nodiscard]] Optional<std::string> movedTo(const std::string& name) const;
+    /// As EventFeed::read. It also throws Error while the directory is starting.
+    [[nodiscard]] EventPage events(const std::string& after) const;
     /// After `stop`: what is wrong with a room that has not finished, or not synced all its ticks.
     [[nodiscard]] Optional<std::string> unsyncedRoom() const;
 
@@ -158,6 +166,8 @@ private:
         /// When a sweep last found it in use, and how many clients had joined by then.
         Optional<Time> lastUsed{};
         std::uint64_t joins = 0;
+        /// When a sweep may next try to close it for having finished.
+        Time nextClose{};
         /// Of the request in progress.
         Done done{};
         std::deque<Request> queue{};
@@ -181,9 +191,13 @@ private:
     /// The same while `entry` waits in `stage`. Its queue goes on after `then`.
     void offload(Entry& entry, Stage stage, std::function<void()> work, Done then);
 
+    RoomOpening openingOf(Entry& entry);
+    /// Tells the feed of a room that was created or resumed, and lets it run.
+    void startRoom(Entry& entry);
     void resume(Entry& entry);
     void markDamaged(Entry& entry, const std::string& damage);
-    void startCreating(Entry& entry, const std::shared_ptr<RoomStart>& start);
+    void startCreating(Entry& entry, const std::shared_ptr<RoomStart>& start,
+                       const std::function<void(RoomInfo)>& give);
     void hold(Entry& entry, Time expires, const std::function<void(RoomExport)>& give);
     void release(Entry& entry, const Done& done);
     void noteMove(Entry& entry, const std::string& address);
@@ -193,6 +207,15 @@ private:
     void startClosing(Entry& entry, wire::CloseReason reason, bool purge);
     void roomEnded(Entry& entry);
     void retire(Entry& entry);
+    void retireFolder(Entry& entry);
+
+    // For the feed and for finished matches.
+    std::string newRoomId();
+    /// Ends, in the feed, each room that a crash left there and that is not among `names`.
+    void noteMissingRooms(const std::vector<std::string>& names);
+    void hear(Entry& entry, const RoomNews& news);
+    void closeFinished(const std::string& name);
+    void retryClosingFinished(Entry& entry, Time now);
 
     void refuseIfTakingNoRooms() const;
     /// Rooms that have files open, or soon will.
@@ -205,6 +228,8 @@ private:
     DirectoryHost& host_;
     RoomStore& store_;
     const DirectorySettings settings_;
+    EventFeed feed_;
+    std::uint64_t lastRoomId_ = 0;
     Phase phase_ = Phase::starting;
     /// For jobs, so that no recovery starts only to be stopped.
     std::atomic<bool> stopping_ = false;

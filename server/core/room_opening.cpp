@@ -22,10 +22,11 @@ std::shared_ptr<RoomHandle> createRoom(const RoomOpening& opening, RoomStart sta
         throw Error(ErrorCode::taken, opening.store.pathOf(opening.name) +
                                           " already holds a journal; restart to resume that room");
     }
+    start.match.id = opening.newId;
     const std::vector<std::string> oldFiles = journal->list();
     try {
         std::shared_ptr room =
-            opening.host.launch(opening.name, journal, std::move(start), opening.onEnded);
+            opening.host.launch(opening.name, journal, std::move(start), opening.listeners);
         if (const RoomInfo info = room->info(); info.state == wire::RoomState::diskFailed) {
             throw Error(ErrorCode::io, info.message);
         }
@@ -58,10 +59,11 @@ std::shared_ptr<RoomHandle> resumeRoom(const RoomOpening& opening,
         start->settings = *settings;
         start->settings.paused = paused;
     }
+    if (start->match.id.empty()) start->match.id = opening.newId;
     const Tick tick = start->world.tick();
     log(LogLevel::info, tick, "resumed at tick " + std::to_string(tick));
     return opening.host.launch(opening.name, std::move(journal), std::move(*start),
-                               opening.onEnded);
+                               opening.listeners);
 }
 
 }  // namespace pawl::server

@@ -9,7 +9,9 @@ struct RoomOpening {
     DirectoryHost& host;
     RoomStore& store;
     std::string name;
-    std::function<void()> onEnded;
+    RoomListeners listeners;
+    /// For a new room, and for one whose journal has no id.
+    std::string newId;
 };
 
 /// Throws if the room's folder already holds a journal, or the first keyframe cannot be written. A

@@ -13,12 +13,30 @@ namespace fs = std::filesystem;
 /// A closed room counts as at least this large, so the bound on bytes bounds their number too.
 constexpr std::uintmax_t leastClosedBytes = 1 << 20;
 
+bool isDigits(const std::string& text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+}
+
 }  // namespace
 
-void ClosedRooms::add(const fs::path& room) {
+std::optional<ClosedFolderName> parseClosedFolderName(const std::string& name) {
+    const std::size_t dash = name.rfind('-');
+    if (dash == std::string::npos) return std::nullopt;
+    const std::string rest = name.substr(dash + 1);
+    const std::size_t dot = rest.find('.');
+    ClosedFolderName parts{name.substr(0, dash), rest.substr(0, dot),
+                           dot == std::string::npos ? rest : rest.substr(dot + 1)};
+    const bool ours =
+        parts.stamp.size() == timeStamp().size() && isDigits(parts.stamp) && isDigits(parts.id);
+    return ours ? std::optional(std::move(parts)) : std::nullopt;
+}
+
+void ClosedRooms::add(const fs::path& room, const std::string& id) {
     fs::create_directories(folder_);
     const bool known = std::exchange(knownAt_, std::nullopt) == fs::last_write_time(folder_);
-    const fs::path closed = folder_ / (room.filename().string() + "-" + timeStamp());
+    // The id was read from a file, and must not become just any path.
+    const std::string suffix = isDigits(id) && id.size() <= 20 ? "." + id : "";
+    const fs::path closed = folder_ / (room.filename().string() + "-" + timeStamp() + suffix);
     fs::rename(room, closed);
     if (maxBytes_ == 0) return;
     try {
@@ -36,17 +54,14 @@ void ClosedRooms::measureAll() {
 }
 
 void ClosedRooms::measure(const fs::path& room) {
-    const std::string name = room.filename().string();
-    const std::string stamp = name.substr(name.rfind('-') + 1);
-    const bool ours = fs::is_directory(room) && stamp.size() == timeStamp().size() &&
-                      stamp.find_first_not_of("0123456789") == std::string::npos;
-    if (!ours) return;
+    const std::optional<ClosedFolderName> name = parseClosedFolderName(room.filename().string());
+    if (!name || !fs::is_directory(room)) return;
     ++measured_;
     std::uintmax_t bytes = 0;
     for (const fs::directory_entry& file : fs::recursive_directory_iterator(room)) {
         if (file.is_regular_file()) bytes += file.file_size();
     }
-    totalBytes_ += bytes_[{stamp, room}] = std::max(bytes, leastClosedBytes);
+    totalBytes_ += bytes_[{name->stamp, room}] = std::max(bytes, leastClosedBytes);
 }
 
 void ClosedRooms::prune() {

@@ -8,6 +8,17 @@
 
 namespace pawl::server {
 
+/// The parts of a closed room's folder, NAME-STAMP.ID. An earlier release wrote no id.
+struct ClosedFolderName {
+    std::string room;
+    /// The time of closing.
+    std::string stamp;
+    /// The stamp, if it has none.
+    std::string id;
+};
+/// Nothing if the server did not name this folder.
+std::optional<ClosedFolderName> parseClosedFolderName(const std::string& name);
+
 class ClosedRooms {
 public:
     /// `maxBytes` of 0 is no bound.
@@ -16,7 +27,7 @@ public:
 
     /// Moves a room's folder here, and deletes the oldest past the bound, but never the newest.
     /// Throws filesystem_error if it cannot be moved.
-    void add(const std::filesystem::path& room);
+    void add(const std::filesystem::path& room, const std::string& id = {});
     /// How many times a room has been measured.
     [[nodiscard]] std::uint64_t measured() const { return measured_; }
 
@@ -27,7 +38,7 @@ private:
 
     std::filesystem::path folder_;
     std::uint64_t maxBytes_;
-    /// By the time of closing, which ends a folder's name, and then by path.
+    /// By the time of closing, and then by path.
     std::map<std::pair<std::string, std::filesystem::path>, std::uintmax_t> bytes_;
     std::uintmax_t totalBytes_ = 0;
     /// The folder's time when the sizes were last right. It differs once someone else adds or

@@ -72,7 +72,7 @@ void purgeRoom(const fs::path& room) {
 DataFolder::DataFolder(const std::string& path, std::uint64_t retainClosedBytes)
     : path_(path),
       lock_(protocol::openFolder(path, protocol::Access::write)),
-      closed_(path_ / ".closed", retainClosedBytes) {}
+      closed_(closedPath(), retainClosedBytes) {}
 
 std::vector<std::string> DataFolder::roomNames() const {
     std::vector<std::string> names = lock_->list();
@@ -101,11 +101,11 @@ std::shared_ptr<protocol::Storage> DataFolder::openJournal(const std::string& ro
     }
 }
 
-void DataFolder::retire(const std::string& room, bool purge) {
+void DataFolder::retire(const std::string& room, const std::string& id, bool purge) {
     withFiles([&] {
         const fs::path folder = path_ / room;
         if (!fs::exists(folder)) return;
-        purge ? purgeRoom(folder) : closed_.add(folder);
+        purge ? purgeRoom(folder) : closed_.add(folder, id);
     });
     // The name is already gone, so this only syncs the data folder, which makes that durable.
     if (std::error_code ignored; fs::exists(path_, ignored)) lock_->remove(room);
@@ -168,6 +168,18 @@ std::string DataFolder::oldestMove() const {
         }
         return rooms.empty() ? "" : rooms.begin()->second;
     });
+}
+
+std::shared_ptr<protocol::Storage> DataFolder::openEvents(bool create) {
+    const fs::path folder = path_ / ".events";
+    std::error_code ignored;
+    // With no file, even its lock may be missing, and a full disk would refuse to make that.
+    if (!create && (!fs::is_directory(folder, ignored) || fs::is_empty(folder, ignored))) {
+        return nullptr;
+    }
+    // A data folder that someone has deleted is not made again for this.
+    if (!fs::exists(path_, ignored)) throw Error(ErrorCode::io, path_.string() + " is gone");
+    return protocol::openFolder(folder, protocol::Access::write);
 }
 
 std::string storeBundle(const std::string& roomFolder, Tick tick, const Bytes& bundle) {

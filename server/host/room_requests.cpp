@@ -63,6 +63,30 @@ protocol::RulesFile roomRules(RoomHandle& room) {
     return await(ask<protocol::RulesFile>(room, read), &room);
 }
 
+MatchRecord copyMatch(RoomHandle& room) {
+    const auto copy = [](Room& itself, Time /*now*/, const auto& answer) {
+        answer(itself.match());
+    };
+    return await(ask<MatchRecord>(room, copy), &room);
+}
+
+void kickFromRoom(RoomHandle& room, const std::string& player, const std::string& reason,
+                  bool ban) {
+    const auto kick = [=](Room& itself, Time now, const auto& answer) {
+        itself.kick(player, reason, ban, now);
+        itself.whenPublished(answer, now);
+    };
+    await(ask<void>(room, kick), &room);
+}
+
+void pardonInRoom(RoomHandle& room, const std::string& player) {
+    const auto pardon = [player](Room& itself, Time now, const auto& answer) {
+        itself.pardon(player, now);
+        itself.whenPublished(answer, now);
+    };
+    await(ask<void>(room, pardon), &room);
+}
+
 void checkStepTicks(std::uint32_t ticks) {
     if (ticks > maxStepTicks) {
         throw Error(ErrorCode::outOfRange,

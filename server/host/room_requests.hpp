@@ -29,9 +29,12 @@ T await(std::future<T> future, const RoomHandle* room) {
 }
 
 World copyWorld(RoomHandle& room);
+MatchRecord copyMatch(RoomHandle& room);
 void setRoomPaused(RoomHandle& room, bool paused);
 void setRoomRules(RoomHandle& room, protocol::RulesFile file);
 protocol::RulesFile roomRules(RoomHandle& room);
+void kickFromRoom(RoomHandle& room, const std::string& player, const std::string& reason, bool ban);
+void pardonInRoom(RoomHandle& room, const std::string& player);
 /// Throws if `stepRoom` would refuse this many.
 void checkStepTicks(std::uint32_t ticks);
 void stepRoom(RoomHandle& room, std::uint32_t ticks);

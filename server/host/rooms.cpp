@@ -1,6 +1,7 @@
 #include "host/rooms.hpp"
 
 #include "host/room_requests.hpp"
+#include "host/time_stamp.hpp"
 
 namespace pawl::server {
 namespace {
@@ -60,6 +61,7 @@ void Rooms::post(Task event) {
     std::unique_lock lock(mutex_);
     event();
     const std::vector<Task> tasks = std::exchange(afterEvent_, {});
+    changed_.notify_all();
     lock.unlock();
     for (const Task& task : tasks) task();
 }
@@ -71,7 +73,7 @@ void Rooms::log(LogLevel level, const std::string& room, Optional<Tick> tick,
 
 std::shared_ptr<RoomHandle> Rooms::launch(const std::string& name,
                                           std::shared_ptr<protocol::Storage> journal,
-                                          RoomStart start, Task onEnded) {
+                                          RoomStart start, RoomListeners listeners) {
     std::unique_lock lock(makingRules_);
     RoomSetup setup{.name = name,
                     .journal = std::move(journal),
@@ -82,8 +84,16 @@ std::shared_ptr<RoomHandle> Rooms::launch(const std::string& name,
     lock.unlock();
     const bool takesServersRules = start.resumed ? name == "main" : start.rules.text.empty();
     if (takesServersRules && !options_.rulesFile.text.empty()) start.rules = options_.rulesFile;
-    return std::make_shared<RoomRunner>(threads_, log_, meters_, std::move(setup), std::move(start),
-                                        [this, onEnded = std::move(onEnded)] { post(onEnded); });
+    setup.onNews = [this, onNews = std::move(listeners.onNews)](const RoomNews& news) {
+        post([&] { onNews(news); });
+    };
+    return std::make_shared<RoomRunner>(
+        threads_, log_, meters_, std::move(setup), std::move(start),
+        [this, onEnded = std::move(listeners.onEnded)] { post(onEnded); });
+}
+
+std::uint64_t Rooms::unixMicros() const {
+    return microsSince1970();
 }
 
 std::future<Rooms::Verdict> Rooms::request(const std::function<void(RoomDirectory::Done)>& start) {
@@ -133,7 +143,10 @@ void Rooms::openMain() {
     } else if (!scene) {
         return;
     } else if (std::ranges::count(list(), "main", &RoomInfo::name) == 0) {
-        create("main", {protocol::makeWorld(*scene), options_.roomSettings, scene->script});
+        create("main", {.world = protocol::makeWorld(*scene),
+                        .settings = options_.roomSettings,
+                        .script = scene->script,
+                        .match = newMatch(options_.mainGameSettings)});
     } else if (!scene->source.empty() && ask(&RoomDirectory::find, "main")) {
         log_.write(LogLevel::info, {"main"},
                    "goes on from its journal, not from " + scene->source +
@@ -153,19 +166,23 @@ void Rooms::stopAwaitingMain() {
 bool Rooms::stop() {
     const std::future<Verdict> stopped =
         request([&](auto done) { directory_.stop(std::move(done)); });
-    return stopped.wait_for(std::chrono::milliseconds(options_.stopMillis)) ==
-           std::future_status::ready;
+    const auto status = stopped.wait_for(std::chrono::milliseconds(options_.stopMillis));
+    post([&] { stopped_ = true; });
+    return status == std::future_status::ready;
 }
 
 void Rooms::sweep() {
     post([&] { directory_.sweep(steadyNow()); });
 }
 
-void Rooms::create(const std::string& name, RoomStart start) {
+RoomInfo Rooms::create(const std::string& name, RoomStart start) {
+    RoomInfo created;
+    const auto give = [&](RoomInfo info) { created = std::move(info); };
     // With no timeout: the first keyframe of a large world may take any time on a slow disk.
     request([&](auto done) {
-        directory_.create(name, std::move(start), steadyNow(), std::move(done));
+        directory_.create(name, std::move(start), steadyNow(), std::move(done), give);
     }).get()();
+    return created;
 }
 
 void Rooms::close(const std::string& name, bool purge) {
@@ -194,6 +211,16 @@ void Rooms::handOver(const std::string& name, const std::string& address, Tick t
     requestOf(name, [&](auto done) {
         directory_.handOver(name, address, tick, steadyNow(), std::move(done));
     });
+}
+
+EventPage Rooms::events(const std::string& after, Time patience) const {
+    std::unique_lock lock(mutex_);
+    EventPage page = directory_.events(after);
+    changed_.wait_for(lock, patience, [&] {
+        if (page.events.empty()) page = directory_.events(page.cursor);
+        return !page.events.empty() || stopped_;
+    });
+    return page;
 }
 
 std::shared_ptr<RoomHandle> Rooms::room(const std::string& name) const {

@@ -2,6 +2,8 @@
 // that changes something waits for the result. Server documents the operations.
 #pragma once
 
+#include <condition_variable>
+
 #include "core/room_directory.hpp"
 #include "host/data_folder.hpp"
 #include "host/descriptors.hpp"
@@ -26,12 +28,16 @@ public:
     /// See RoomDirectory::sweep.
     void sweep();
 
-    void create(const std::string& name, RoomStart start);
+    /// Returns the room as it began, since its match may be over by the time that this returns.
+    RoomInfo create(const std::string& name, RoomStart start);
     void close(const std::string& name, bool purge);
     /// Holds the room still for `patience`, and returns it as a journal of one keyframe.
     Bytes exportRoom(const std::string& name, Time patience);
     void cancelExport(const std::string& name);
     void handOver(const std::string& name, const std::string& address, Tick tick);
+    /// As EventFeed::read, but waits up to `patience` for an event, or until the rooms have
+    /// stopped.
+    [[nodiscard]] EventPage events(const std::string& after, Time patience) const;
 
     /// Calls one of the directory's const members, none of which waits for a room or the disk.
     template <class Question, class... Arguments>
@@ -64,7 +70,8 @@ private:
     void post(Task event) override;
     std::shared_ptr<RoomHandle> launch(const std::string& name,
                                        std::shared_ptr<protocol::Storage> journal, RoomStart start,
-                                       Task onEnded) override;
+                                       RoomListeners listeners) override;
+    [[nodiscard]] std::uint64_t unixMicros() const override;
     void log(LogLevel level, const std::string& room, Optional<Tick> tick,
              const std::string& message) override;
 
@@ -84,8 +91,11 @@ private:
     std::mutex makingRules_;
     const std::uint32_t maxRecoveries_;
 
-    /// Guards the next three, and is never held while waiting.
+    /// Told of each of the directory's events.
+    mutable std::condition_variable changed_;
+    /// Guards the next four, and is never held while waiting.
     mutable std::mutex mutex_;
+    bool stopped_ = false;
     RoomDirectory directory_;
     /// An event's log lines and answers. They run after the lock is released, because an
     /// embedder's log function may block, or ask about rooms.

@@ -81,7 +81,7 @@ class Isolation(Case):
         self.assertRegex(server.log(), rf"{fit} rooms and \d+ connections fit in the limit of 128 ")
         self.assertEqual(answers[-1][0], 413)
         self.assertIn(b"limit on open files", answers[-1][1])
-        self.assertEqual(len(list(self.data.glob("*/lock"))), fit)
+        self.assertEqual(len(list(self.data.glob("[!.]*/lock"))), fit)
 
         replica = self.watch(server)
         with contextlib.ExitStack() as sockets:
@@ -125,10 +125,10 @@ class Isolation(Case):
             self.assertEqual(list(rooms_of(server)), ["main"])
             self.assertEqual(server.status("GET /readyz"), 200)
 
-    def test_a_purge_makes_nothing_on_the_disk(self):
+    def test_a_purge_leaves_nothing_of_the_room_on_the_disk(self):
         server = Server(self, "--scene", self.scene, "--data", self.data)
         self.assertEqual(server.status("DELETE /rooms/main?purge=true"), 200)
-        self.assertEqual([path.name for path in self.data.iterdir()], ["lock"])
+        self.assertEqual(sorted(path.name for path in self.data.iterdir()), [".events", "lock"])
 
     def test_a_failed_creation_leaves_no_folder_and_takes_nobody_elses_files(self):
         for name in ("empty", "notes"):

@@ -1,6 +1,8 @@
 #include "simnet/life_cycle/hosted_room.hpp"
 
+#include "core/failure.hpp"
 #include "pawl/protocol/codec.hpp"
+#include "simnet/life_cycle/referee.hpp"
 
 namespace pawl::simnet {
 
@@ -37,14 +39,27 @@ void HostedRoom::step() {
 
 void HostedRoom::afterEvent() {
     publishInfo();
+    while (!kicked_.empty() && kicked_.begin()->first <= info_.tick) {
+        listeners_.onKeptOut(info_, kicked_.extract(kicked_.begin()).mapped());
+    }
     if (!room_->finished()) return;
     room_.reset();
     listeners_.onEnded();
 }
 
-void HostedRoom::addVisitor() {
-    visit([connection = ++lastConnection_](server::Room& room, server::Time now) {
-        room.admit(connection, {}, {.role = Role::spectator}, now);
+void HostedRoom::addVisitor(const Visitor& visitor) {
+    visitors_[++lastConnection_] = visitor;
+    visit([connection = lastConnection_, visitor](server::Room& room, server::Time now) {
+        const Role role = visitor.name.empty() ? Role::spectator : Role::player;
+        room.admit(connection, {.ticket = visitor.ticket}, {visitor.name, 0, role}, now);
+    });
+}
+
+void HostedRoom::ban(const std::string& name) {
+    visit([this, name](server::Room& room, server::Time now) {
+        // A room that is held for a move refuses.
+        if (server::failureOf([&] { room.kick(name, "by an admin", true, now); })) return;
+        room.whenPublished([this, name] { listeners_.onKeptOut(info_, {name}); }, now);
     });
 }
 
@@ -61,10 +76,16 @@ void HostedRoom::send(server::ConnectionId connection, server::Frame frame) {
         wire::decodeServerMessage(std::span(*frame).subspan(protocol::framePrefixBytes));
     if (std::holds_alternative<wire::Welcome>(message)) {
         welcomed_.insert(connection);
-        listeners_.onWelcome();
+        listeners_.onWelcome(info_, visitors_.at(connection));
     }
     const auto* goodbye = std::get_if<wire::Goodbye>(&message);
-    if (goodbye && welcomed_.contains(connection)) listeners_.onGoodbye(*goodbye);
+    if (!goodbye) return;
+    if (!welcomed_.contains(connection)) return listeners_.onRefusal(goodbye->reason);
+    listeners_.onGoodbye(info_, *goodbye);
+    if (goodbye->message != Referee::kickReason) return;
+    Visitor visitor = visitors_.at(connection);
+    if (goodbye->reason == wire::CloseReason::banned) visitor.ticket.clear();
+    kicked_.emplace(room_->world().tick(), std::move(visitor));
 }
 
 void HostedRoom::offload(server::JobKind /*kind*/, std::function<void()> work,

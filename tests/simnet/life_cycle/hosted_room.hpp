@@ -8,13 +8,24 @@
 
 namespace pawl::simnet {
 
+/// One with no name is a spectator.
+struct Visitor {
+    std::string name{};
+    /// Among those who are kept out, an empty one stands for every ticket.
+    std::string ticket{};
+    auto operator<=>(const Visitor&) const = default;
+};
+
 class HostedRoom final : public server::RoomHandle, private server::RoomHost {
 public:
     struct Listeners {
-        std::function<void()> onEnded;
-        std::function<void()> onWelcome;
+        std::function<void()> onEnded{};
+        std::function<void(const server::RoomInfo&, const Visitor&)> onWelcome;
         /// Only for a visitor who had been welcomed.
-        std::function<void(const wire::Goodbye&)> onGoodbye;
+        std::function<void(const server::RoomInfo&, const wire::Goodbye&)> onGoodbye;
+        /// Once the kick or ban is in the journal.
+        std::function<void(const server::RoomInfo&, const Visitor&)> onKeptOut;
+        std::function<void(wire::CloseReason)> onRefusal;
     };
 
     HostedRoom(const Micros& now, const Lane& lane, server::RoomSetup setup,
@@ -27,7 +38,9 @@ public:
 
     /// Does what is due.
     void step();
-    void addVisitor();
+    void addVisitor(const Visitor& visitor = {});
+    /// As an admin.
+    void ban(const std::string& name);
     void dropVisitors();
     [[nodiscard]] bool ended() const { return room_ == nullptr; }
 
@@ -54,6 +67,9 @@ private:
     bool started_ = false;
     server::ConnectionId lastConnection_ = 0;
     std::set<server::ConnectionId> welcomed_;
+    std::map<server::ConnectionId, Visitor> visitors_;
+    /// By the tick in which the rules kicked them.
+    std::multimap<Tick, Visitor> kicked_;
     std::unique_ptr<server::Room> room_;
     server::RoomInfo info_;
 };

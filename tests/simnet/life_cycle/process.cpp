@@ -85,14 +85,17 @@ HostedRoom* Process::find(const std::string& name) const {
 std::shared_ptr<server::RoomHandle> Process::launch(const std::string& name,
                                                     std::shared_ptr<protocol::Storage> journal,
                                                     server::RoomStart start,
-                                                    std::function<void()> onEnded) {
+                                                    server::RoomListeners ofDirectory) {
     // Visitors send nothing, and must not be dropped for that.
     server::RoomSetup setup{name, std::move(journal), {.silenceMillis = 3'600'000}};
-    auto room = std::make_shared<HostedRoom>(
-        now_, idleLane_, std::move(setup), std::move(start),
-        HostedRoom::Listeners{[this, onEnded = std::move(onEnded)] { post(onEnded); },
-                              [this, name] { onWelcome(name); },
-                              [this, name](const wire::Goodbye& said) { onGoodbye(name, said); }});
+    setup.rules = makeRules();
+    setup.onNews = [this, onNews = std::move(ofDirectory.onNews)](const server::RoomNews& news) {
+        post([onNews, news] { onNews(news); });
+    };
+    HostedRoom::Listeners all = listeners;
+    all.onEnded = [this, onEnded = std::move(ofDirectory.onEnded)] { post(onEnded); };
+    auto room = std::make_shared<HostedRoom>(now_, idleLane_, std::move(setup), std::move(start),
+                                             std::move(all));
     rooms_.push_back(room);
     return room;
 }

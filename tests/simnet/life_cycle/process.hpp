@@ -37,9 +37,12 @@ public:
 
     /// How long each recovery takes, in the order in which they start.
     std::function<Micros()> recoveryTime = [] { return 0; };
-    std::function<void(const std::string& room)> onWelcome = [](const auto& /*room*/) {};
-    std::function<void(const std::string& room, const wire::Goodbye&)> onGoodbye =
-        [](const auto& /*room*/, const auto& /*goodbye*/) {};
+    std::function<std::shared_ptr<server::Rules>()> makeRules = [] { return nullptr; };
+    /// For every room. `onEnded` is the directory's own.
+    HostedRoom::Listeners listeners{.onWelcome = [](const auto&... /*all*/) {},
+                                    .onGoodbye = [](const auto&... /*all*/) {},
+                                    .onKeptOut = [](const auto&... /*all*/) {},
+                                    .onRefusal = [](const auto&... /*all*/) {}};
     std::function<void(const std::string& room, const std::string& message)> onLog =
         [](const auto& /*room*/, const auto& /*message*/) {};
 
@@ -49,7 +52,8 @@ private:
     std::shared_ptr<server::RoomHandle> launch(const std::string& name,
                                                std::shared_ptr<protocol::Storage> journal,
                                                server::RoomStart start,
-                                               std::function<void()> onEnded) override;
+                                               server::RoomListeners ofDirectory) override;
+    [[nodiscard]] std::uint64_t unixMicros() const override { return now_; }
     void log(server::LogLevel /*level*/, const std::string& room, Optional<Tick> /*tick*/,
              const std::string& message) override {
         onLog(room, message);

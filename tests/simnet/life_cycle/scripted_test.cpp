@@ -1,7 +1,9 @@
 // What the seeded runs are too short for, or reach too seldom.
 #include <gtest/gtest.h>
 
+#include "pawl/protocol/json_writer.hpp"
 #include "simnet/life_cycle/process.hpp"
+#include "simnet/life_cycle/referee.hpp"
 #include "simnet/scenes.hpp"
 
 namespace pawl::simnet {
@@ -16,6 +18,7 @@ protected:
     void start(const server::DirectorySettings& settings = {}) {
         process.reset();
         process = std::make_unique<Process>(store, settings, now, random, 0);
+        process->makeRules = [this] { return refereed ? std::make_shared<Referee>() : nullptr; };
         pass();
     }
 
@@ -54,6 +57,31 @@ protected:
         return answer;
     }
 
+    void createMatch(const std::string& name, Tick lastTick) {
+        process->directory.create(
+            name, {.world = yard(10), .match = server::newMatch(Referee::settingsFor(lastTick))},
+            process->time(), process->answer([](const Outcome& /*outcome*/) {}));
+    }
+
+    /// The types of the events that are kept.
+    [[nodiscard]] std::string story() const {
+        std::string text;
+        for (const server::RoomEvent& event : process->directory.events("").events) {
+            text += (text.empty() ? "" : " ") + std::string(nameOf(event.type));
+        }
+        return text;
+    }
+
+    [[nodiscard]] ErrorCode codeOfReading(const std::string& after) const {
+        try {
+            static_cast<void>(process->directory.events(after));
+            return ErrorCode::none;
+        } catch (const Error& error) {
+            return error.code();
+        }
+    }
+
+    bool refereed = false;
     Micros now = 0;
     Random random{1};
     Store store{1};
@@ -226,6 +254,99 @@ TEST_F(Directory, ForgetsTheOldestMoveButNotThatOfMain) {
     for (const char* name : {"main", "b", "c"}) {
         EXPECT_EQ(process->directory.movedTo(name), "elsewhere:7400");
     }
+}
+
+TEST_F(Directory, ReportsAResultOnceWhereverACrashFalls) {
+    refereed = true;
+    std::set<std::string> storiesAtTheCrash;
+    for (unsigned calls = 0; calls < 8; ++calls) {
+        process.reset();
+        store.events = std::make_shared<Disk>(calls);
+        start();
+        createMatch("match", 20);
+        pass();
+        // The feed takes a write and a sync for each of `finished` and `closed`.
+        (calls < 4 ? store.events->callsToLive : store.changesToLive) = calls < 4 ? calls : 0;
+        for (int steps = 0; steps < 100 && !store.killed(); ++steps) pass(20 * millis);
+        ASSERT_TRUE(store.killed()) << calls;
+        storiesAtTheCrash.insert(story());
+        store.events->cutPower();
+
+        start();
+        pass(seconds);
+        EXPECT_EQ(story(), "created finished closed") << calls;
+        EXPECT_EQ(process->directory.events("").events.at(1).detail, Referee::resultAt(20));
+        EXPECT_TRUE(store.folders.empty());
+    }
+    EXPECT_EQ(storiesAtTheCrash, (std::set<std::string>{"created", "created finished"}));
+}
+
+TEST_F(Directory, KeepsAFinishedRoomUntilTheFeedHasItsResult) {
+    refereed = true;
+    start();
+    createMatch("match", 20);
+    pass();
+    store.events->full = true;
+    pass(10 * seconds);
+    EXPECT_EQ(story(), "created");
+    EXPECT_EQ(process->directory.info("match").result, Referee::resultAt(20));
+
+    store.events->full = false;
+    pass(6 * seconds);
+    EXPECT_EQ(story(), "created finished closed");
+    EXPECT_TRUE(store.folders.empty());
+}
+
+TEST_F(Directory, SaysWhichCursorsAreTooOldOrNotItsOwn) {
+    const server::DirectorySettings settings{.feed = {.fileEvents = 2, .files = 2}};
+    start(settings);
+    std::vector<std::string> cursors{process->directory.events("now").cursor};
+    for (int room = 0; room < 3; ++room) {
+        create("a");
+        cursors.push_back(process->directory.events("now").cursor);
+        close("a");
+        cursors.push_back(process->directory.events("now").cursor);
+    }
+    for (int life = 0; life < 2; ++life, start(settings)) {
+        EXPECT_EQ(story(), "created closed created closed");
+        EXPECT_EQ(codeOfReading(cursors.at(0)), ErrorCode::outOfRange);
+        EXPECT_EQ(codeOfReading(cursors.at(1)), ErrorCode::outOfRange);
+        EXPECT_EQ(process->directory.events(cursors.at(2)).events.at(0).position, 3U);
+        EXPECT_EQ(process->directory.events(cursors.at(6)).cursor, cursors.at(6));
+        EXPECT_EQ(codeOfReading(cursors.at(6) + "0"), ErrorCode::outOfRange);
+        EXPECT_EQ(codeOfReading("9" + cursors.at(6)), ErrorCode::outOfRange);
+        for (const char* bad : {"6", "-", "1-x", "1--1", "1-99999999999999999999"}) {
+            EXPECT_EQ(codeOfReading(bad), ErrorCode::invalid) << bad;
+        }
+    }
+}
+
+TEST_F(Directory, GivesALongFeedInPages) {
+    start();
+    for (std::size_t room = 0; room <= server::EventFeed::pageEvents / 2; ++room) {
+        create("a");
+        close("a");
+    }
+    const server::EventPage first = process->directory.events("");
+    EXPECT_EQ(first.events.size(), server::EventFeed::pageEvents);
+    EXPECT_EQ(process->directory.events(first.cursor).events.size(), 2U);
+}
+
+TEST_F(Directory, NeverLeadsAReaderPastADamagedEvent) {
+    start();
+    create("a");
+    const std::string cursor = process->directory.events("now").cursor;
+    create("b");
+    close("a");
+    Bytes& file = store.events->files.begin()->second;
+    const std::size_t place = protocol::asText(file).find(R"("b")");
+    ASSERT_NE(place, std::string::npos);
+    file.at(place) = 0;
+
+    start();
+    EXPECT_EQ(codeOfReading(cursor), ErrorCode::outOfRange);
+    // The room whose creation was lost is told of again.
+    EXPECT_EQ(story(), "closed created");
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
-// Two servers whose rooms are created, visited, closed and moved at random, under faults.
+// Two servers whose rooms are created, visited, finished, closed and moved at random, under faults.
 // docs/server.md lists the promises that Site checks.
 #include <gtest/gtest.h>
 
 #include <iostream>
 
+#include "simnet/life_cycle/referee.hpp"
 #include "simnet/life_cycle/site.hpp"
 #include "simnet/scenes.hpp"
 
@@ -15,6 +16,7 @@ constexpr Micros faultyMicros = 15 * seconds;
 constexpr Micros maxHoldMicros = 3 * seconds;
 /// They are few, so that requests collide.
 constexpr std::array roomNames{"main", "a", "b", "c"};
+constexpr std::array visitorNames{"", "ada", "bob", "rude", "cheat"};
 
 void ignore(const Outcome& /*outcome*/) {}
 
@@ -40,6 +42,7 @@ public:
         waitFor("the last answers", [&] {
             for (Site& site : sites_) {
                 site.store.changesToLive.reset();
+                site.store.events->callsToLive.reset();
                 site.start();
             }
             return later_.empty() && std::ranges::all_of(sites_, [](Site& site) {
@@ -67,18 +70,28 @@ private:
     server::RoomStart newRoom() {
         server::RoomSettings settings{.keyframeTicks = random_.between(10U, 60U)};
         if (random_.oneIn(2)) settings.durability = server::Durability::strict;
-        return {yard(10), settings};
+        const Tick lastTick = random_.oneIn(2) ? random_.between<Tick>(1, 200) : 0;
+        return {.world = yard(10),
+                .settings = settings,
+                .match = server::newMatch(Referee::settingsFor(lastTick))};
+    }
+
+    Visitor anyVisitor() {
+        return {visitorNames.at(random_.between<std::size_t>(0, visitorNames.size() - 1)),
+                "ticket " + std::to_string(random_.between(1, 2))};
     }
 
     void act(Site& site, Site& other) {
         const std::string name = anyName();
         HostedRoom* room = site.process()->find(name);
-        const int choice = random_.between(0, 19);
+        const int choice = random_.between(0, 24);
         if (choice < 4) return site.create(name, newRoom(), ignore);
         if (choice < 6) return site.close(name, ignore);
         if (choice < 10) return move(name, site, other);
         if (choice < 11) return site.cancelExport(name);
-        if (room) choice < 16 ? room->addVisitor() : room->dropVisitors();
+        if (!room) return;
+        if (choice < 12) return room->ban("bob");
+        choice < 21 ? room->addVisitor(anyVisitor()) : room->dropVisitors();
     }
 
     /// As `pawl room move` does it, but with pauses in which the hold may expire.
@@ -88,7 +101,10 @@ private:
             server::RoomStart start = server::importRoom(server::encodeExport(exported));
             require(start.world.tick() == at.tick && start.world.hash() == at.hash,
                     [&] { return "the export of " + name + " is not the room"; });
-            if (to.open()) to.create(name, std::move(start), ignore);
+            require(!start.match.gameSettings.empty() && start.match.result.empty(),
+                    [&] { return "the export of " + name + " has no settings, or has finished"; });
+            const std::set<Visitor> keptOut = from.keptOut[start.match.id];
+            if (to.open()) to.create(name, std::move(start), ignore, keptOut);
             const std::string address = "mover" + std::to_string(++movers_) + ":7400";
             within(maxHoldMicros / 2, [=, this, &from] { handOver(name, from, address, at); });
         };
@@ -105,7 +121,7 @@ private:
     }
 
     void trouble(Site& site) {
-        switch (random_.between(0, 6)) {
+        switch (random_.between(0, 7)) {
             case 0:
                 ++tally_["faults: kill"];
                 return site.kill();
@@ -122,6 +138,10 @@ private:
                 return;
             case 4:
                 if (site.open()) site.drain();
+                return;
+            case 5:
+                ++tally_["faults: kill in a write to the feed"];
+                site.store.events->callsToLive = random_.between(0U, 3U);
                 return;
             default:
                 if (site.open()) stickRoom(site);
@@ -155,12 +175,14 @@ private:
                        room->info().state == wire::RoomState::running;
             });
         });
+        waitFor("every result", [&] { return site.backend.hasEveryResult(); });
         for (const char* name : roomNames) site.close(name, ignore);
         waitFor("every room to close",
                 [&] { return directory.count() == 0 && site.process()->unanswered() == 0; });
         require(site.store.folders.empty(), [] { return "a folder was left behind"; });
         site.drain();
         waitFor("the drain", [&] { return directory.drained(); });
+        waitFor("the feed to end every room", [&] { return site.backend.sawEveryRoomEnd(); });
     }
 
     Micros now_ = 0;
@@ -193,6 +215,16 @@ TEST(LifeCycle, KeepsEveryPromiseUnderRandomFaults) {
               "stop: ok",
               "goodbyes: moved",
               "goodbyes: room_closed",
+              "goodbyes: finished",
+              "goodbyes: kicked",
+              "goodbyes: banned",
+              "refusals: kicked",
+              "refusals: banned",
+              "events: finished",
+              "events: moved",
+              "events: paused",
+              "old events dropped",
+              "the feed's disk failed",
               "welcomed during a recovery"});
 }
 

@@ -1,14 +1,18 @@
 #include "simnet/life_cycle/site.hpp"
 
+#include "simnet/life_cycle/referee.hpp"
+
 namespace pawl::simnet {
 
 Site::Site(const Micros& now, Random& random, Tally& tally, Trace trace)
     : store(random.next()),
+      backend(tally),
       now_(now),
       random_(random),
       tally_(tally),
       trace_(std::move(trace)),
-      settings_{.maxRooms = random.between(2U, 4U), .maxMoves = 2},
+      settings_{
+          .maxRooms = random.between(2U, 4U), .maxMoves = 2, .feed = {.fileEvents = 4, .files = 6}},
       maxDelay_(random.between(0, 150) * millis) {
     if (random.oneIn(2)) {
         settings_.closeEmptyAfter = std::chrono::milliseconds(random.between(100, 2000));
@@ -26,15 +30,17 @@ void Site::start() {
     process_->recoveryTime = [this] {
         return random_.between<Micros>(0, random_.oneIn(4) ? 3 * seconds : maxDelay_);
     };
-    process_->onWelcome = [this](const std::string& name) {
-        life_.lastWelcome[name] = now_;
-        if (!serving()) ++tally_["welcomed during a recovery"];
-    };
-    process_->onGoodbye = std::bind_front(&Site::checkGoodbye, this);
+    process_->makeRules = [] { return std::make_shared<Referee>(); };
+    process_->listeners = {
+        .onWelcome = std::bind_front(&Site::checkWelcome, this),
+        .onGoodbye = std::bind_front(&Site::checkGoodbye, this),
+        .onKeptOut = [this](const auto& room, const auto& who) { keptOut[room.id].insert(who); },
+        .onRefusal = [this](auto reason) { ++tally_["refusals: " + std::string(nameOf(reason))]; }};
     process_->onLog = [this](const std::string& name, const std::string& message) {
         trace_("[" + name + "] " + message);
         if (message.starts_with("its move was not finished")) ++tally_["holds expired"];
         if (message.starts_with("nobody is left")) ++tally_["closed when empty"];
+        if (message.starts_with("the event feed waits")) ++tally_["the feed's disk failed"];
         if (message.starts_with("resumed")) ++tally_["rooms resumed"];
     };
 }
@@ -42,11 +48,16 @@ void Site::start() {
 void Site::kill() {
     if (process_) trace_("ends");
     process_.reset();
+    if (random_.oneIn(2)) store.events->cutPower();
 }
 
 void Site::step() {
     if (!process_) return;
     process_->step();
+    if (open() && !store.killed()) {
+        if (!std::exchange(life_.reread, true)) backend.reread(process_->directory);
+        backend.follow(process_->directory);
+    }
     if (store.killed() || process_->failedToStart() || life_.stopped) kill();
 
     for (const std::string& name : store.misused) expect(false, name, "was still open");
@@ -64,12 +75,27 @@ bool Site::lists(const std::string& name) const {
     return std::ranges::count(process_->directory.list(), name, &server::RoomInfo::name) > 0;
 }
 
-void Site::checkGoodbye(const std::string& name, const wire::Goodbye& goodbye) {
+void Site::checkWelcome(const server::RoomInfo& room, const Visitor& visitor) {
+    life_.lastWelcome[room.name] = now_;
+    if (!serving()) ++tally_["welcomed during a recovery"];
+    const std::set<Visitor>& out = keptOut[room.id];
+    expect(!out.contains(visitor) && !out.contains({visitor.name}), room.name,
+           "let " + visitor.name + " back in");
+}
+
+void Site::checkGoodbye(const server::RoomInfo& room, const wire::Goodbye& goodbye) {
+    using enum wire::CloseReason;
+    const std::string& name = room.name;
     ++tally_["goodbyes: " + std::string(nameOf(goodbye.reason))];
-    if (goodbye.reason == wire::CloseReason::roomClosed) {
-        expect(life_.closesAsked.contains(name), name,
+    if (goodbye.reason == kicked || goodbye.reason == banned || goodbye.reason == replaced) {
+        expect(!goodbye.retry, name, "invited a visitor to come back");
+    } else if (goodbye.reason == finished) {
+        expect(goodbye.result == Referee::resultAt(goodbye.tick), name, "told a wrong result");
+        if (!life_.closesAsked.contains(name)) backend.awaitResult(name, room.id);
+    } else if (goodbye.reason == roomClosed) {
+        expect(life_.closesAsked.contains(name) || backend.sawFinish(room.id), name,
                "ejected a visitor, though nobody closed it");
-    } else if (goodbye.reason == wire::CloseReason::moved) {
+    } else if (goodbye.reason == moved) {
         expect(store.readMoves()[name] == goodbye.address && !goodbye.address.empty(), name,
                "sent a visitor to an address that is not on the disk");
     } else {
@@ -83,14 +109,18 @@ void Site::checkRetirement(const std::string& name, const Disk& folder) {
         settings_.closeEmptyAfter > server::Time{} &&
         (welcomed == life_.lastWelcome.end() ||
          std::chrono::microseconds(now_ - welcomed->second) >= settings_.closeEmptyAfter);
-    expect(unused || life_.closesAsked.contains(name) || store.readMoves().contains(name), name,
-           "was retired for no reason");
     owed_.erase(name);
 
     protocol::MemoryStorage copy;
     copy.files = folder.files;
     const auto last = server::recoverRoom(copy, [](const std::string& /*warning*/) {});
     if (last) retiredAt_[name] = {last->world.tick(), last->world.hash()};
+    const bool asked = life_.closesAsked.contains(name);
+    const bool finished =
+        last && (!last->match.result.empty() || backend.sawFinish(last->match.id));
+    if (last && finished && !asked) backend.awaitResult(name, last->match.id);
+    expect(unused || asked || finished || store.readMoves().contains(name), name,
+           "was retired for no reason");
 }
 
 server::RoomDirectory::Done Site::answer(const std::string& kind, const std::string& name,
@@ -106,7 +136,8 @@ server::RoomDirectory::Done Site::answer(const std::string& kind, const std::str
     });
 }
 
-void Site::create(const std::string& name, server::RoomStart start, OnAnswer then) {
+void Site::create(const std::string& name, server::RoomStart start, OnAnswer then,
+                  const std::set<Visitor>& inherited) {
     const auto check = [this, name, then = std::move(then)](const Outcome& outcome) {
         if (outcome.ok()) {
             expect(owed_.insert(name).second, name, "was created over another");
@@ -116,12 +147,14 @@ void Site::create(const std::string& name, server::RoomStart start, OnAnswer the
         }
         then(outcome);
     };
-    process_->directory.create(name, std::move(start), process_->time(),
-                               answer("create", name, check));
+    process_->directory.create(
+        name, std::move(start), process_->time(), answer("create", name, check),
+        [this, inherited](const server::RoomInfo& room) { keptOut[room.id] = inherited; });
 }
 
 void Site::close(const std::string& name, OnAnswer then) {
     life_.closesAsked.insert(name);
+    backend.stopAwaiting(name);
     const auto check = [this, name, then = std::move(then)](const Outcome& outcome) {
         life_.closesAsked.erase(life_.closesAsked.find(name));
         expect(!outcome.ok() || (!lists(name) && !owed_.contains(name)), name,

@@ -2,6 +2,7 @@
 // answer, and all that happens to the data folder and the visitors, against the server's promises.
 #pragma once
 
+#include "simnet/life_cycle/backend.hpp"
 #include "simnet/life_cycle/process.hpp"
 #include "simnet/seeds.hpp"
 
@@ -30,7 +31,9 @@ public:
     [[nodiscard]] bool open() const { return process_ && process_->open(); }
 
     // These need it to be up. A kill loses their answers.
-    void create(const std::string& name, server::RoomStart start, OnAnswer then);
+    /// `inherited` are those kept out of the room that this is a copy of.
+    void create(const std::string& name, server::RoomStart start, OnAnswer then,
+                const std::set<Visitor>& inherited = {});
     void close(const std::string& name, OnAnswer then);
     void exportRoom(const std::string& name, Micros patience,
                     std::function<void(const server::RoomExport&)> then);
@@ -43,6 +46,9 @@ public:
     void stop();
 
     Store store;
+    Backend backend;
+    /// By the room's id: those whose kick or ban has been journaled.
+    std::map<std::string, std::set<Visitor>> keptOut;
 
 private:
     server::RoomDirectory::Done answer(const std::string& kind, const std::string& name,
@@ -50,7 +56,8 @@ private:
     /// Notes a broken promise. It cannot throw, since the directory or a room would catch that.
     void expect(bool holds, const std::string& name, const std::string& complaint);
     [[nodiscard]] bool lists(const std::string& name) const;
-    void checkGoodbye(const std::string& name, const wire::Goodbye& goodbye);
+    void checkWelcome(const server::RoomInfo& room, const Visitor& visitor);
+    void checkGoodbye(const server::RoomInfo& room, const wire::Goodbye& goodbye);
     void checkRetirement(const std::string& name, const Disk& folder);
 
     const Micros& now_;
@@ -70,6 +77,7 @@ private:
     struct Life {
         std::multiset<std::string> closesAsked;
         std::map<std::string, Micros> lastWelcome;
+        bool reread = false;
         bool drained = false;
         bool stopped = false;
     };

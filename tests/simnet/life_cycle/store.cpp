@@ -33,7 +33,7 @@ std::shared_ptr<protocol::Storage> Store::openJournal(const std::string& room) {
     return folders.at(room);
 }
 
-void Store::retire(const std::string& room, bool purge) {
+void Store::retire(const std::string& room, const std::string& /*id*/, bool purge) {
     change(
         [&] {
             checkUnused(room);
@@ -69,13 +69,14 @@ std::string Store::oldestMove() const {
 }
 
 void Store::setFull(bool full) {
-    full_ = full;
+    full_ = events->full = full;
     for (auto& [name, folder] : folders) folder->full = full;
 }
 
 void Store::revive() {
     killed_ = false;
     changesToLive.reset();
+    events->revive();
 }
 
 }  // namespace pawl::simnet

@@ -12,7 +12,7 @@ public:
 
     [[nodiscard]] std::vector<std::string> roomNames() const override;
     std::shared_ptr<protocol::Storage> openJournal(const std::string& room) override;
-    void retire(const std::string& room, bool purge) override;
+    void retire(const std::string& room, const std::string& id, bool purge) override;
     void removeIfEmpty(const std::string& room) override;
     [[nodiscard]] std::string pathOf(const std::string& room) const override { return room; }
 
@@ -21,14 +21,17 @@ public:
     void forgetMove(const std::string& room) override;
     [[nodiscard]] std::string oldestMove() const override;
 
+    std::shared_ptr<protocol::Storage> openEvents(bool /*create*/) override { return events; }
+
     /// Every change that needs space fails, to the journals too.
     void setFull(bool full);
     /// The process has died in a call.
-    [[nodiscard]] bool killed() const { return killed_; }
+    [[nodiscard]] bool killed() const { return killed_ || events->killed(); }
     /// For a new process.
     void revive();
 
     std::map<std::string, std::shared_ptr<Disk>> folders;
+    std::shared_ptr<Disk> events = std::make_shared<Disk>(1);
     /// The process dies in the change after this many more, which may or may not take effect.
     Optional<unsigned> changesToLive;
     /// Hears of a folder just before it is retired.

@@ -54,7 +54,8 @@ struct Report {
                                    {"code", nameOf(each.code)},
                                    {"message", each.message},
                                    {"retrying", each.retrying},
-                                   {"address", each.address}});
+                                   {"address", each.address},
+                                   {"result", each.result}});
     }
     Json operator()(const Loaded& each) const { return of("loaded", {{"tick", each.tick}}); }
     Json operator()(const Reply& each) const {

@@ -63,7 +63,10 @@ World& Peer::replica() {
 
 Rig::Rig(RigOptions options, World world) : disk(options.disk) {
     Optional<RoomStart> start = recoverRoom(*disk, ignoreWarning);
-    if (!start) start = RoomStart{std::move(world), options.settings, std::move(options.script)};
+    if (!start) {
+        start = RoomStart{std::move(world), options.settings, std::move(options.script)};
+        start->match = newMatch(options.game);
+    }
     const auto store = [this](Tick /*tick*/, const Bytes& bundle) {
         bundles.push_back(bundle);
         return "memory";

@@ -67,6 +67,8 @@ struct RigOptions {
     /// If it holds a journal, the room resumes.
     std::shared_ptr<FakeDisk> disk = std::make_shared<FakeDisk>();
     Optional<double> stagger{};
+    /// The game's settings.
+    std::string game{};
 };
 
 class Rig final : public RoomHost {

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "pawl/protocol/json.hpp"
-#include "pawl/server/room_types.hpp"
+#include "pawl/server/backend_types.hpp"
 
 namespace pawl::server {
 
@@ -92,6 +92,9 @@ struct ServerOptions {
     protocol::RulesFile rulesFile{};
     /// Like `makeRules`, for the rules that clients run too. A room's Lua rules take their place.
     std::function<std::unique_ptr<rules::SharedRules>(const std::string& room)> makeSharedRules{};
+
+    /// A JSON object for Rules::start, if "main" is created.
+    std::string mainGameSettings{};
 };
 
 /// Any thread may call these except a room's own, so Rules must not. They throw Error, with
@@ -114,11 +117,14 @@ public:
     /// have thrown with `waitForRecovery`.
     [[nodiscard]] bool awaitRecovery(std::chrono::milliseconds patience) const;
 
-    /// A name is 1 to 64 letters, digits, `-` and `_`.
+    /// A name is 1 to 64 letters, digits, `-` and `_`. `gameSettings` is a JSON object for
+    /// Rules::start, whose refusal is thrown as ErrorCode::invalid.
     void createRoom(const std::string& name, const protocol::Scene& scene,
-                    const Optional<RoomSettings>& settings = {});
+                    const Optional<RoomSettings>& settings = {},
+                    std::string_view gameSettings = {});
     void createRoom(const std::string& name, World world,
-                    const Optional<RoomSettings>& settings = {});
+                    const Optional<RoomSettings>& settings = {},
+                    std::string_view gameSettings = {});
     /// Its folder moves to `.closed` in the data folder, or with `purge` is deleted.
     void closeRoom(const std::string& name, bool purge = false);
 
@@ -135,6 +141,29 @@ public:
     void step(const std::string& room, std::uint32_t ticks = 1);
     /// As the host, unless the command names a player. The future throws if the room ends first.
     std::future<wire::Reply> submit(const std::string& room, Command command, Tick tick = 0);
+
+    /// By name. A ban may name a player who has not come yet. Both return once they are journaled.
+    void kick(const std::string& room, const std::string& player, const std::string& reason = {},
+              bool ban = false);
+    /// Forgets a player's ban and kicks.
+    void unban(const std::string& room, const std::string& player);
+
+    /// The events after a cursor, or after "now", or with none from the oldest that is kept. If
+    /// there is none yet, it waits up to `patience`. A cursor whose next events are gone throws
+    /// ErrorCode::outOfRange.
+    [[nodiscard]] EventPage events(const std::string& after = {},
+                                   std::chrono::milliseconds patience = {}) const;
+
+    /// The newest first: those of one name, or with none all.
+    [[nodiscard]] std::vector<ClosedRoom> closedRooms(const std::string& name = {}) const;
+    /// In these three, `id` is that of RoomInfo and RoomEvent, or "latest".
+    [[nodiscard]] RoomEnding closedRoom(const std::string& name, const std::string& id) const;
+    /// As one file, from the last keyframe at or before `from`.
+    [[nodiscard]] Bytes closedJournal(const std::string& name, const std::string& id, Tick from = 0,
+                                      Tick to = ~Tick{0}) const;
+    /// `bundle` is one of RoomEnding::desyncs.
+    [[nodiscard]] Bytes closedDesync(const std::string& name, const std::string& id,
+                                     const std::string& bundle) const;
 
     /// From now on it takes no new room and is not ready. The rooms that it has go on.
     void drain();
