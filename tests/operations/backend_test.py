@@ -110,7 +110,9 @@ class Backend(Case):
                 self.assertEqual(next(polls).result()[0], 429)
             self.assertEqual(server.status("GET /healthz"), 200)
             self.assertEqual(server.status("PUT /rooms/a"), 201)
-            self.assertEqual([b"created" in poll.result()[1] for poll in polls], [True] * LONG_POLLS)
+            self.assertEqual(
+                [b"created" in poll.result()[1] for poll in polls], [True] * LONG_POLLS
+            )
 
     def test_a_closed_room_is_told_from_a_later_one_of_its_name(self):
         server = Server(self, "--data", self.data, "--scene", self.scene)
