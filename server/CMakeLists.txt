@@ -32,7 +32,7 @@ if(UNIX)
                              ${PAWL_JSON_INCLUDE} ${PAWL_UTF8_INCLUDE})
   # cmake/Install.cmake lists these libraries again, for the installed package to find.
   target_link_libraries(pawl_server
-    PUBLIC pawl::protocol
+    PUBLIC pawl::rules
     PRIVATE pawl::server_core pawl::files OpenSSL::SSL spdlog::spdlog Threads::Threads
             $<BUILD_INTERFACE:PkgConfig::httplib> $<BUILD_INTERFACE:${PAWL_WSLAY_LIBRARY}>
             $<BUILD_INTERFACE:PkgConfig::prometheus> $<BUILD_INTERFACE:PkgConfig::http_codings>
