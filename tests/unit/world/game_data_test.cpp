@@ -1,4 +1,6 @@
 // Tags and named values on bodies and joints.
+#include <algorithm>
+
 #include "pawl/protocol/snapshot.hpp"
 #include "support/match.hpp"
 

@@ -1,4 +1,6 @@
 // Buttons, aims and opaque input, and controls that wait their turn.
+#include <algorithm>
+
 #include "support/match.hpp"
 
 namespace pawl::match {

@@ -1,4 +1,6 @@
 // What touches a body, and what is joined to it.
+#include <algorithm>
+
 #include "support/match.hpp"
 
 namespace pawl::match {
