@@ -28,7 +28,28 @@ pawl_options defaultOptions() {
     out.max_ticks_per_poll = options.maxTicksPerPoll;
     out.keep_poses = toC(options.keepPoses);
     out.finish_input_on_poll = toC(options.finishInputOnPoll);
+    out.smoothing_ticks = prediction.smoothingTicks;
+    out.snap_meters = prediction.snapMeters;
+    out.room_rules = toC(prediction.roomRules);
     return out;
+}
+
+Optional<client::PredictionOptions> predictionOf(const pawl_options& given, pawl_client& owner) {
+    const bool hasRules = given.before_step != nullptr;
+    if (given.predict == 0) {
+        if (hasRules) throw Error(ErrorCode::invalid, "before_step runs only if predict is set");
+        return {};
+    }
+    return client::PredictionOptions{
+        .rollbackTicks = given.rollback_ticks,
+        .minInputDelayTicks = given.min_input_delay_ticks,
+        .maxInputDelayTicks = given.max_input_delay_ticks,
+        .maxTicks = given.max_predicted_ticks,
+        .smoothingTicks = given.smoothing_ticks,
+        .snapMeters = given.snap_meters,
+        .rules =
+            hasRules ? callbackRules(owner, given.before_step, given.before_step_context) : nullptr,
+        .roomRules = given.room_rules != 0};
 }
 
 client::Options clientOptionsOf(const pawl_options& given, pawl_world* confirmed) {
@@ -47,10 +68,7 @@ client::Options clientOptionsOf(const pawl_options& given, pawl_world* confirmed
     if (const std::string view = textOrEmpty(given.view); !view.empty()) {
         options.view = protocol::readJson(view, "view", options.view);
     }
-    if (given.predict != 0) {
-        options.prediction = {given.rollback_ticks, given.min_input_delay_ticks,
-                              given.max_input_delay_ticks, given.max_predicted_ticks};
-    }
+    options.prediction = predictionOf(given, *confirmed->owner);
     options.keepPoses = given.keep_poses != 0;
     options.finishInputOnPoll = given.finish_input_on_poll != 0;
     // "For ever" is naturally INT64_MAX, which must not overflow when the time is added to it.
@@ -79,14 +97,19 @@ client::NativeOptions nativeOptionsOf(const pawl_options& given) {
 }
 
 client::Client& clientOf(pawl_client* handle) {
-    return *required(handle, "the client").client;
+    // A tick runs many times, and the predictor is in the middle of the queued commands.
+    if (required(handle, "the client").game.running != nullptr) {
+        throw Error(ErrorCode::misuse, "before_step must act through its game, not its client");
+    }
+    return *handle->client;
 }
 
 client::Client& idleClientOf(pawl_client* handle) {
-    if (required(handle, "the client").polling) {
+    client::Client& client = clientOf(handle);
+    if (handle->polling) {
         throw Error(ErrorCode::misuse, "on_tick may not poll, wait or destroy its client");
     }
-    return *handle->client;
+    return client;
 }
 
 void submit(pawl_client* handle, Command command, Optional<Tick> tick, uint64_t* number) {
@@ -145,9 +168,10 @@ pawl_code pawl_client_set_view(pawl_client* client, const char* json) {
 
 pawl_code pawl_client_status(pawl_client* client, pawl_status* status, size_t size) {
     return guarded([&] {
-        const client::Status& own = clientOf(client).status();
+        const client::Status& own = required(client, "the client").client->status();
         pawl_client::Answers& answers = client->answers;
         answers.roomMessage = own.roomMessage;
+        answers.rulesError = own.rulesError;
         answers.journalFailure = client->client->journalFailure();
         giveStruct(pawl_status{.phase = toC(own.phase),
                                .player = own.player,
@@ -168,7 +192,8 @@ pawl_code pawl_client_status(pawl_client* client, pawl_status* status, size_t si
                                .rollbacks = own.rollbacks,
                                .desyncs = own.desyncs,
                                .room_message = answers.roomMessage.c_str(),
-                               .journal_failure = answers.journalFailure.c_str()},
+                               .journal_failure = answers.journalFailure.c_str(),
+                               .rules_error = answers.rulesError.c_str()},
                    status, size);
     });
 }

@@ -8,6 +8,8 @@
 struct pawl_world {
     pawl_client* owner = nullptr;
     bool predicted = false;
+    /// Set for the world that rules are given.
+    const pawl_game* game = nullptr;
 
     /// Null for a viewer. Throws Error if there is nothing to read.
     [[nodiscard]] const pawl::World* replicaIfAny() const;
@@ -33,17 +35,33 @@ struct pawl_world {
     } answers{};
 };
 
+struct pawl_game {
+    pawl_world world{};
+    /// Null but within before_step.
+    pawl::rules::Game* running = nullptr;
+    pawl::Optional<std::string> failure{};
+
+    /// Throws Error outside before_step.
+    [[nodiscard]] pawl::rules::Game& current() const;
+
+    struct Answers {
+        std::vector<pawl::client::Notice> events, messages;
+        pawl::Bytes eventItems, messageItems;
+    } answers{};
+};
+
 struct pawl_client {
     pawl::wire::Feed feed = pawl::wire::Feed::replica;
     pawl::wire::View view{};
     pawl_world confirmed{this, false};
     pawl_world predicted{this, true};
+    pawl_game game{{this, true, &game}};
     bool polling = false;
 
     struct Answers {
         std::vector<pawl::client::Notice> news;
         pawl::Bytes notices, poses;
-        std::string roomMessage, journalFailure;
+        std::string roomMessage, journalFailure, rulesError;
     } answers{};
 
     /// Declared last, so that it is destroyed first: its destructor may call back.
@@ -55,5 +73,8 @@ namespace pawl::c {
 
 /// It points into `notice`.
 pawl_notice toC(const client::Notice& notice);
+
+std::shared_ptr<rules::SharedRules> callbackRules(pawl_client& owner, pawl_rules_callback call,
+                                                  void* context);
 
 }  // namespace pawl::c

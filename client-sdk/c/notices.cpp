@@ -63,6 +63,8 @@ void fill(pawl_notice& out, const client::EventNotice& notice) {
     out.torque = event.torque;
     out.speed = event.speed;
     out.player = event.player;
+    out.name = event.name.c_str();
+    out.value = event.value;
     if (event.cause != WorkKind::none) out.reason = literalNameOf(event.cause);
 }
 

@@ -6,6 +6,7 @@ using namespace pawl;
 using namespace pawl::c;
 
 const World* pawl_world::replicaIfAny() const {
+    if (game != nullptr) return &game->current().world();
     if (owner->feed == wire::Feed::viewer) return nullptr;
     if (owner->feed == wire::Feed::none) {
         throw Error(ErrorCode::misuse, "a client with no feed has no world to read");

@@ -87,10 +87,12 @@ struct PlayerState : pawl::PlayerState {
 struct Prediction : client::PredictionOptions {
     static constexpr auto fields() {
         using S = Prediction;
-        return fieldList(field(0, "rollback_ticks", &S::rollbackTicks),
-                         field(1, "min_input_delay_ticks", &S::minInputDelayTicks),
-                         field(2, "max_input_delay_ticks", &S::maxInputDelayTicks),
-                         field(3, "max_ticks", &S::maxTicks));
+        return fieldList(
+            field(0, "rollback_ticks", &S::rollbackTicks),
+            field(1, "min_input_delay_ticks", &S::minInputDelayTicks),
+            field(2, "max_input_delay_ticks", &S::maxInputDelayTicks),
+            field(3, "max_ticks", &S::maxTicks), field(4, "smoothing_ticks", &S::smoothingTicks),
+            field(5, "snap_meters", &S::snapMeters), field(6, "room_rules", &S::roomRules));
     }
 };
 
@@ -102,6 +104,7 @@ struct Start {
     client::Micros reconnectForMicros = 0;
     client::Micros connectTimeoutMicros = 0;
     std::string corrupt{};
+    bool hasRules = false;
     static constexpr auto fields() {
         using S = Start;
         return fieldList(field(0, "hello", &S::hello), field(1, "predicts", &S::predicts),
@@ -109,7 +112,7 @@ struct Start {
                          field(3, "finish_input_on_poll", &S::finishInputOnPoll),
                          field(4, "reconnect_for_micros", &S::reconnectForMicros),
                          field(5, "connect_timeout_micros", &S::connectTimeoutMicros),
-                         field(6, "corrupt", &S::corrupt));
+                         field(6, "corrupt", &S::corrupt), field(7, "has_rules", &S::hasRules));
     }
 };
 
@@ -182,13 +185,14 @@ enum class Topic : std::uint8_t {
     gameData,
     contactsOf,
     jointsOf,
-    bodiesTagged
+    bodiesTagged,
+    value
 };
 constexpr auto namesOf(Topic /*tag*/) {
     return nameList("checkpoint", "settings", "game", "body", "bodies", "joint", "joints",
                     "belt_path", "blueprint", "cast_ray", "cast_shape", "overlap_point",
                     "overlap_shape", "players", "game_data", "contacts_of", "joints_of",
-                    "bodies_tagged");
+                    "bodies_tagged", "value");
 }
 
 struct Query {
@@ -202,18 +206,37 @@ struct Query {
     QueryFilter filter{};
     Id id{};
     std::string tag{};
+    std::string key{};
     static constexpr auto fields() {
         using S = Query;
         return fieldList(field(0, "topic", &S::topic), field(1, "predicted", &S::predicted),
                          field(2, "subject", &S::subject), field(3, "position", &S::position),
                          field(4, "angle", &S::angle), field(5, "translation", &S::translation),
                          field(6, "shape", &S::shape), field(7, "filter", &S::filter),
-                         field(8, "id", &S::id), field(9, "tag", &S::tag));
+                         field(8, "id", &S::id), field(9, "tag", &S::tag),
+                         field(10, "key", &S::key));
+    }
+};
+
+enum class Move : std::uint8_t { look, issue, newId, random, fail };
+constexpr auto namesOf(Move /*tag*/) {
+    return nameList("look", "issue", "new_id", "random", "fail");
+}
+
+struct Play {
+    Move move{};
+    std::vector<Operation> operations{};
+    PlayerId owner = hostPlayer;
+    std::string failure{};
+    static constexpr auto fields() {
+        using S = Play;
+        return fieldList(field(0, "move", &S::move), field(1, "operations", &S::operations),
+                         field(2, "owner", &S::owner), field(3, "failure", &S::failure));
     }
 };
 
 using Call = std::variant<Start, Exchange, Send, SetControl, wire::InputDone, SetTicket, Act, Query,
-                          SetButton, SetInput>;
+                          SetButton, SetInput, Play>;
 
 struct Connected : client::Connected {
     static constexpr auto fields() {
@@ -290,7 +313,7 @@ struct ClientStatus : client::Status {
             field(14, "queued_commands", &S::queuedCommands),
             field(15, "queued_bytes", &S::queuedBytes),
             field(16, "received_bytes", &S::receivedBytes), field(17, "rollbacks", &S::rollbacks),
-            field(18, "desyncs", &S::desyncs));
+            field(18, "desyncs", &S::desyncs), field(19, "rules_error", &S::rulesError));
     }
 };
 
@@ -344,6 +367,12 @@ struct Result {
     GameData data{};
     std::vector<BodyContact> contacts{};
     std::vector<Id> ids{};
+    Bytes value{};
+    Tick tick = 0;
+    std::vector<Event> events{};
+    std::vector<GameMessage> messages{};
+    Outcome outcome{};
+    double random = 0;
     static constexpr auto fields() {
         using S = Result;
         return fieldList(field(0, "command", &S::command), field(1, "id", &S::id),
@@ -354,7 +383,10 @@ struct Result {
                          field(10, "hits", &S::hits), field(11, "shapes", &S::shapes),
                          field(12, "players", &S::players), field(13, "tag", &S::tag),
                          field(14, "data", &S::data), field(15, "contacts", &S::contacts),
-                         field(16, "ids", &S::ids));
+                         field(16, "ids", &S::ids), field(17, "value", &S::value),
+                         field(18, "tick", &S::tick), field(19, "events", &S::events),
+                         field(20, "messages", &S::messages), field(21, "outcome", &S::outcome),
+                         field(22, "random", &S::random));
     }
 };
 

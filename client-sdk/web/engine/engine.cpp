@@ -2,6 +2,7 @@
 #include <set>
 
 #include "calls.hpp"
+#include "imported_rules.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/snapshot.hpp"
 
@@ -119,12 +120,30 @@ Result look(const World& world, const Query& query) {
             return {.ids = world.jointsOf(query.subject)};
         case Topic::bodiesTagged:
             return {.ids = world.bodiesTagged(query.tag)};
+        case Topic::value:
+            return {.value = world.value(query.key)};
     }
     return {};
 }
 
+/// A tick runs many times, and the predictor is in the middle of the queued commands.
+bool suitsRules(const Call& call) {
+    const auto* act = std::get_if<Act>(&call);
+    return std::holds_alternative<Play>(call) || std::holds_alternative<Query>(call) ||
+           (act != nullptr && act->action == Action::close);
+}
+
 class Bridge {
 public:
+    Answer answer(Call& call) {
+        if (rules_->areRunning() && !suitsRules(call)) {
+            throw Error(ErrorCode::misuse, "beforeStep must act through its game, not its client");
+        }
+        return std::visit(*this, call);
+    }
+
+    Answer operator()(Play& play) { return rules_->answer(play); }
+
     Answer operator()(const Start& start) {
         const wire::Hello& hello = start.hello;
         client::Options options{.room = hello.room,
@@ -136,7 +155,9 @@ public:
                                 .finishInputOnPoll = start.finishInputOnPoll,
                                 .reconnectForMicros = start.reconnectForMicros,
                                 .connectTimeoutMicros = start.connectTimeoutMicros};
-        if (start.predicts) options.prediction = start.prediction;
+        client::PredictionOptions prediction = start.prediction;
+        if (start.hasRules) prediction.rules = rules_;
+        if (start.predicts) options.prediction = prediction;
         options.onTick = [this](const World& world, const TickResult& /*result*/) {
             verified_.push_back({world.tick(), world.hash()});
         };
@@ -224,6 +245,7 @@ public:
     }
 
 private:
+    std::shared_ptr<ImportedRules> rules_ = std::make_shared<ImportedRules>();
     std::unique_ptr<client::Core> core_;
     std::vector<wire::Checkpoint> verified_;
 };
@@ -239,7 +261,7 @@ Answer answerCall() {
         const auto bytes = protocol::ByteView(frame()).subspan(protocol::framePrefixBytes);
         // The Core checks sizes itself, and gives better messages.
         auto call = protocol::decode<Call>(bytes, {protocol::maxEncodedBytes, false});
-        return std::visit(bridge, call);
+        return bridge.answer(call);
     } catch (const Error& error) {
         return Failure{error.code(), error.what()};
     }
@@ -253,7 +275,8 @@ extern "C" std::uint8_t* pawlReserve(std::size_t bytes) {
     return frame().data();
 }
 
-/// Returns the Answer as a frame, which stands until the next `pawlReserve`.
+/// Returns the Answer as a frame, which stands until the next `pawlReserve`. Rules make calls
+/// within a call, whose own frame has been decoded by then.
 extern "C" const std::uint8_t* pawlCall() {
     frame() = protocol::encodeFrame(answerCall());
     return frame().data();

@@ -41,6 +41,8 @@ export class Client {
   #input: Input = { opened: false, received: [] };
   #timer: ReturnType<typeof setTimeout> | undefined;
   #exchangeIsDue = false;
+  /** Rules run within an exchange, and might call the client. */
+  #isExchanging = false;
   #leaving = false;
   /** Why it has closed for good. */
   #end: PawlError | undefined;
@@ -228,11 +230,14 @@ export class Client {
   }
 
   #exchange(): void {
-    if (!this.#core || this.#end) return;
+    if (!this.#core || this.#end || this.#isExchanging) return;
+    this.#isExchanging = true;
     try {
       this.#carryOut(this.#core.exchange(this.#input, performance.now()));
     } catch (error) {
       this.#fail(error);
+    } finally {
+      this.#isExchanging = false;
     }
   }
 

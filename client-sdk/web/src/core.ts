@@ -80,5 +80,6 @@ export function firstStatus(): Status {
     receivedBytes: 0,
     rollbacks: 0,
     desyncs: 0,
+    rulesError: "",
   };
 }

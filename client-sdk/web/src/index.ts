@@ -14,6 +14,7 @@ export type {
   QueryFilter,
   ShapeRef,
 } from "./replica/types.gen.js";
+export type { Game, Rules } from "./replica/rules.js";
 export type { World } from "./replica/world.js";
 export * from "./types.js";
 export * from "./wire/types.gen.js";

@@ -94,6 +94,9 @@ export function checkedOptions(options: Options): CoreOptions {
   checkText("player", player, 64);
   checkTicket(ticket);
   demand(feed === "replica" || !(prediction ?? corrupt), "only a replica can predict or be corrupted");
+  if (prediction?.rules !== undefined && typeof prediction.rules.beforeStep !== "function") {
+    throw new PawlError("invalid", "`rules` must be an object with a function `beforeStep`");
+  }
   demand(reconnectForMillis >= 0 && connectTimeoutMillis >= 0, "a time must not be negative");
   const session = Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(16)).join("-");
   return {

@@ -1,4 +1,5 @@
 // What a game tells the SDK, and what it hears back. Brackets in a comment give a default.
+import type { Rules } from "./replica/rules.js";
 import type {
   BodyDef,
   BodyPose,
@@ -40,6 +41,14 @@ export interface PredictionOptions {
   maxInputDelayTicks?: number;
   /** [60] The predicted world waits when it is this far past the confirmed one. */
   maxTicks?: number;
+  /** [4] `poses` hides a correction, and lets it fade by two thirds in about this long. 0 shows it at once. */
+  smoothingTicks?: number;
+  /** [3] A correction of more than this shows at once. */
+  snapMeters?: number;
+  /** [the room's Lua rules, if it has any] They run on each predicted tick. */
+  rules?: Rules | undefined;
+  /** [true] If false, the room's Lua rules are neither fetched nor run. */
+  roomRules?: boolean;
 }
 
 /** pawl.wasm: where to fetch it, its bytes, or the compiled module. */
@@ -106,6 +115,8 @@ export interface Status {
   receivedBytes: number;
   rollbacks: number;
   desyncs: number;
+  /** How the shared rules last failed in prediction, or "". */
+  rulesError: string;
 }
 
 /** The codes `duplicate` and `io` mean that the answer was lost: it ran once or not at all. */

@@ -3,7 +3,7 @@
  *
  * - A function that returns a pawl_code gives PAWL_OK, or else sets pawl_last_error. None throws.
  * - Text is UTF-8 and ends in a zero byte. The library keeps no pointer that it is given, but for
- *   the callback and its context.
+ *   the callbacks and their contexts.
  * - A struct that is passed with its size may gain fields at its end. Pass your own `sizeof`: the
  *   library lays its answer out to fit, and zeroes the fields that it does not know.
  * - What a result points to is the library's. It is valid until the same function is next called on
@@ -83,6 +83,7 @@ typedef struct pawl_point {
 
 typedef struct pawl_client pawl_client;
 typedef struct pawl_world pawl_world;
+typedef struct pawl_game pawl_game;
 
 /* ---- Connecting ---- */
 
@@ -93,6 +94,13 @@ enum { PAWL_ROLE_HIGHEST = -1, PAWL_ROLE_SPECTATOR = 0, PAWL_ROLE_PLAYER = 1, PA
  * commands, but not poll, wait or destroy the client. It must return, and not throw or longjmp. */
 typedef void (*pawl_tick_callback)(void* context, pawl_world* confirmed, uint64_t tick,
                                    uint64_t hash);
+
+/* Shared rules: called within a poll before each predicted step, and again after a correction, so
+ * it must keep no state. `world` has this tick's input applied, and all that the rules have issued.
+ * It and `game` are valid for this call. Of the client's own functions, only pawl_client_status
+ * works here. It must return, and not throw or longjmp. */
+typedef void (*pawl_rules_callback)(void* context, pawl_game* game, pawl_world* world,
+                                    uint64_t tick);
 
 /* Start from pawl_default_options. Null text is the same as empty text. docs/sdk.md gives the
  * meaning and the default of each. */
@@ -125,6 +133,13 @@ typedef struct pawl_options {
     uint32_t max_ticks_per_poll;
     pawl_bool keep_poses;
     pawl_bool finish_input_on_poll;
+    /* The rest are for `predict`. A callback takes the place of the room's Lua rules. */
+    pawl_rules_callback before_step;
+    void* before_step_context;
+    float smoothing_ticks;
+    float snap_meters;
+    pawl_bool room_rules;
+    uint32_t reserved;
 } pawl_options;
 
 PAWL_API pawl_code pawl_default_options(pawl_options* options, size_t size);
@@ -187,6 +202,8 @@ typedef struct pawl_status {
     /* Why the room is not running, and why recording the journal stopped. Empty if all is well. */
     const char* room_message;
     const char* journal_failure;
+    /* How the shared rules last failed in prediction. Empty if they have not. */
+    const char* rules_error;
 } pawl_status;
 
 PAWL_API pawl_code pawl_client_status(pawl_client* client, pawl_status* status, size_t size);
@@ -231,7 +248,7 @@ enum {
     /* command, tick, code, message, operation (the one refused), created, revised */
     PAWL_NOTICE_REPLY = 3,
     /* tick, event, certainty, prediction, and as the event has them: subject to speed, player,
-     * and its cause as reason */
+     * its cause as reason, and a signal's name and value */
     PAWL_NOTICE_EVENT = 4,
     /* tick, player, channel, data */
     PAWL_NOTICE_MESSAGE = 5,
@@ -292,6 +309,7 @@ typedef struct pawl_notice {
     pawl_bool resumed, retrying, revised, removed;
     uint32_t reserved;
     const char* tag;
+    double value;
 } pawl_notice;
 
 /* Sends what was submitted, takes in what has come, and gives the news in order. It never waits. */
@@ -524,6 +542,26 @@ PAWL_API pawl_code pawl_world_overlap_shape(pawl_world* world, const pawl_shape*
                                             size_t shape_size, pawl_point position, double angle,
                                             const pawl_filter* filter, size_t item_size,
                                             const pawl_hit** hits, size_t* count);
+
+/* ---- Shared rules ---- */
+
+/* These work only within before_step, and give PAWL_MISUSE at any other time. */
+
+/* The events of the last step, and the messages that were posted in this tick. */
+PAWL_API pawl_code pawl_game_events(pawl_game* game, size_t item_size, const pawl_notice** events,
+                                    size_t* count);
+PAWL_API pawl_code pawl_game_messages(pawl_game* game, size_t item_size,
+                                      const pawl_notice** messages, size_t* count);
+/* Applies a command at once, as the host, whole or not at all. If the world refuses it, this gives
+ * the refusal's code. Each definition that has no id gets its owner's next spawn id. `created`,
+ * which may be null, gets the id of the first, or zero. A tick takes at most 4,096 operations. */
+PAWL_API pawl_code pawl_game_command(pawl_game* game, const char* json, pawl_id* created);
+/* The next spawn id of a player, or of the host, which is 0. It is the same on the server. */
+PAWL_API pawl_code pawl_game_new_id(pawl_game* game, uint32_t owner, pawl_id* id);
+/* From 0 up to 1. The stream follows from the world's `seed` and the tick. */
+PAWL_API pawl_code pawl_game_random(pawl_game* game, double* number);
+/* Makes `message` the status's rules_error once the callback returns. Its commands stand. */
+PAWL_API pawl_code pawl_game_fail(pawl_game* game, const char* message);
 
 #ifdef __cplusplus
 }

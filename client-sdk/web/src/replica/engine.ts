@@ -40,14 +40,14 @@ async function compile(source: EngineSource): Promise<WebAssembly.Module> {
 }
 
 /** The engine does no I/O, so its C library calls the system only on its way to aborting. */
-function importsFor(module: WebAssembly.Module): WebAssembly.Imports {
+function importsFor(module: WebAssembly.Module, pawlBeforeStep: () => void): WebAssembly.Imports {
   const imports: Record<string, Record<string, () => void>> = {};
   for (const { module: from, name } of WebAssembly.Module.imports(module)) {
     (imports[from] ??= {})[name] = () => {
       if (name !== "emscripten_notify_memory_growth") throw new WebAssembly.RuntimeError(`it called ${name}`);
     };
   }
-  return imports;
+  return { ...imports, env: { ...imports.env, pawlBeforeStep } };
 }
 
 export class Engine {
@@ -58,11 +58,17 @@ export class Engine {
     exports._initialize();
   }
 
-  static async load(source: EngineSource = new URL("../pawl.wasm", import.meta.url)): Promise<Engine> {
+  /** `beforeStep` is called within an exchange, if the engine was started with rules. */
+  static async load(
+    source: EngineSource = new URL("../pawl.wasm", import.meta.url),
+    beforeStep?: (engine: Engine) => void,
+  ): Promise<Engine> {
     try {
       const module = await compile(source);
-      const instance = await WebAssembly.instantiate(module, importsFor(module));
-      return new Engine(instance.exports as unknown as Exports);
+      const imports = importsFor(module, () => beforeStep?.(engine));
+      const instance = await WebAssembly.instantiate(module, imports);
+      const engine: Engine = new Engine(instance.exports as unknown as Exports);
+      return engine;
     } catch (error) {
       throw new PawlError("io", `cannot load the engine, pawl.wasm: ${messageOf(error)}`);
     }

@@ -5,6 +5,7 @@ import type { Notice, Pose } from "../types.js";
 import type { Checkpoint, Operation, Point } from "../wire/types.gen.js";
 import type { Id, Init } from "../wire/values.js";
 import { Engine } from "./engine.js";
+import { runRules } from "./rules.js";
 import { ReplicaScenery } from "./scenery.js";
 import type { Notice as EngineNotice } from "./types.gen.js";
 import { worldIn } from "./world.js";
@@ -69,12 +70,16 @@ export class ReplicaCore implements Core {
   }
 
   static async load(options: CoreOptions): Promise<ReplicaCore> {
-    const { room, ticket, role, player, team, session, prediction, corrupt } = options;
-    const engine = await Engine.load(options.engine);
+    const { room, ticket, role, player, team, session, corrupt } = options;
+    const { rules, ...prediction } = options.prediction ?? {};
+    const engine = await Engine.load(options.engine, (caller) => {
+      if (rules) runRules(rules, caller);
+    });
     engine.ask({
       kind: "start",
       hello: { room, ticket, role, player, team, session },
-      predicts: prediction !== undefined,
+      predicts: options.prediction !== undefined,
+      hasRules: rules !== undefined,
       prediction,
       finishInputOnPoll: options.autoFinishInput,
       reconnectForMicros: toMicros(options.reconnectForMillis),

@@ -82,6 +82,9 @@ export const Prediction: Type = { kind: "table", fields: [
   ["minInputDelayTicks", "uint"],
   ["maxInputDelayTicks", "uint", 4],
   ["maxTicks", "uint", 60],
+  ["smoothingTicks", "float", 4],
+  ["snapMeters", "float", 3],
+  ["roomRules", "bool", true],
 ] };
 
 export const Start: Type = { kind: "table", fields: [
@@ -92,6 +95,7 @@ export const Start: Type = { kind: "table", fields: [
   ["reconnectForMicros", "long"],
   ["connectTimeoutMicros", "long"],
   ["corrupt", "string"],
+  ["hasRules", "bool"],
 ] };
 
 export const Exchange: Type = { kind: "table", fields: [
@@ -144,6 +148,7 @@ export const Topic: Type = { kind: "enum", names: [
   "contacts_of",
   "joints_of",
   "bodies_tagged",
+  "value",
 ] };
 
 export const Query: Type = { kind: "table", fields: [
@@ -157,6 +162,22 @@ export const Query: Type = { kind: "table", fields: [
   ["filter", QueryFilter],
   ["id", "id"],
   ["tag", "string"],
+  ["key", "string"],
+] };
+
+export const Move: Type = { kind: "enum", names: [
+  "look",
+  "issue",
+  "new_id",
+  "random",
+  "fail",
+] };
+
+export const Play: Type = { kind: "table", fields: [
+  ["move", Move],
+  ["operations", { kind: "list", item: wire.Operation }],
+  ["owner", "uint"],
+  ["failure", "string"],
 ] };
 
 export const Call: Type = { kind: "union", key: "kind", members: [
@@ -170,6 +191,7 @@ export const Call: Type = { kind: "union", key: "kind", members: [
   ["query", Query],
   ["set_button", SetButton],
   ["set_input", wire.SetInput],
+  ["play", Play],
 ] };
 
 export const Connected: Type = { kind: "table", fields: [
@@ -264,6 +286,7 @@ export const ClientStatus: Type = { kind: "table", fields: [
   ["receivedBytes", "ulong"],
   ["rollbacks", "ulong"],
   ["desyncs", "ulong"],
+  ["rulesError", "string"],
 ] };
 
 export const Failure: Type = { kind: "table", fields: [
@@ -303,6 +326,12 @@ export const Result: Type = { kind: "table", fields: [
   ["data", { kind: "list", item: wire.Datum }],
   ["contacts", { kind: "list", item: BodyContact }],
   ["ids", { kind: "list", item: "id" }],
+  ["value", "bytes"],
+  ["tick", "ulong"],
+  ["events", { kind: "list", item: wire.Event }],
+  ["messages", { kind: "list", item: wire.GameMessage }],
+  ["outcome", wire.Outcome],
+  ["random", "double"],
 ] };
 
 export const Answer: Type = { kind: "union", key: "kind", members: [

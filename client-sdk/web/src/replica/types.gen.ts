@@ -96,6 +96,9 @@ export interface Prediction {
   minInputDelayTicks: number;
   maxInputDelayTicks: number;
   maxTicks: number;
+  smoothingTicks: number;
+  snapMeters: number;
+  roomRules: boolean;
 }
 
 export interface Start {
@@ -106,6 +109,8 @@ export interface Start {
   reconnectForMicros: number;
   connectTimeoutMicros: number;
   corrupt: string;
+  /** The engine calls its import `pawlBeforeStep` before each predicted step. */
+  hasRules: boolean;
 }
 
 export interface Exchange {
@@ -157,7 +162,8 @@ export type Topic =
   | "game_data"
   | "contacts_of"
   | "joints_of"
-  | "bodies_tagged";
+  | "bodies_tagged"
+  | "value";
 
 export interface Query {
   topic: Topic;
@@ -170,6 +176,22 @@ export interface Query {
   filter: QueryFilter;
   id: Id;
   tag: string;
+  key: string;
+}
+
+export type Move =
+  | "look"
+  | "issue"
+  | "new_id"
+  | "random"
+  | "fail";
+
+/** What rules in TypeScript ask of their game, within `beforeStep`. */
+export interface Play {
+  move: Move;
+  operations: wire.Operation[];
+  owner: number;
+  failure: string;
 }
 
 export type Call =
@@ -182,7 +204,8 @@ export type Call =
   | ({ kind: "act" } & Act)
   | ({ kind: "query" } & Query)
   | ({ kind: "set_button" } & SetButton)
-  | ({ kind: "set_input" } & wire.SetInput);
+  | ({ kind: "set_input" } & wire.SetInput)
+  | ({ kind: "play" } & Play);
 
 export interface Connected {
   player: number;
@@ -273,6 +296,7 @@ export interface ClientStatus {
   receivedBytes: number;
   rollbacks: number;
   desyncs: number;
+  rulesError: string;
 }
 
 export interface Failure {
@@ -315,6 +339,12 @@ export interface Result {
   data: wire.Datum[];
   contacts: BodyContact[];
   ids: Id[];
+  value: Uint8Array;
+  tick: number;
+  events: wire.Event[];
+  messages: wire.GameMessage[];
+  outcome: wire.Outcome;
+  random: number;
 }
 
 export type Answer =

@@ -32,6 +32,8 @@ export interface World {
   blueprint(body: Ref): Blueprint;
   /** With their input. Those who have left are kept, until they are forgotten. */
   players(): PlayerState[];
+  /** A value of the game state. A key that is not set has no bytes. */
+  value(key: string): Uint8Array;
   /** Of a body or joint, or "". It also knows what the last tick removed. */
   tag(id: Id): string;
   /** The values on a body or joint, by key. */
@@ -54,7 +56,7 @@ export interface World {
   overlapShape(shape: Init<ShapeDef>, position: Point, angle: number, filter?: Init<QueryFilter>): ShapeRef[];
 }
 
-export function worldIn(engine: Engine, predicted: boolean): World {
+export function worldIn(engine: Pick<Engine, "ask">, predicted: boolean): World {
   const ask = (query: Init<Query>): Result => engine.ask({ kind: "query", predicted, ...query });
   return {
     get tick() {
@@ -71,6 +73,7 @@ export function worldIn(engine: Engine, predicted: boolean): World {
     beltPath: (subject) => ask({ topic: "belt_path", subject }).arcs,
     blueprint: (subject) => ask({ topic: "blueprint", subject }).blueprint,
     players: () => ask({ topic: "players" }).players,
+    value: (key) => ask({ topic: "value", key }).value,
     tag: (id) => ask({ topic: "game_data", id }).tag,
     data: (id) => ask({ topic: "game_data", id }).data,
     datum: (id, key) => ask({ topic: "game_data", id }).data.find((each) => each.key === key),
