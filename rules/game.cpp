@@ -17,9 +17,9 @@ std::uint64_t nextRandom(std::uint64_t& state) {
 
 bool isInUse(const World& world, Id id) {
     using enum EntityType;
-    return std::ranges::any_of(std::array{body, joint, part, link}, [&](EntityType type) {
-        return static_cast<bool>(world.find(type, id));
-    });
+    constexpr std::array types{body, joint, part, link};
+    return std::any_of(types.begin(), types.end(),
+                       [&](EntityType type) { return static_cast<bool>(world.find(type, id)); });
 }
 
 template <class Op>
@@ -86,7 +86,8 @@ Outcome Game::issue(std::vector<Operation> operations) {
 }
 
 Id Game::newId(PlayerId owner) {
-    auto last = std::ranges::find(lastIds_, owner, &Id::player);
+    auto last =
+        std::find_if(lastIds_.begin(), lastIds_.end(), [&](Id id) { return id.player == owner; });
     if (last == lastIds_.end()) {
         const std::uint32_t used = world_.player(owner).value_or(PlayerState{}).spawns;
         last = lastIds_.insert(last, {owner, spawnCounters + used});

@@ -11,11 +11,15 @@ constexpr double negligibleError = 1e-4;
 /// A wheel that is half a turn out would be seen to spin the wrong way.
 constexpr double greatestAngleError = 1.5;
 
+bool isBefore(const Pose& pose, Id id) {
+    return pose.id < id;
+}
+
 }  // namespace
 
 void Corrections::add(std::span<const Pose> before, std::span<const Pose> after) {
     for (const Pose& now : after) {
-        const auto was = std::ranges::lower_bound(before, now.id, {}, &Pose::id);
+        const auto was = std::lower_bound(before.begin(), before.end(), now.id, isBefore);
         if (was == before.end() || was->id != now.id ||
             (was->position == now.position && was->angle == now.angle))
             continue;
@@ -43,7 +47,7 @@ void Corrections::seek(double moment) {
 
 void Corrections::applyTo(std::span<Pose> poses) const {
     for (const auto& [id, error] : errors_) {
-        const auto pose = std::ranges::lower_bound(poses, id, {}, &Pose::id);
+        const auto pose = std::lower_bound(poses.begin(), poses.end(), id, isBefore);
         if (pose == poses.end() || pose->id != id) continue;
         pose->position = {pose->position.x + error.position.x, pose->position.y + error.position.y};
         pose->angle += error.angle;

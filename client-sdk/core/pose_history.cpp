@@ -6,7 +6,9 @@ namespace pawl::client {
 namespace {
 
 void sortById(std::vector<Pose>& poses) {
-    if (!std::ranges::is_sorted(poses, {}, &Pose::id)) std::ranges::sort(poses, {}, &Pose::id);
+    const auto byId = [](const Pose& a, const Pose& b) { return a.id < b.id; };
+    if (!std::is_sorted(poses.begin(), poses.end(), byId))
+        std::sort(poses.begin(), poses.end(), byId);
 }
 
 }  // namespace

@@ -75,10 +75,10 @@ std::map<std::string, std::string> readEnvelope(std::string_view text, std::stri
         return document.find(document.root(), key) != nullptr;
     };
     std::map<std::string, std::string> members;
-    if (std::ranges::none_of(keys, isThere)) return members;
+    if (std::none_of(keys.begin(), keys.end(), isThere)) return members;
     for (const Node& member : document.root()) {
         const std::string key(document.key(member));
-        if (std::ranges::count(keys, key) == 0 || members.contains(key)) {
+        if (std::count(keys.begin(), keys.end(), key) == 0 || members.contains(key)) {
             std::string known;
             for (const std::string_view each : keys)
                 known += (known.empty() ? "" : ", ") + quote(each);

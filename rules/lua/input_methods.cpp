@@ -75,7 +75,7 @@ Optional<EventType> eventTypeAt(lua_State* state, int index) {
     if (lua_isnoneornil(state, index)) return std::nullopt;
     const std::string_view name = textAt(state, index);
     constexpr auto names = namesOf(EventType{});
-    const auto found = std::ranges::find(names, name);
+    const auto found = std::find(names.begin(), names.end(), name);
     if (found == names.end())
         fail(state,
              "unknown event type " + protocol::quote(name) + protocol::didYouMean(name, names));

@@ -47,7 +47,7 @@ std::array<bool, hookNames.size()> findHooks(lua_State* state) {
     for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {
         if (lua_type(state, -2) != LUA_TSTRING) continue;
         const std::string_view name = lua::textAt(state, -2);
-        const auto hook = std::ranges::find(hookNames, name);
+        const auto hook = std::find(hookNames.begin(), hookNames.end(), name);
         const bool isFunction = lua_isfunction(state, -1);
         if (hook != hookNames.end()) {
             if (!isFunction) lua::fail(state, protocol::quote(name) + " must be a function");
@@ -57,7 +57,7 @@ std::array<bool, hookNames.size()> findHooks(lua_State* state) {
             lua::fail(state, "nothing calls " + protocol::quote(name) + guess);
         }
     }
-    if (std::ranges::count(found, true) == 0) lua::fail(state, needed);
+    if (std::count(found.begin(), found.end(), true) == 0) lua::fail(state, needed);
     return found;
 }
 
@@ -164,7 +164,9 @@ std::vector<Command> LuaRules::start(const World& world, std::string_view settin
 }
 
 Optional<std::string> LuaRules::veto(const World& world, const Command& command) {
-    if (!script_->has(Hook::veto) || std::ranges::all_of(command.operations, isSteering)) return {};
+    if (!script_->has(Hook::veto) ||
+        std::all_of(command.operations.begin(), command.operations.end(), isSteering))
+        return {};
     Game game(world);
     return script_->call(Hook::veto, game, [&](lua_State* state) { lua::push(state, command); });
 }

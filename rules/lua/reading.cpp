@@ -3,8 +3,8 @@
 #include "lua/reading.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "binder.hpp"
 #include "lua/freezing.hpp"
@@ -59,7 +59,8 @@ private:
             node.bits = node.negative ? 0 - bits : bits;
         } else if (type == LUA_TNUMBER) {
             node.type = Node::Type::real;
-            node.bits = std::bit_cast<std::uint64_t>(lua_tonumber(state_, index));
+            const double number = lua_tonumber(state_, index);
+            std::memcpy(&node.bits, &number, sizeof number);
         } else if (type == LUA_TSTRING) {
             const Node::Slice text = keep(index);
             node.type = Node::Type::text;
@@ -149,7 +150,9 @@ void writeNode(const Document& document, const Node& node, protocol::JsonWriter&
     } else if (node.type == Node::Type::object) {
         std::vector<const Node*> members;
         for (const Node& member : node) members.push_back(&member);
-        std::ranges::sort(members, {}, [&](const Node* member) { return document.key(*member); });
+        std::sort(members.begin(), members.end(), [&](const Node* a, const Node* b) {
+            return document.key(*a) < document.key(*b);
+        });
         json.beginObject();
         for (const Node* member : members)
             writeNode(document, *member, json.key(document.key(*member)));

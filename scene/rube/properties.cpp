@@ -61,7 +61,8 @@ void readProperties(Item& item, std::string& tag, GameData& data) {
         for (Datum& datum : valuesOf(property, key)) {
             const bool isTag = datum.key == "tag" && datum.text;
             const auto hasKey = [&](const Datum& other) { return other.key == datum.key; };
-            if (key.empty() || (isTag ? !tag.empty() : std::ranges::any_of(data, hasKey))) {
+            if (key.empty() ||
+                (isTag ? !tag.empty() : std::any_of(data.begin(), data.end(), hasKey))) {
                 property.warn(
                     "a custom property with no name, or a name that is taken, is left out");
             } else if (isTag) {

@@ -129,7 +129,7 @@ void takeTouchingPairsInBatches(Simulation& sim, std::vector<NearPair>& pairs, s
         return;
     }
     std::vector<std::vector<NearPair>> batches(count / meteredPairsPerBatch + 1);
-    for (const NearPair& pair : std::span(metered, pairs.end())) {
+    for (const NearPair& pair : std::span(pairs).last(count)) {
         const std::uint64_t mixed = std::uint64_t{pair.colliderA} * 2654435761U + pair.colliderB;
         batches[mixed % batches.size()].push_back(pair);
     }

@@ -1,6 +1,6 @@
 #include "world/game_data.hpp"
 
-#include <bit>
+#include <cstring>
 
 #include "world/prices.hpp"
 
@@ -33,7 +33,11 @@ StoredDatum storedFrom(Id owner, const Datum& datum) {
     };
     if (datum.integer)
         return stored(DatumType::integer, static_cast<std::uint64_t>(*datum.integer));
-    if (datum.real) return stored(DatumType::real, std::bit_cast<std::uint64_t>(*datum.real));
+    if (datum.real) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, &*datum.real, sizeof bits);
+        return stored(DatumType::real, bits);
+    }
     if (datum.text) return stored(DatumType::text, 0, *datum.text);
     if (datum.id) return stored(DatumType::id, GameCache::keyOf(*datum.id));
     return stored(DatumType::boolean, datum.boolean.value_or(false) ? 1 : 0);
@@ -104,7 +108,7 @@ Datum readDatum(std::string_view key, DatumType type, std::uint64_t bits, std::s
     Datum datum{std::string(key)};
     if (type == DatumType::boolean) datum.boolean = bits != 0;
     if (type == DatumType::integer) datum.integer = static_cast<std::int64_t>(bits);
-    if (type == DatumType::real) datum.real = std::bit_cast<double>(bits);
+    if (type == DatumType::real) std::memcpy(&datum.real.emplace(), &bits, sizeof bits);
     if (type == DatumType::text) datum.text = text;
     if (type == DatumType::id)
         datum.id = Id{static_cast<PlayerId>(bits >> 32), static_cast<std::uint32_t>(bits)};
