@@ -93,13 +93,13 @@ write_basic_package_version_file(${generated}/pawl-config-version.cmake COMPATIB
 install(FILES ${generated}/pawl-config.cmake ${generated}/pawl-config-version.cmake
         DESTINATION ${package_folder})
 install(DIRECTORY protocol/schema DESTINATION ${data_folder})
-install(FILES docs/scene.schema.json DESTINATION ${data_folder})
+install(FILES docs/scene.schema.json rules/pawl.lua DESTINATION ${data_folder})
 
 if(PAWL_BUILD_CLI)
   install(TARGETS pawl COMPONENT program)
 endif()
 install(DIRECTORY examples/scenes DESTINATION ${data_folder} COMPONENT program)
-install(FILES docs/scene.schema.json DESTINATION ${data_folder} COMPONENT program)
+install(FILES docs/scene.schema.json rules/pawl.lua DESTINATION ${data_folder} COMPONENT program)
 install(FILES LICENSE TYPE DOC RENAME copyright COMPONENT program)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,23 +1,30 @@
 enable_language(C)
 
-add_executable(replica_from_c replica_from_c.c)
-target_link_libraries(replica_from_c PRIVATE pawl::c)
-# A field added later must not land in what was padding, so the header may have none.
-target_compile_options(replica_from_c PRIVATE -Wall -Wextra -Wpedantic -Wpadded
-                       $<$<BOOL:${PAWL_WARNINGS_AS_ERRORS}>:-Werror>)
-set_target_properties(replica_from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-
 set(sanitized OFF)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   # The library then needs the sanitizer's runtime in its program, which Python lacks.
   set(sanitized ON)
-  set_target_properties(replica_from_c PROPERTIES LINKER_LANGUAGE CXX)
 endif()
+
+foreach(program replica_from_c rules_from_c)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} PRIVATE pawl::c)
+  # A field added later must not land in what was padding, so the header may have none.
+  target_compile_options(${program} PRIVATE -Wall -Wextra -Wpedantic -Wpadded
+                         $<$<BOOL:${PAWL_WARNINGS_AS_ERRORS}>:-Werror>)
+  set_target_properties(${program} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  if(sanitized)
+    set_target_properties(${program} PROPERTIES LINKER_LANGUAGE CXX)
+  endif()
+endforeach()
 
 if(PAWL_BUILD_TESTS)
   add_test(NAME CApiFromC
            COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_from_c.py $<TARGET_FILE:pawl>
                    $<TARGET_FILE:replica_from_c>)
+  add_test(NAME CApiRulesFromC
+           COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_rules_from_c.py
+                   $<TARGET_FILE:pawl> $<TARGET_FILE:rules_from_c>)
   if(NOT sanitized)
     add_test(NAME CApiFromPython
              COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_from_python.py

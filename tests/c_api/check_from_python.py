@@ -10,7 +10,7 @@ import time
 import unittest
 from pathlib import Path
 
-from serving import serving
+from serving import RULES, serving
 
 PROGRAM, LIBRARY = sys.argv[1:3]
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,6 +31,7 @@ TYPES: dict = {
     "int64_t": c.c_int64,
     "uint64_t": c.c_uint64,
     "pawl_tick_callback": c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_uint64, c.c_uint64),
+    "pawl_rules_callback": c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_void_p, c.c_uint64),
 }
 
 
@@ -57,6 +58,7 @@ def declare():
 
 pawl, FUNCTIONS = declare()
 Options, Notice, Id = TYPES["pawl_options"], TYPES["pawl_notice"], TYPES["pawl_id"]
+Rules = TYPES["pawl_rules_callback"]
 
 
 class Refusal(Exception):
@@ -87,11 +89,11 @@ def answer(function, kind, *arguments):
 
 
 class Client:
-    def __init__(self, address, **settings):
+    def __init__(self, address, options_size=None, **settings):
         options = filled(pawl.pawl_default_options, Options)
         for name, value in settings.items():
             getattr(Options, name).__set__(options, value)
-        given = (address.encode(), c.byref(options), c.sizeof(options))
+        given = (address.encode(), c.byref(options), options_size or c.sizeof(options))
         self.handle = answer(pawl.pawl_client_create, c.c_void_p, *given)
         self.world = pawl.pawl_client_confirmed(self.handle)
 
@@ -239,6 +241,67 @@ class Playing(WithAFolder):
             self.assertIn(b"self-signed", client.notice("NOTICE_DISCONNECTED").message)
 
 
+class SharedRules(WithAFolder):
+    def rolls(self, client):
+        """Yields each signal of game.lua's die."""
+        return (each for news in client.polls() for each in news if each.name == b"roll")
+
+    def test_the_rooms_rules_run_in_prediction_and_may_fail_there(self):
+        # A host built for version 1 has none of the options from before_step on.
+        older = {"options_size": Options.before_step.offset, "room_rules": 0}
+        client = self.enterContext(Client(self.serve("--rules", RULES), predict=1, **older))
+        guess = next(each for each in self.rolls(client) if each.certainty == K["PREDICTED"])
+        self.assertTrue(1 <= guess.value <= 1000)
+        self.assertEqual(client.status().rules_error, b"")
+        for _ in client.polls():
+            if client.status().rules_error:
+                break
+            if client.status().queued_commands == 0:
+                client.submit(op="post_message", channel=13)
+        status = client.status()
+        self.assertRegex(status.rules_error, rb"^game.lua:\d+: unlucky$")
+        self.assertEqual((status.room_state, status.desyncs), (K["ROOM_RUNNING"], 0))
+
+    def test_a_client_can_do_without_them(self):
+        client = self.enterContext(Client(self.serve("--rules", RULES), predict=1, room_rules=0))
+        rolls = self.rolls(client)
+        self.assertEqual({next(rolls).certainty for _ in range(30)}, {K["CONFIRMED"]})
+
+    def test_a_callback_hears_of_refusals_and_can_fail(self):
+        calls = []
+
+        def before_step(_, game, world, __):
+            def command(**fields):
+                return pawl.pawl_game_command(game, json.dumps(fields).encode(), None)
+
+            ghost = answer(pawl.pawl_game_new_id, Id, game, 0)
+            codes = [
+                command(op="create_body", name="ghost", id=[ghost.player, ghost.counter]),
+                command(op="destroy_body", body="nobody"),
+                command(op="destroy_body", bdy="crate"),
+                command(op="destroy_body", body="crate", tick=5),
+                pawl.pawl_client_submit(client.handle, b'{"op": "post_message"}', None),
+            ]
+            found = answer(pawl.pawl_world_find, Id, world, K["ENTITY_BODY"], b"ghost")
+            # The first command was one of the 4,096 operations, and the refused one another.
+            filling = {command(op="set_value", key="k") for _ in range(4094)}
+            codes += [*filling, command(op="set_value", key="k")]
+            calls.append((world, codes, ghost.counter, found.counter))
+            pawl.pawl_game_fail(game, "zoë fell".encode())
+
+        callback = Rules(before_step)
+        client = self.enterContext(Client(self.serve(), predict=1, before_step=callback))
+        client.until(lambda: client.status().rules_error)
+        self.assertEqual(client.status().rules_error.decode(), "zoë fell")
+        world, codes, made, found = calls[0]
+        expected = ["OK", "NOT_FOUND", "INVALID", "INVALID", "MISUSE", "OK", "LIMIT"]
+        self.assertEqual(codes, [K[name] for name in expected])
+        self.assertEqual((made, found), (2**31 + 1, 2**31 + 1))
+        self.assertEqual(client.find("ENTITY_BODY", b"ghost").counter, 0)
+        with self.assertRaisesRegex(Refusal, "misuse: .* only within before_step"):
+            answer(pawl.pawl_world_find, Id, world, K["ENTITY_BODY"], b"crate")
+
+
 class Boundary(WithAFolder):
     """A client that is never polled opens no connection."""
 
@@ -252,12 +315,12 @@ class Boundary(WithAFolder):
         harmless |= {"set_button", "set_aim", "set_input_data"}
         for name in sorted(FUNCTIONS):
             function, (_, owner, action) = getattr(pawl, name), f"{name}_".split("_", 2)
-            if owner not in ("client", "world") or function.restype is not c.c_int32:
+            if owner not in ("client", "world", "game") or function.restype is not c.c_int32:
                 continue
             zeros = [kind() for kind in function.argtypes]
             with self.subTest(name):
                 self.assertEqual(function(*zeros), K["OK" if action == "destroy_" else "INVALID"])
-                if action[:-1] not in harmless | {"create"}:
+                if owner != "game" and action[:-1] not in harmless | {"create"}:
                     handle = client.handle if owner == "client" else client.world
                     self.assertNotEqual(function(handle, *zeros[1:]), K["OK"])
 
@@ -266,6 +329,9 @@ class Boundary(WithAFolder):
             ("invalid: bad address", "a b", {}),
             ("invalid: feed cannot be 9", "127.0.0.1", {"feed": 9}),
             ("only a replica can predict", "127.0.0.1", {"feed": K["FEED_VIEWER"], "predict": 1}),
+            ("smoothingTicks must be", "127.0.0.1", {"predict": 1, "smoothing_ticks": -1}),
+            ("snapMeters must not", "127.0.0.1", {"predict": 1, "snap_meters": -1}),
+            ("only if predict is set", "127.0.0.1", {"before_step": Rules(print)}),
             ("did you mean", "127.0.0.1", {"view": b'{"rate_herz": 1}'}),
             ("start from pawl_default_options", "127.0.0.1", {"connect_timeout_micros": 0}),
             ("cannot read PEM", "127.0.0.1", {"tls_ca_file": bytes(self.folder / "none.pem")}),

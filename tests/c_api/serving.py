@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 SCENE = Path(__file__).resolve().parent / "scene.json"
+RULES = SCENE.with_name("game.lua")
 
 
 @contextmanager

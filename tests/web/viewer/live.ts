@@ -1,9 +1,11 @@
 // The page on a running server.
 import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
 import { loadColor, theme } from "../../../viewer/src/draw/theme.js";
 import { Viewer } from "./browser.js";
-import { admin, launch, listen, pawl, scene, until } from "./programs.js";
+import { admin, launch, listen, pawl, scene, scratchFolder, until } from "./programs.js";
 
 test("it lists the rooms, draws one moving, and leaves no trace in it", async (t) => {
   const server = await listen(t, "serve", "--scene", scene);
@@ -79,6 +81,26 @@ test("dragging a body breaks its joint, and the mouse joint goes with the drag o
     await hasJoints(4);
     await viewer.page.close();
     await hasJoints(3);
+  });
+});
+
+test("it lists what rules spawn and signal, and inspects a body with a spawn id", async (t) => {
+  const rules = join(await scratchFolder(t), "game.lua");
+  await writeFile(
+    rules,
+    `return {before_step = function(game)
+      if #game:messages() == 0 then return end
+      game:command{op = "create_body", type = "kinematic", spin = 3, shapes = {{type = "circle", radius = 1}}}
+      game:command{op = "signal", name = "<b>bang</b>", value = 2.5}
+    end}`,
+  );
+  const server = await listen(t, "serve", "--scene", scene, "--rules", rules);
+  await Viewer.visit(t, server.url, async (viewer) => {
+    await viewer.sees("#census", "6 bodies");
+    await admin(server, "POST", "rooms/main/commands", '{"op": "post_message"}');
+    await viewer.sees("#rule-events", /<b>bang<\/b>signal 2.5/);
+    await viewer.page.locator(`#rule-events [data-select="0:${2 ** 31 + 1}"]`).click();
+    await viewer.sees("#fields", "spin3 rad/s");
   });
 });
 

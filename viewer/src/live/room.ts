@@ -9,7 +9,7 @@ import { clockButtons, replicaList, statePill } from "./panels.js";
 import { Verifier } from "./verifier.js";
 
 /** Every event but those of contacts, sensors and hits. */
-const eventMask = 0b1111_1000_0011;
+const eventMask = 0b11_1111_1000_0011;
 /** Bodies and joints that the page decodes in a second. A larger world comes less often. */
 const itemsPerSecond = 60_000;
 /** A larger world is verified only on request. */

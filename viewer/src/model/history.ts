@@ -1,4 +1,4 @@
-// The recent past of a world: its loads for plotting, and its breaks.
+// The recent past of a world: its loads for plotting, its breaks, and what its rules did.
 import type { Event, Id, JointLoad, Point, Pose, Poses, Scenery } from "@pawl/client";
 import { origin, toWorld } from "./geometry.js";
 import { labelOf } from "./picture.js";
@@ -7,6 +7,7 @@ export const plotSeconds = 5;
 const maxSamples = 600;
 const maxLoads = 300_000;
 const maxBreaks = 200;
+const maxRuleEvents = 6;
 
 export interface Sample {
   readonly tick: number;
@@ -26,11 +27,14 @@ export interface Break {
 export class History {
   samples: Sample[] = [];
   breaks: Break[] = [];
+  /** The latest spawns and signals, the newest first. */
+  ruleEvents: { tick: number; event: Event }[] = [];
   readonly switchesOn = new Set<Id>();
 
   clear(): void {
     this.samples = [];
     this.breaks = [];
+    this.ruleEvents = [];
     this.switchesOn.clear();
   }
 
@@ -46,6 +50,9 @@ export class History {
   addEvent(tick: number, event: Event, scenery: Scenery): void {
     if (event.type === "switch_on") this.switchesOn.add(event.subject);
     if (event.type === "switch_off") this.switchesOn.delete(event.subject);
+    if (event.type === "spawn" || event.type === "signal") {
+      this.ruleEvents = [{ tick, event }, ...this.ruleEvents].slice(0, maxRuleEvents);
+    }
     if (event.type !== "joint_break" && event.type !== "belt_break") return;
     const joint = scenery.joints.get(event.subject);
     const link = scenery.links.get(event.subject);

@@ -1,4 +1,4 @@
-// Lists of what a world holds, and of what has broken in it.
+// Lists of what a world holds, and of what has happened in it.
 import type { JointDef } from "@pawl/client";
 import { theme } from "../draw/theme.js";
 import type { History } from "../model/history.js";
@@ -6,7 +6,7 @@ import type { Entity, Picture } from "../model/picture.js";
 import { labelOf, typeOf } from "../model/picture.js";
 import type { Child } from "./dom.js";
 import { html } from "./dom.js";
-import { counted, quantity, whole } from "./format.js";
+import { counted, decimal, quantity, whole } from "./format.js";
 import { entityRow } from "./inspector.js";
 import { aside, glyphIcon, heading, note, rows, userText } from "./widgets.js";
 
@@ -76,4 +76,19 @@ export function recentBreaks({ breaks }: History): Child[] {
       );
     });
   return latest.length > 0 ? [heading("Breaks"), rows(...latest)] : [];
+}
+
+export function recentRuleEvents({ scenery }: Picture, { ruleEvents }: History): Child[] {
+  const latest = ruleEvents.map(({ tick, event }) => {
+    const def = scenery.bodies.get(event.subject);
+    const spawned = def ? labelOf({ kind: "body", def }) : event.subject;
+    const isSignal = event.type === "signal";
+    return html(
+      "button",
+      { class: "row", "data-select": event.subject },
+      userText(isSignal ? event.name : spawned),
+      aside(`${isSignal ? `signal ${decimal(event.value)}` : "spawn"} · tick ${whole(tick)}`),
+    );
+  });
+  return latest.length > 0 ? [heading("Spawns and signals"), rows(...latest)] : [];
 }

@@ -7,7 +7,7 @@ import { Feed } from "../model/feed.js";
 import type { Probe } from "../model/picking.js";
 import { everythingAt, placeOf } from "../model/picking.js";
 import type { Entity, Picture } from "../model/picture.js";
-import { census, findByName, jointList, recentBreaks, searchResults } from "./contents.js";
+import { census, findByName, jointList, recentBreaks, recentRuleEvents, searchResults } from "./contents.js";
 import { byId, element, onAction, onKeys, render, throttled } from "./dom.js";
 import { clock, whole } from "./format.js";
 import { inspectorFields, inspectorTitle } from "./inspector.js";
@@ -195,6 +195,7 @@ export class Workbench {
     render("results", ...(picture ? searchResults(picture, this.search.value) : []));
     render("joints", ...(picture ? jointList(picture) : []));
     render("breaks", ...recentBreaks(history));
+    render("rule-events", ...(picture ? recentRuleEvents(picture, history) : []));
     element("inspector").hidden = !picture || !selected;
     if (!picture || !selected) return;
     const following = typeof this.stage.mode === "object";
