@@ -79,7 +79,7 @@ double findCost(lua_State* state) {
 
 double substituteCost(lua_State* state) {
     const double match = matchCost(state);
-    const std::size_t replacement = lua_type(state, 3) == LUA_TSTRING ? lua_rawlen(state, 3) : 0;
+    const lua_Unsigned replacement = lua_type(state, 3) == LUA_TSTRING ? lua_rawlen(state, 3) : 0;
     return match + static_cast<double>((lua_rawlen(state, 1) + 1) * replacement) / 4;
 }
 

@@ -23,7 +23,8 @@ Key keyAt(lua_State* state, int index) {
         fail(state, std::string("a key that is a ") + luaL_typename(state, index) +
                         " has no order; use ids or names as keys");
     }
-    return std::string_view(lua_tostring(state, index), lua_rawlen(state, index));
+    return std::string_view(lua_tostring(state, index),
+                            static_cast<std::size_t>(lua_rawlen(state, index)));
 }
 
 void pushKey(lua_State* state, const Key& key) {
