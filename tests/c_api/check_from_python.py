@@ -297,7 +297,8 @@ class SharedRules(WithAFolder):
         expected = ["OK", "NOT_FOUND", "INVALID", "INVALID", "MISUSE", "OK", "LIMIT"]
         self.assertEqual(codes, [K[name] for name in expected])
         self.assertEqual((made, found), (2**31 + 1, 2**31 + 1))
-        self.assertEqual(client.find("ENTITY_BODY", b"ghost").counter, 0)
+        with self.assertRaisesRegex(Refusal, "not_found"):
+            client.find("ENTITY_BODY", b"ghost")
         with self.assertRaisesRegex(Refusal, "misuse: .* only within before_step"):
             answer(pawl.pawl_world_find, Id, world, K["ENTITY_BODY"], b"crate")
 

@@ -151,7 +151,7 @@ function faults.loop() while true do pcall(function() while true do end end) end
 function faults.recursion() return nested + faults.recursion() end
 function faults.callbacks() return (string.gsub("a", "a", faults.callbacks)) end
 function faults.sorting() table.sort({1, 2}, faults.sorting) end
-function faults.catching() assert(pcall(faults.catching)) end
+function faults.catching() error(select(2, pcall(faults.catching)), 0) end
 function faults.memory() local all = {} for i = 1, 1e6 do all[i] = {i, i, i, i, i, i, i, i} end end
 function faults.pattern() string.find(("a"):rep(4000), ("a*"):rep(20) .. "b") end
 function faults.tables(game) local t = {} for _ = 1, 5000 do t = {t} end game:set("deep", t) end

@@ -34,7 +34,7 @@ export interface Rules {
   beforeStep(game: Game): void;
 }
 
-/** Answers the engine's call for one tick. It must not throw, as that would unwind the engine. */
+/** Answers the engine's call for one tick. What it throws closes the client. */
 export function runRules(rules: { beforeStep(game: Game): unknown }, engine: Engine): void {
   let isOver = false;
   const asker: Pick<Engine, "ask"> = {
@@ -59,6 +59,8 @@ export function runRules(rules: { beforeStep(game: Game): unknown }, engine: Eng
       throw new PawlError("misuse", "beforeStep cannot be async");
     }
   } catch (error) {
+    // The engine itself has stopped, as when it is out of memory.
+    if (error instanceof WebAssembly.RuntimeError) throw error;
     engine.ask({ kind: "play", move: "fail", failure: messageOf(error).slice(0, maxFailureLength) });
   } finally {
     isOver = true;
