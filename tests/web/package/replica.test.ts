@@ -43,7 +43,7 @@ test("a replica sends input and reads it back, with tags, data and neighbours", 
   await client.ready();
   const world = client.confirmed ?? assert.fail();
   const crate = idOf(client.scenery.bodies, "crate");
-  assert.deepEqual(world.jointsOf("crate"), [idOf(client.scenery.joints, "rope")]);
+  assert.deepEqual(world.jointsOf("weight"), [idOf(client.scenery.joints, "rope")]);
   client.setAim({ x: 3, y: 4 });
   client.setInputData(Uint8Array.of(7));
   client.setButton(2, true);
