@@ -63,7 +63,9 @@ void Room::settle(Time now) {
     if (run_.failure()) return;
 
     timeline_.publishThrough(journal_.safe());
-    if (announced_ != state()) {
+    // A room that is paused already may be halted by its rules, or held for a move.
+    const bool newCause = announced_ == wire::RoomState::paused && toldCause_ != run_.cause();
+    if (announced_ != state() || newCause) {
         // Time spent waiting for the disk or an admin is not made up for.
         pacer_.resume(now);
         announced_ = state();
@@ -97,7 +99,8 @@ void Room::fail(const std::string& message) {
 
 void Room::tellState() {
     const bool running = state() == wire::RoomState::running;
-    tell(running ? RoomNews::Kind::resumed : RoomNews::Kind::paused, run_.cause());
+    toldCause_ = run_.cause();
+    tell(running ? RoomNews::Kind::resumed : RoomNews::Kind::paused, toldCause_);
 }
 
 void Room::endMatch() {

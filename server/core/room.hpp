@@ -152,6 +152,7 @@ private:
     std::multimap<Tick, Waiter> waiters_;
     /// The state that clients were last told.
     wire::RoomState announced_ = wire::RoomState::running;
+    std::string toldCause_;
     bool matchEnded_ = false;
 };
 

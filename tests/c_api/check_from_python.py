@@ -218,6 +218,17 @@ class Playing(WithAFolder):
             self.assertGreaterEqual(client.notice("NOTICE_REPLY").tick, tick)
             client.until(lambda: client.value(b"k") == b"\x00\xff")
 
+    def test_a_match_that_has_finished_gives_its_result(self):
+        rules = self.folder / "rules.lua"
+        rules.write_text(
+            "return {before_step = function(game)"
+            " if #game:players() > 0 then game:finish({score = 7}) end end}"
+        )
+        with Client(self.serve("--rules", rules)) as client:
+            lost = client.notice("NOTICE_DISCONNECTED")
+            self.assertEqual((lost.reason, lost.code, lost.retrying), (b"finished", K["OK"], 0))
+            self.assertEqual(c.string_at(lost.data, lost.data_size), b'{"score":7}')
+
     def test_a_ticket_and_a_certificate_are_checked(self):
         certificate, key, secret = self.folder / "cert.pem", self.folder / "key.pem", "s" * 32
         request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes"

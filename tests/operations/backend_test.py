@@ -1,11 +1,24 @@
 """What a game's backend does with the stock server: settings, kicks, events and closed rooms."""
 
 import json
+import signal
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from support import SCENE, SECRET, Case, Server, pawl, until
 
 LONG_POLLS = 8
+SET_CONTROL = '{"op": "set_control", "channel": 0, "value": 1}\n'
+DUEL = b"""return {
+  start = function(game, settings)
+    if settings.map == "moon" then return "there is no such map" end
+  end,
+  before_step = function(game)
+    for _, player in ipairs(game:players()) do
+      if player.name == "ada" then game:finish({winner = "ada"}) end
+      if player.name == "bug" then error("a slip") end
+    end
+  end,
+}"""
 
 
 def get(server, path):
@@ -140,3 +153,41 @@ class Backend(Case):
 
         for path in ("main", "main/1", "/latest", "../latest", f"main/{first}/desyncs/..%2Flock"):
             self.assertEqual(server.status(f"GET /closed/{path}"), 404, path)
+
+    def test_a_draining_server_tells_its_last_result_before_it_stops(self):
+        rules = self.write("duel.lua", DUEL)
+        server = Server(self, "--no-main", "--rules", rules, "--drain-ms", 600_000)
+        refused = server.http("PUT /rooms/duel", b'{"game": {"map": "moon"}}')
+        self.assertEqual((refused[0], b"no such map" in refused[1]), (400, True))
+        server.http("PUT /rooms/duel", b'{"game": {"map": "mars"}}')
+        cursor = get(server, "/events?after=0&wait_millis=30000")["cursor"]
+        server.process.send_signal(signal.SIGTERM)
+        until(lambda: get(server, "/server")["draining"])
+
+        with ThreadPoolExecutor(LONG_POLLS + 1) as pool:
+            request = f"GET /events?after={cursor}&wait_millis=30000"
+            polls = as_completed([pool.submit(server.http, request) for _ in range(LONG_POLLS + 1)])
+            # Once one has been turned away, the others are waiting.
+            self.assertEqual(next(polls).result()[0], 429)
+            pawl("send", server.address, "--room", "duel", "--player", "ada", text=SET_CONTROL)
+            results = [json.loads(poll.result()[1])["events"][0]["result"] for poll in polls]
+        self.assertEqual(results, [{"winner": "ada"}] * LONG_POLLS)
+        self.assertEqual(server.wait(), 0)
+
+    def test_a_stop_answers_the_requests_that_wait(self):
+        server = Server(self, "--no-main")
+        with ThreadPoolExecutor(LONG_POLLS + 1) as pool:
+            request = "GET /events?wait_millis=30000"
+            polls = as_completed([pool.submit(server.http, request) for _ in range(LONG_POLLS + 1)])
+            self.assertEqual(next(polls).result()[0], 429)
+            self.assertEqual(server.stop(), 0)
+            self.assertEqual([poll.result()[0] for poll in polls], [200] * LONG_POLLS)
+
+    def test_the_feed_tells_of_an_error_in_the_rules_of_a_paused_room(self):
+        server = Server(self, "--rules", self.write("duel.lua", DUEL))
+        server.http("POST /rooms/main/pause")
+        server.http("POST /rooms/main/step?ticks=3", b'{"op": "join", "player": 1, "name": "bug"}')
+        until(lambda: len(story(server)) == 3)
+        causes = [event.get("cause") for event in get(server, "/events")["events"]]
+        self.assertEqual(causes[:2], [None, "by an admin"])
+        self.assertRegex(causes[2], "duel.lua:8: a slip")
