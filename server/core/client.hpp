@@ -81,6 +81,8 @@ struct Client {
     bool active = false;
     /// The last tick that it is known to have received.
     Tick reachedTick = 0;
+    /// As Hello::closeReasons.
+    std::uint32_t closeReasons = 0;
     /// It is about to be closed, and hears nothing more but this.
     Optional<wire::Goodbye> dismissal{};
 

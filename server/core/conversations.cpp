@@ -1,5 +1,6 @@
 #include "core/conversations.hpp"
 
+#include "core/goodbye.hpp"
 #include "core/replica_status.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/json.hpp"
@@ -58,6 +59,7 @@ void Conversations::admit(ConnectionId connection, const wire::Hello& hello,
     client.build = hello.platform.empty() ? hello.build : hello.build + ", " + hello.platform;
     client.identity = identity;
     client.pass = passOf(hello);
+    client.closeReasons = hello.closeReasons;
     client.feed = hello.feed;
     client.replica.compresses = hello.compressedTicks;
     client.replica.wantsRules = hello.wantsRules && hello.feed == wire::Feed::replica;
@@ -341,7 +343,7 @@ void Conversations::closeDismissed(Time now) {
         room_.report.log(isDrop(goodbye.reason) ? LogLevel::warning : LogLevel::info,
                          client->label + " left (" + std::string(nameOf(goodbye.reason)) +
                              "): " + goodbye.message);
-        room_.clients.send(*client, goodbye);
+        room_.clients.send(*client, readableBy(goodbye, client->closeReasons));
         room_.clients.close(*client);
         forget(*client, goodbye.reason == CloseReason::leaving, now);
     }

@@ -83,6 +83,8 @@ void Room::settle(Time now) {
     if (run_.matchFinished() && journal_.durable() == timeline_.last()) endMatch();
     const Optional<RunState::Closing>& closing = run_.closing();
     if (closing && (journal_.durable() == timeline_.last() || !journal_.error().empty())) {
+        // The closed journal may have the result although its sync has failed.
+        if (run_.matchFinished() && journal_.written() == timeline_.last()) tellResult();
         conversations_.dismissForClosing(*closing);
     }
 }
@@ -105,9 +107,12 @@ void Room::tellState() {
 
 void Room::endMatch() {
     conversations_.dismissForFinish();
-    const bool isNews = !std::exchange(matchEnded_, true);
+    tellResult();
     giveUpSteps();
-    if (!isNews) return;
+}
+
+void Room::tellResult() {
+    if (std::exchange(matchEnded_, true)) return;
     report_.log(LogLevel::info, "the match has finished");
     tell(RoomNews::Kind::finished, match().result);
 }
@@ -287,8 +292,6 @@ bool Room::finished() const {
 }
 
 RoomInfo Room::info() const {
-    // A room that is closed on a failed disk has still finished.
-    const bool hasResult = matchEnded_ || (run_.matchFinished() && run_.closing());
     return {.name = report_.roomName(),
             .state = state(),
             .message = run_.cause(),
@@ -303,7 +306,7 @@ RoomInfo Room::info() const {
             .counters = report_.counters(),
             .backlog = conversations_.backlog(),
             .id = match().id,
-            .result = hasResult ? Optional<std::string>(match().result) : std::nullopt};
+            .result = matchEnded_ ? Optional<std::string>(match().result) : std::nullopt};
 }
 
 }  // namespace pawl::server

@@ -122,6 +122,7 @@ private:
     void tellState();
     /// Once the last tick is durable: tells the clients and the directory.
     void endMatch();
+    void tellResult();
     /// Steps that were asked for past the last tick are as done as they will ever be.
     void giveUpSteps();
     void tell(RoomNews::Kind kind, std::string text) const;

@@ -56,9 +56,6 @@ void RoomDirectory::retryClosingFinished(Entry& entry, Time now) {
 }
 
 void RoomDirectory::retire(Entry& entry) {
-    const RoomInfo last = entry.info();
-    if (last.result)
-        feed_.noteNews(entry.name, {RoomNews::Kind::finished, last.tick, *last.result});
     if (!feed_.hasFinished(entry.name)) return retireFolder(entry);
 
     // Until the feed has the result, only the folder can bring it back after a crash.

@@ -78,7 +78,10 @@ TEST_F(Backend, HearsOfTheResultAndFetchesWhatIsLeft) {
     ASSERT_TRUE(eventually([&] { return contains(watcher.err(), "joined"); }));
     WireClient player(server.port(), {.room = "duel", .player = "ada"});
     const Tick tick = player.run({SetValue{"over", {1}}}).tick + 1;
-    EXPECT_EQ(player.await<wire::Goodbye>().result, R"({"winner":"ada"})");
+    // Like the first release, this client does not say which reasons it knows.
+    const auto goodbye = player.await<wire::Goodbye>();
+    EXPECT_EQ(goodbye.reason, wire::CloseReason::roomClosed);
+    EXPECT_EQ(goodbye.result, R"({"winner":"ada"})");
     EXPECT_EQ(watcher.wait(), 0);
     EXPECT_PRED2(contains, watcher.err(), R"(finished: {"winner":"ada"})");
     EXPECT_PRED2(contains, watcher.err(), "up to tick " + std::to_string(tick) + ";");

@@ -51,7 +51,9 @@ void HostedRoom::addVisitor(const Visitor& visitor) {
     visitors_[++lastConnection_] = visitor;
     visit([connection = lastConnection_, visitor](server::Room& room, server::Time now) {
         const Role role = visitor.name.empty() ? Role::spectator : Role::player;
-        room.admit(connection, {.ticket = visitor.ticket}, {visitor.name, 0, role}, now);
+        const wire::Hello hello{.ticket = visitor.ticket,
+                                .closeReasons = namesOf(wire::CloseReason{}).size()};
+        room.admit(connection, hello, {visitor.name, 0, role}, now);
     });
 }
 

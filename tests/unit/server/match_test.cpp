@@ -227,6 +227,26 @@ TEST_F(Matches, TellTheResultAfterTheLastTickOnceItIsDurable) {
     EXPECT_EQ(rig->room().info().result, R"({"winner":"ada"})");
 }
 
+TEST_F(Matches, GiveAnOlderClientOnlyReasonsThatItKnows) {
+    const auto old = [&](const std::string& name, std::uint32_t team = 0) -> const Peer& {
+        return rig->connect({.player = name, .team = team, .closeReasons = 15});
+    };
+    const auto told = [](const Peer& peer) {
+        const auto goodbye = peer.last<wire::Goodbye>();
+        return std::string(nameOf(goodbye.reason)) + (goodbye.retry ? ", retry, " : ", ") +
+               goodbye.message;
+    };
+    const Peer& ada = old("ada");
+    const Peer& bob = old("bob");
+    rules->next.kicks = {{1, "cheating", true}};
+    rig->tick();
+    EXPECT_EQ(told(ada), "unauthorized, banned: cheating");
+    EXPECT_EQ(told(old("cy", 3)), "unauthorized, refused: no such team");
+    rules->next.result = "[1]";
+    rig->tick();
+    EXPECT_EQ(told(bob), "room_closed, the match has finished: [1]");
+}
+
 TEST_F(Matches, FailTheRoomOnAResultThatIsNotJson) {
     rules->next.result = "ada wins";
     rig->pass(std::chrono::seconds(1));

@@ -75,7 +75,7 @@ class Rig final : public RoomHost {
 public:
     explicit Rig(RigOptions options = {}, World world = makeTestWorld());
 
-    /// `protocol` and `revision` are filled in. The server is open.
+    /// `protocol`, `revision` and a `closeReasons` of 0 are filled in. The server is open.
     Peer& connect(wire::Hello hello = {});
     Peer& watch() { return connect({.feed = wire::Feed::replica, .role = Role::spectator}); }
     Peer& play(const std::string& name) { return connect({.role = Role::player, .player = name}); }

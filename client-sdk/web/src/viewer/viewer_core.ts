@@ -4,7 +4,14 @@ import { firstStatus } from "../core.js";
 import type { Core, CoreOptions, Input, Output } from "../core.js";
 import { PawlError } from "../error.js";
 import type { Disconnected, Phase, Pose, Scenery } from "../types.js";
-import { FrameReader, decodeServerMessage, encodeClientMessage, eventTypes, protocolVersion } from "../wire/frames.js";
+import {
+  FrameReader,
+  closeReasons,
+  decodeServerMessage,
+  encodeClientMessage,
+  eventTypes,
+  protocolVersion,
+} from "../wire/frames.js";
 import type {
   ClientMessage,
   CloseReason,
@@ -155,7 +162,7 @@ export class ViewerCore implements Core {
     this.#dialer.state = "greeting";
     this.#viewChanged = false;
     const identity = { ticket, role, player, team, session };
-    this.#send({ kind: "hello", protocol: protocolVersion, feed, room, ...identity, view, eventTypes });
+    this.#send({ kind: "hello", protocol: protocolVersion, feed, room, ...identity, view, eventTypes, closeReasons });
   }
 
   #read(received: Uint8Array[]): void {

@@ -10,6 +10,7 @@ import type { Init } from "./values.js";
 export const protocolVersion = 1;
 /** How many this client can read. */
 export const eventTypes = (tables.EventType as Enum).names.length;
+export const closeReasons = (tables.CloseReason as Enum).names.length;
 export const prefixBytes = 4;
 export const maxClientFrameBytes = 1 << 20;
 export const maxServerFrameBytes = 64 << 20;

@@ -571,6 +571,7 @@ export const Hello: Type = { kind: "table", fields: [
   ["compressedTicks", "bool"],
   ["eventTypes", "uint"],
   ["wantsRules", "bool"],
+  ["closeReasons", "uint"],
 ] };
 
 export const Submit: Type = { kind: "table", fields: [

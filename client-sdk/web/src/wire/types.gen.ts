@@ -747,6 +747,8 @@ export interface Hello {
   eventTypes: number;
   /** A replica that predicts is sent the room's Lua rules. */
   wantsRules: boolean;
+  /** [15, those before refused] How many close reasons it knows. It is sent no others. */
+  closeReasons: number;
 }
 
 /** A command. After a reconnect, send every unanswered one again, in order and under its old

@@ -129,6 +129,8 @@ struct Hello {
     std::uint32_t eventTypes = 0;
     /// A replica that predicts is sent the room's Lua rules.
     bool wantsRules = false;
+    /// [15, those before refused] How many close reasons it knows. It is sent no others.
+    std::uint32_t closeReasons = 0;
     static constexpr auto fields() {
         using S = Hello;
         return fieldList(
@@ -140,7 +142,8 @@ struct Hello {
             field(10, "view", &S::view), field(11, "build", &S::build, MaxSize{256}),
             field(12, "platform", &S::platform, MaxSize{256}),
             field(13, "compressed_ticks", &S::compressedTicks),
-            field(14, "event_types", &S::eventTypes), field(15, "wants_rules", &S::wantsRules));
+            field(14, "event_types", &S::eventTypes), field(15, "wants_rules", &S::wantsRules),
+            field(16, "close_reasons", &S::closeReasons));
     }
 };
 
