@@ -58,4 +58,9 @@ void EventLedger::cancelDoubted(std::vector<Notice>& notices) {
     }
 }
 
+void EventLedger::cancelOverdue(Tick confirmed, std::vector<Notice>& notices) {
+    for (auto& [key, open] : open_) open.doubted = open.notice.tick + toleranceTicks <= confirmed;
+    cancelDoubted(notices);
+}
+
 }  // namespace pawl::client

@@ -16,6 +16,9 @@ public:
     void doubtAll();
     void predict(Tick tick, const Event& event, std::vector<Notice>& notices);
     void cancelDoubted(std::vector<Notice>& notices);
+    /// Ends the predictions that no tick after `confirmed` could confirm. A wrong signal changes
+    /// no hash, so no rollback would.
+    void cancelOverdue(Tick confirmed, std::vector<Notice>& notices);
 
 private:
     using Key =

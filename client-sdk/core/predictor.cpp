@@ -41,9 +41,11 @@ bool Predictor::confirm(const wire::TickUpdate& update, const TickResult& result
 
     if (sinceBase_ && sinceBase_->size() == maxTicksSinceBase) sinceBase_.reset();
     if (sinceBase_) sinceBase_->push_back(update.commands);
+    confirmedEvents_.clear();
     if (rules_) confirmedEvents_ = result.events;
     if (!isNew) return mistaken;
     for (const Event& event : result.events) ledger_.confirm(update.tick, event, notices);
+    ledger_.cancelOverdue(update.tick, notices);
     return mistaken;
 }
 
