@@ -43,41 +43,39 @@ void draw(const client::Client& client, const World& world) {
     std::cout << '|' << line << '|' << scores << '\n' << std::flush;
 }
 
-void hear(client::Client& client, const client::Notice& notice) {
-    const PlayerId me = client.status().player;
-    if (std::holds_alternative<client::Loaded>(notice)) {
-        const World* world = client.confirmed();
-        if (world != nullptr && !chassisOf(*world, me)) client.submit({placeBuggy(me)});
-    } else if (const auto* reply = std::get_if<client::Reply>(&notice)) {
-        if (!reply->outcome.ok()) std::cout << "refused: " << reply->outcome.message << '\n';
-    } else if (const auto* heard = std::get_if<client::EventNotice>(&notice)) {
+/// Gives the match's result, once it has finished.
+Optional<std::string> hear(const client::Notice& notice) {
+    if (const auto* heard = std::get_if<client::EventNotice>(&notice)) {
         // The time to play a sound is when it is predicted, or confirmed without having been.
-        if (heard->event.type != EventType::sensorBegin) return;
+        if (heard->event.type != EventType::sensorBegin) return {};
         std::cout << "coin touched at tick " << heard->tick << ": " << nameOf(heard->certainty)
                   << '\n';
     } else if (const auto* lost = std::get_if<client::Disconnected>(&notice)) {
+        if (lost->reason == wire::CloseReason::finished) return lost->result;
         if (!lost->retrying) throw Error(lost->code, lost->message);
         std::cout << lost->message << "; reconnecting\n";
     }
+    return {};
 }
 
 void play(const std::string& name, const std::string& address) {
+    // With prediction, it fetches the room's Lua rules and runs them by itself.
     client::Client client(
         address, {.role = Role::player, .player = name, .prediction = client::PredictionOptions{}});
-    Bytes winner;
-    for (unsigned frame = 0; winner.empty(); ++frame) {
+    Optional<std::string> result;
+    for (unsigned frame = 0; !result; ++frame) {
         std::this_thread::sleep_for(std::chrono::milliseconds(16));
         if (const World* world = client.predicted()) steer(client, *world);
-        for (const client::Notice& notice : client.poll()) hear(client, notice);
+        for (const client::Notice& notice : client.poll()) {
+            if (!result) result = hear(notice);
+        }
 
         // What must never be taken back, such as the score, comes from the confirmed world.
         const World* world = client.confirmed();
-        if (world == nullptr) continue;
-        winner = world->value(winnerKey);
-        if (frame % 15 == 0 || !winner.empty()) draw(client, *world);
+        if (world != nullptr && (frame % 15 == 0 || result)) draw(client, *world);
     }
-    std::cout << std::string(winner.begin(), winner.end()) << " wins (" << client.status().rollbacks
-              << " rollbacks, " << client.status().desyncs << " desyncs)\n";
+    std::cout << *result << " (" << client.status().rollbacks << " rollbacks, "
+              << client.status().desyncs << " desyncs)\n";
 }
 
 }  // namespace

@@ -1,12 +1,23 @@
-// The server of Coin Rush. It hosts one match, and ends when that is won and everyone has left.
+// A server with Coin Rush built in. It hosts one match, and ends when that has finished.
 //
 //   coin_rush_server DATA_FOLDER [PORT]
 #include "pawl/server/server.hpp"
 
 #include <iostream>
-#include <thread>
 
 #include "rules.hpp"
+
+namespace {
+
+/// A room closes itself once its match has finished.
+void awaitClosing(const pawl::server::Server& server) {
+    std::string cursor = server.events("now").cursor;
+    while (!server.rooms().empty()) {
+        cursor = server.events(cursor, std::chrono::seconds(1)).cursor;
+    }
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
     try {
@@ -18,16 +29,16 @@ int main(int argc, char** argv) {
             .httpPort = 0,
             .dataFolder = argv[1],
             .mainScene = coin_rush::arena(),
-            .makeRules = [](const std::string&) { return std::make_unique<coin_rush::Rules>(); },
+            .makeRules = [](const std::string&) { return std::make_unique<coin_rush::Referee>(); },
+            .makeSharedRules =
+                [](const std::string&) { return std::make_unique<coin_rush::Race>(); },
         });
         std::cout << "127.0.0.1:" << server.port() << '\n' << std::flush;
 
-        while (server.room("main").clients > 0 ||
-               server.world("main").value(coin_rush::winnerKey).empty()) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(200));
-        }
+        awaitClosing(server);
+        const auto result = server.closedRoom("main", "latest").result;
         server.stop();
-        std::cout << "the match is over; use another data folder for the next\n";
+        std::cout << "the match is over: " << result.value_or("no result") << '\n';
         return 0;
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';

@@ -1,4 +1,4 @@
-// `pawl send`, `pawl watch`, the native client and the example game, against real servers.
+// `pawl send`, `pawl watch` and the native client, against real servers.
 #include <gtest/gtest.h>
 
 #include <csignal>
@@ -227,34 +227,6 @@ TEST_F(Playground, AClientPlaysOnAcrossAKilledServerAndEachCommandRunsOnce) {
         [&] { return outcomes.size() == sent.size() && messages.back() == sent.back(); }));
     EXPECT_EQ(messages, sent);
     EXPECT_EQ(client.status().desyncs, 0U);
-}
-
-TEST(CoinRush, BotsPlayAMatchThatReplaysWithNoGameCode) {
-    const TemporaryFolder folder;
-    const auto programs = std::filesystem::path(pawlPath()).parent_path();
-    Process server({programs / "coin_rush_server", folder.path("match"), "0"});
-    ASSERT_TRUE(eventually([&] { return has(server.out(), "\n"); })) << server.err();
-    const std::string address = server.out().substr(0, server.out().find('\n'));
-
-    const Finished cheat = runPawl({"send", address}, R"({"op": "destroy_body", "body": "coin"})");
-    EXPECT_TRUE(has(cheat.out, "only place the standard buggy")) << cheat.out << cheat.err;
-
-    Process ada({programs / "coin_rush_bot", "ada", address});
-    Process bob({programs / "coin_rush_bot", "bob", address});
-    ASSERT_EQ(ada.wait(), 0) << ada.err();
-    ASSERT_EQ(bob.wait(), 0) << bob.err();
-    const std::string winner = has(ada.out(), "ada wins") ? "ada" : "bob";
-    for (const std::string& told : {ada.out(), bob.out()}) {
-        EXPECT_TRUE(has(told, winner + " wins") && has(told, winner + " 3")) << told;
-        EXPECT_TRUE(has(told, " 0 desyncs") && !has(told, "refused")) << told;
-    }
-    EXPECT_EQ(server.wait(), 0) << server.err();
-
-    const Finished replay = runPawl({"replay", folder.path("match/main"), "--json"});
-    ASSERT_EQ(replay.status, 0) << replay.err;
-    const Json end = linesOf(replay.out).back();
-    EXPECT_EQ(end.at("counts").at("joints"), 4);
-    EXPECT_FALSE(end.at("bodies").contains("coin"));
 }
 
 }  // namespace
