@@ -3,6 +3,7 @@
 #include "admin/client.hpp"
 #include "admin/responses.hpp"
 #include "input/game_settings.hpp"
+#include "input/rules.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/storage.hpp"
@@ -36,8 +37,9 @@ struct Verb {
     std::map<std::string, std::string> parameters{};
     bool purge = false;
     bool json = false;
-    /// The file of the game's settings, for a new room.
+    /// The files of the game's settings and of its rules.
     std::string game{};
+    std::string rules{};
     /// The id of a closed room, or "latest". Empty for the open room.
     std::string closedId{};
     /// What follows `suffix` in the path.
@@ -53,15 +55,17 @@ struct Verb {
         return closedId.empty() ? path : "/closed/" + room + "/" + pathPart(closedId);
     }
 
-    /// The scene and the game's settings, as one body.
+    /// The scene, the game's settings and its rules, as one body.
     [[nodiscard]] std::string envelopeOf(const std::string& scene) const {
         protocol::JsonWriter envelope;
-        envelope.beginObject().key("game").raw(loadGameSettings(game));
+        envelope.beginObject();
+        if (!game.empty()) envelope.key("game").raw(loadGameSettings(game));
+        if (!rules.empty()) envelope.member("rules", loadRules(rules));
         if (scene.empty()) return envelope.endObject().str();
         const protocol::FileType type = protocol::identifyFile(Bytes(scene.begin(), scene.end()));
         if (type == protocol::FileType::journal || type == protocol::FileType::snapshot) {
             throw Error(ErrorCode::invalid,
-                        "--game goes with a scene, not a snapshot or a journal");
+                        "--game and --rules go with a scene, not a snapshot or a journal");
         }
         // The server could not name the file and line of a mistake.
         static_cast<void>(protocol::readScene(scene, upload));
@@ -79,7 +83,13 @@ struct Verb {
             made.body = protocol::asText(
                 protocol::readFile(upload == "-" ? "/dev/stdin" : upload, maxUploadBytes));
         }
-        if (!game.empty()) made.body = envelopeOf(made.body);
+        if (suffix == "/rules") {
+            protocol::RulesFile file = loadRules(rules);
+            made.query.emplace("name", file.name);
+            made.body = std::move(file.text);
+        } else if (!game.empty() || !rules.empty()) {
+            made.body = envelopeOf(made.body);
+        }
         return made;
     }
 
@@ -117,6 +127,7 @@ void addCreateOptions(Subcommand& command, Verb& verb) {
     command.option("file", verb.upload,
                    "A scene, a snapshot or a journal in one file [an empty world]");
     command.option("--game", verb.game, "The game's own settings, as JSON").valueName("FILE");
+    command.option("--rules", verb.rules, "Its Lua rules [the server's]").valueName("FILE");
     verb.addParameter(command, "--pacing", "pacing", "NAME", "real_time, lockstep or stepped");
     verb.addParameter(command, "--input-timeout-ms", "input_timeout_millis", "N",
                       "In lockstep, the longest that a tick waits");
@@ -187,6 +198,10 @@ void addRoom(Subcommand& pawl) {
     addVerb(room, "inspect", "Show a room and its players; --json adds its state", "GET", "");
     addVerb(room, "pause", "Stop a room's clock", "POST", "/pause");
     addVerb(room, "resume", "Start a room's clock again", "POST", "/resume");
+    addVerb(room, "rules", "Replace a room's Lua rules, and go on if they had failed", "PUT",
+            "/rules", [](Subcommand& command, Verb& verb) {
+                command.option("file", verb.rules, "The Lua file").required();
+            });
     addVerb(room, "step", "Step a paused or stepped room", "POST", "/step",
             [](Subcommand& command, Verb& verb) {
                 verb.addParameter(command, "--ticks", "ticks", "N", "How many [1]");

@@ -1,3 +1,4 @@
+#include "input/game_settings.hpp"
 #include "input/rules.hpp"
 #include "input/scenes.hpp"
 #include "options/execution.hpp"
@@ -17,7 +18,7 @@ struct RunOptions {
     std::string scene;
     Tick ticks = 0;
     std::string rules;
-    std::string game = "{}";
+    std::string game;
     std::string journal;
     Tick keyframeEvery = 600;
     Tick reloadEvery = 0;
@@ -33,7 +34,9 @@ public:
         RulesFile file;
         if (!options.rules.empty()) {
             file = loadRules(options.rules);
-            opening_ = rules_.emplace(file).start(world, options.game);
+            const std::string game = options.game.empty() ? "{}" : loadGameSettings(options.game);
+            opening_ = rules_.emplace(file).start(world, game);
+            for (const std::string& note : rules_->takeNotes()) printNotice("start: " + note);
         }
         if (!options.journal.empty()) {
             recorder_.emplace(options.journal, world, options.keyframeEvery, scene.script, file);
@@ -104,8 +107,8 @@ void addRun(Subcommand& pawl) {
     command.option("--ticks", options->ticks, "How many steps to take").required();
     options->printer.addTo(command);
     command.option("--rules", options->rules, "Run the rules in this Lua file").valueName("FILE");
-    command.option("--game", options->game, "The settings that the rules start with")
-        .valueName("JSON");
+    command.option("--game", options->game, "The settings that the rules start with, as JSON")
+        .valueName("FILE");
     command.option("--journal", options->journal, "Record a journal in this new folder")
         .valueName("PATH");
     command

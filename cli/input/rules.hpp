@@ -6,9 +6,9 @@
 
 namespace pawl::cli {
 
-/// Throws Error. The limit allows for a file in UTF-16.
+/// Throws Error.
 inline protocol::RulesFile loadRules(const std::string& path) {
-    const Bytes bytes = protocol::readFile(path, 4 * protocol::RulesFile::maxBytes.value);
+    const Bytes bytes = protocol::readFile(path, rules::maxSavedFileBytes);
     return rules::readRulesFile(path, protocol::asText(bytes));
 }
 

@@ -90,6 +90,7 @@ struct LuaRules::Script {
         } catch (const Error&) {
             failure = std::current_exception();
         }
+        if (hook != Hook::beforeStep) notes = game.turn().notes;
         std::string assigned;
         sandbox.run(nullptr, [&](lua_State* state) { assigned = lua::restoreVariables(state); });
         if (failure) std::rethrow_exception(failure);
@@ -116,6 +117,7 @@ struct LuaRules::Script {
 
     lua::Sandbox sandbox;
     std::array<bool, hookNames.size()> hooks{};
+    std::vector<std::string> notes;
 };
 
 LuaRules::LuaRules(const protocol::RulesFile& file) : script_(std::make_unique<Script>(file)) {
@@ -180,6 +182,10 @@ Optional<std::string> LuaRules::refuseJoiner(const World& world, const Join& joi
             .set("team", joiner.team)
             .set("role", joiner.role);
     });
+}
+
+std::vector<std::string> LuaRules::takeNotes() {
+    return std::exchange(script_->notes, {});
 }
 
 }  // namespace pawl::rules

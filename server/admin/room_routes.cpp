@@ -2,6 +2,7 @@
 #include "admin/admin_api.hpp"
 #include "admin/file_routes.hpp"
 #include "admin/route_call.hpp"
+#include "admin/rules_routes.hpp"
 #include "core/names.hpp"
 #include "host/room_requests.hpp"
 #include "pawl/protocol/bundle.hpp"
@@ -218,6 +219,18 @@ public:
         return respond(JsonWriter().beginObject().member("unbanned", player()).endObject());
     }
 
+    [[nodiscard]] HttpResponse replaceRules() const {
+        protocol::RulesFile file = uploadedRules(request_);
+        const std::shared_ptr<RoomHandle> room = rooms_.room(name_);
+        setRoomRules(*room, std::move(file));
+        return summaryOf(room->info());
+    }
+
+    [[nodiscard]] HttpResponse showRules() const {
+        allowQuery({});
+        return downloadRules(roomRules(*rooms_.room(name_)));
+    }
+
     [[nodiscard]] HttpResponse files(const std::string& route) const {
         // Only the name of a listed room may become a path.
         return routeRoomFiles(request_, rooms_.folder().pathOf(rooms_.info(name_).name), route);
@@ -242,12 +255,13 @@ private:
     /// The body is a scene, or an envelope that may hold one.
     [[nodiscard]] HttpResponse createFromJson(std::string_view body,
                                               const RoomSettings& settings) const {
-        constexpr std::array<std::string_view, 2> keys{"scene", "game"};
+        constexpr std::array<std::string_view, 3> keys{"scene", "game", "rules"};
         std::map<std::string, std::string> envelope = protocol::readEnvelope(body, "scene", keys);
         if (!envelope.empty()) body = envelope.try_emplace("scene", "{}").first->second;
         const protocol::Scene scene = protocol::readScene(body, "scene");
         RoomStart start{makeSceneWorld(scene), settings, scene.script};
         start.match = newMatch(envelope["game"]);
+        if (envelope.contains("rules")) start.rules = rulesFromJson(envelope["rules"]);
         return summaryOf(rooms_.create(name_, std::move(start)), 201, scene.warnings);
     }
 
@@ -353,6 +367,8 @@ HttpResponse routeRooms(const HttpRequest& request, Rooms& rooms, const RoomSett
         if (route == "POST/kick") return call.kick(false);
         if (route == "POST/ban") return call.kick(true);
         if (route == "DELETE/ban") return call.unban();
+        if (route == "PUT/rules") return call.replaceRules();
+        if (route == "GET/rules") return call.showRules();
         if (route == "GET/journal" || route.starts_with("GET/desyncs")) {
             return call.files(rest.substr(slash));
         }

@@ -37,6 +37,7 @@ Room::Room(RoomHost& host, RoomSetup setup, RoomStart start, Time now)
                       replicas_, viewers_, desyncs_, match_, rules_}) {
     if (!start.resumed) hostCommands_.issue(match_.start());
     if (match_.finished()) run_.finishMatch();
+    ticker_.haltIfRulesFailed();
     journal_.open(ticker_.keyframeHeader(), now);
     announced_ = state();
 }

@@ -20,7 +20,7 @@ RoomRules::RoomRules(Setup setup, Timeline& timeline, RoomReport& report, Client
     try {
         lua_ = loadLua(file_);
     } catch (const Error& error) {
-        loadFailure_ = error.what();
+        turn_.failure = loadFailure_ = error.what();
     }
 }
 
@@ -34,12 +34,16 @@ const TickResult& RoomRules::advance(std::vector<Command>& commands, Time now) {
     }
     turn_ = timeline_.advance(commands, *shared, events_);
     commands.insert(commands.end(), turn_.commands.begin(), turn_.commands.end());
-    for (const std::string& note : turn_.notes) log(LogLevel::info, note);
+    logNotes(turn_.notes);
     return timeline_.world().lastResult();
 }
 
 void RoomRules::log(LogLevel level, const std::string& message) {
     if (logLines_.take(lastTickAt_)) report_.log(level, "rules: " + message);
+}
+
+void RoomRules::logNotes(std::span<const std::string> notes) {
+    for (const std::string& note : notes) log(LogLevel::info, note);
 }
 
 void RoomRules::replace(protocol::RulesFile file) {
@@ -50,7 +54,8 @@ void RoomRules::replace(protocol::RulesFile file) {
 }
 
 void RoomRules::sendTo(const Client& client) const {
-    if (client.replica.wantsRules && !client.dismissal) clients_.send(client, wire::RoomRules{file_});
+    if (client.replica.wantsRules && !client.dismissal)
+        clients_.send(client, wire::RoomRules{file_});
 }
 
 void RoomRules::addTo(protocol::Keyframe& keyframe) const {
@@ -60,12 +65,15 @@ void RoomRules::addTo(protocol::Keyframe& keyframe) const {
 
 Optional<std::string> RoomRules::askLua(const std::function<Optional<std::string>()>& ask) {
     if (!lua_) return loadFailure_ ? Optional<std::string>("the rules do not load") : std::nullopt;
+    Optional<std::string> reason;
     try {
-        return ask();
+        reason = ask();
     } catch (const Error& error) {
         log(LogLevel::warning, error.what());
-        return std::string("the rules failed: ") + error.what();
+        reason = std::string("the rules failed: ") + error.what();
     }
+    logNotes(lua_->takeNotes());
+    return reason;
 }
 
 Optional<std::string> RoomRules::veto(const World& world, const Command& command) {
@@ -80,7 +88,9 @@ std::vector<Command> RoomRules::afterTick(const World& world, std::span<const Co
 
 std::vector<Command> RoomRules::start(const World& world, std::string_view gameSettings) {
     if (loadFailure_) throw Error(ErrorCode::invalid, *loadFailure_);
-    std::vector<Command> commands = lua_ ? lua_->start(world, gameSettings) : std::vector<Command>{};
+    std::vector<Command> commands =
+        lua_ ? lua_->start(world, gameSettings) : std::vector<Command>{};
+    if (lua_) logNotes(lua_->takeNotes());
     if (own_) std::ranges::move(own_->start(world, gameSettings), std::back_inserter(commands));
     return commands;
 }

@@ -21,7 +21,7 @@ public:
         std::vector<Event> events{};
     };
 
-    /// A file that does not load fails `start`, or else the first tick.
+    /// A file that does not load fails `start`, and is the `failure` before any tick.
     RoomRules(Setup setup, Timeline& timeline, RoomReport& report, ClientTable& clients);
 
     /// Steps the world. What the shared rules issue is added to `commands`.
@@ -48,6 +48,7 @@ private:
     /// What a client sends must not be able to pause the room, so a failure here only refuses it.
     Optional<std::string> askLua(const std::function<Optional<std::string>()>& ask);
     void log(LogLevel level, const std::string& message);
+    void logNotes(std::span<const std::string> notes);
 
     Timeline& timeline_;
     RoomReport& report_;

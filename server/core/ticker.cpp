@@ -59,6 +59,10 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
     room_.timeline.history().add(record.sealed.hash, std::move(record.sealed.commands));
     keyframeIfDue();
     if (room_.match.finished()) room_.run.finishMatch();
+    haltIfRulesFailed();
+}
+
+void Ticker::haltIfRulesFailed() {
     if (const Optional<std::string>& failure = room_.rules.failure()) {
         room_.report.log(LogLevel::error, "paused, since its rules failed: " + *failure);
         room_.run.setHalt("its rules failed: " + *failure);

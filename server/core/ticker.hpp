@@ -31,6 +31,7 @@ public:
 
     /// `tickRate` is 0 when ticks come on request.
     void takeTick(Time now, std::uint32_t tickRate);
+    void haltIfRulesFailed();
     /// All of a keyframe of the present tick but its snapshot. Throws Error if the world no longer
     /// has its hash.
     [[nodiscard]] protocol::Keyframe keyframeHeader() const;

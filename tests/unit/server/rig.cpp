@@ -63,17 +63,19 @@ World& Peer::replica() {
 
 Rig::Rig(RigOptions options, World world) : disk(options.disk) {
     Optional<RoomStart> start = recoverRoom(*disk, ignoreWarning);
+    if (!options.imported.empty()) start = importRoom(std::move(options.imported));
     if (!start) {
         start = RoomStart{std::move(world), options.settings, std::move(options.script)};
         start->match = newMatch(options.game);
+        start->rules = options.rulesFile;
     }
     const auto store = [this](Tick /*tick*/, const Bytes& bundle) {
         bundles.push_back(bundle);
         return "memory";
     };
-    room_ = std::make_unique<Room>(
-        *this, RoomSetup{"main", disk, options.limits, options.rules, store, options.stagger},
-        std::move(*start), now);
+    RoomSetup setup{"main", disk, options.limits, options.rules, store, options.stagger};
+    setup.sharedRules = options.sharedRules;
+    room_ = std::make_unique<Room>(*this, std::move(setup), std::move(*start), now);
 }
 
 Peer& Rig::connect(wire::Hello hello) {

@@ -69,6 +69,11 @@ struct RigOptions {
     Optional<double> stagger{};
     /// The game's settings.
     std::string game{};
+    /// For a new room.
+    protocol::RulesFile rulesFile{};
+    std::shared_ptr<rules::SharedRules> sharedRules{};
+    /// If it is not empty, the room goes on from this export.
+    Bytes imported{};
 };
 
 class Rig final : public RoomHost {

@@ -61,6 +61,7 @@ public:
     void kick(Kick kick);
     void finish(std::string resultJson);
 
+    [[nodiscard]] const Turn& turn() const { return turn_; }
     Turn takeTurn() { return std::move(turn_); }
 
 private:

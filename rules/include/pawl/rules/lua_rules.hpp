@@ -6,6 +6,9 @@
 
 namespace pawl::rules {
 
+/// The most to read of a file, which may be in UTF-16.
+inline constexpr std::size_t maxSavedFileBytes = 4 * protocol::RulesFile::maxBytes.value;
+
 /// Takes a file's bytes as people save them. `path` gives the name. Throws Error.
 protocol::RulesFile readRulesFile(std::string_view path, std::string_view bytes);
 
@@ -29,6 +32,8 @@ public:
     /// These two give a reason to refuse. Controls and buttons are never refused.
     Optional<std::string> veto(const World& world, const Command& command);
     Optional<std::string> refuseJoiner(const World& world, const Join& joiner);
+    /// As Turn::notes, of the last of those three calls, even if it failed.
+    std::vector<std::string> takeNotes();
 
 private:
     struct Script;
