@@ -23,6 +23,9 @@ target_include_directories(pawl_test_paths PUBLIC .)
 target_compile_definitions(pawl_test_paths PRIVATE PAWL_PROGRAM="$<TARGET_FILE:pawl>"
                            PAWL_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PAWL_PYTHON="${PAWL_PYTHON}")
 
+pawl_add_library(example_rules support/example_rules.cpp)
+target_link_libraries(pawl_example_rules PUBLIC pawl::rules pawl::test_paths PRIVATE pawl::files)
+
 pawl_add_test(internals_tests unit/internals pawl::sim)
 target_include_directories(internals_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 
@@ -65,6 +68,10 @@ add_executable(rough_bench bench/rough.cpp)
 pawl_configure_target(rough_bench)
 target_link_libraries(rough_bench PRIVATE pawl::random_commands)
 
+add_executable(rules_bench bench/rules.cpp)
+pawl_configure_target(rules_bench)
+target_link_libraries(rules_bench PRIVATE pawl::example_rules pawl::files)
+
 pawl_add_test(rig_tests unit/rigs pawl::workers)
 # It is a program of its own because it replaces operator new.
 pawl_add_test(large_world_tests unit/large_worlds pawl::workers pawl::protocol)
@@ -74,7 +81,7 @@ add_subdirectory(determinism)
 add_subdirectory(fuzz)
 
 foreach(topic settings running moving agones http_port machines upgrading
-        access certificates matches other_languages isolation crowded_rooms backend)
+        rules access certificates matches other_languages isolation crowded_rooms backend)
   add_test(NAME Operations.${topic} COMMAND ${PAWL_PYTHON} -B -m unittest ${topic}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/operations)
   set_tests_properties(Operations.${topic} PROPERTIES ENVIRONMENT PAWL_PROGRAM=$<TARGET_FILE:pawl>)

@@ -7,6 +7,7 @@
 #include "journal_file.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json.hpp"
+#include "support/example_rules.hpp"
 #include "support/random_commands.hpp"
 #include "support/rough_builds.hpp"
 
@@ -100,6 +101,8 @@ struct Play {
     std::vector<Operation> setup;
     Tick ticks;
     std::function<std::vector<Command>(const World&)> commandsFor;
+    /// What they issue is journaled, so no platform that plays the journal needs them.
+    std::shared_ptr<rules::SharedRules> rules{};
 };
 
 /// The world starts empty, so that each platform builds it for itself from the first tick's
@@ -108,6 +111,7 @@ void record(const Play& play, const std::string& folder, Coverage& coverage) {
     JournalFile journal(folder + "/" + play.name + ".journal");
     World world(play.settings);
     journal.add(makeKeyframe(world));
+    std::vector<Event> events;
     while (world.tick() < play.ticks) {
         std::vector<Command> commands;
         if (world.tick() == 0) {
@@ -121,7 +125,12 @@ void record(const Play& play, const std::string& folder, Coverage& coverage) {
                 continue;
             }
         }
-        const TickResult& result = world.advance(commands);
+        if (play.rules) {
+            const rules::Turn turn = rules::advance(world, commands, *play.rules, events);
+            if (turn.failure) throw std::runtime_error(*turn.failure);
+            commands.insert(commands.end(), turn.commands.begin(), turn.commands.end());
+        }
+        const TickResult& result = play.rules ? world.lastResult() : world.advance(commands);
         coverage.note(world, commands, result);
         journal.add(makeTickRecord(world, {world.tick(), std::move(commands), world.hash()},
                                    result.events));
@@ -177,6 +186,18 @@ Play tanglePlay() {
             }};
 }
 
+/// Its rules spawn and signal.
+Play platformerPlay() {
+    using test::platformer::BusyPlayer;
+    const auto lua = std::make_shared<rules::LuaRules>(test::exampleRules("platformer.lua"));
+    const auto input = [lua, players = std::vector<BusyPlayer>{{1, 60}, {2, 60}, {3, 60}}](
+                           const World& world) mutable {
+        return world.tick() == 0 ? lua->start(world, "{}")
+                                 : test::platformer::commandsOf(players, world);
+    };
+    return {"platformer", {}, {}, sceneTicks, input, lua};
+}
+
 int recordAll(const std::string& folder, std::span<char*> scenes) {
     Coverage coverage;
     for (const char* path : scenes) record(scenePlay(path), folder, coverage);
@@ -185,6 +206,7 @@ int recordAll(const std::string& folder, std::span<char*> scenes) {
     }
     record(roughPlay(), folder, coverage);
     record(tanglePlay(), folder, coverage);
+    record(platformerPlay(), folder, coverage);
     for (const std::string& gap : coverage.missing()) std::cerr << "no journal has " << gap << '\n';
     return coverage.missing().empty() ? 0 : 1;
 }

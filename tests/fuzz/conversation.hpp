@@ -32,12 +32,14 @@ struct Conversation {
     wire::Feed feed = wire::Feed::replica;
     bool predicts = false;
     std::vector<Turn> turns{};
+    /// The room has `seedRules`.
+    bool ruled = false;
 
     static constexpr auto fields() {
         using S = Conversation;
         return fieldList(field(0, "with_client", &S::withClient), field(1, "pacing", &S::pacing),
                          field(2, "feed", &S::feed), field(3, "predicts", &S::predicts),
-                         field(4, "turns", &S::turns));
+                         field(4, "turns", &S::turns), field(5, "ruled", &S::ruled));
     }
 };
 

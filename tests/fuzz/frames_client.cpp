@@ -89,13 +89,15 @@ void addHeard(Conversation& conversation, const Peer& peer) {
 /// What a real room says to a player who builds, desyncs, is cut off and returns.
 Conversation overhear(Conversation conversation, bool packed = true) {
     conversation.withClient = true;
-    Rig rig({.settings = {.pacing = conversation.pacing, .keyframeTicks = 4}},
+    Rig rig({.settings = {.pacing = conversation.pacing, .keyframeTicks = 4},
+             .rulesFile = conversation.ruled ? seedRules() : RulesFile{}},
             makeWorld(conversationScene()));
     wire::Hello hello{.feed = conversation.feed, .role = Role::player, .player = "ann"};
     hello.view = {.packed = packed, .jointLoads = true};
+    hello.wantsRules = conversation.ruled;
     Peer& peer = rig.connect(hello);
     rig.tick(2);
-    rig.say(peer, wire::Submit{1, 0, {BodyDef{}, PostGameMessage{1, {2}}}});
+    rig.say(peer, wire::Submit{1, 0, {BodyDef{}, PostGameMessage{1, {2}}, SetInput{.presses = 1}}});
     rig.say(peer, wire::Ping{100'000});
     rig.room().submit(
         {{DestroyBody{"drive"}, SetValue{"score", {1}}}}, 0, [](auto&&...) {}, rig.now);
@@ -120,9 +122,12 @@ Conversation overhear(Conversation conversation, bool packed = true) {
 }  // namespace
 
 std::vector<Conversation> conversationsWithAClient() {
-    return {overhear({}), overhear({.predicts = true}),
+    return {overhear({}),
+            overhear({.predicts = true}),
+            overhear({.predicts = true, .ruled = true}),
             overhear({.pacing = wire::Pacing::lockstep, .predicts = true}),
-            overhear({.feed = wire::Feed::viewer}), overhear({.feed = wire::Feed::viewer}, false)};
+            overhear({.feed = wire::Feed::viewer}),
+            overhear({.feed = wire::Feed::viewer}, false)};
 }
 
 void talkToClient(const Conversation& conversation) {

@@ -119,6 +119,15 @@ std::vector<Turn> viewerAndAdmin() {
         says(0, wire::Submit{1, 0, {ApplyTorque{"log", 1}}}, 200)};
 }
 
+std::vector<Turn> playerUnderRules() {
+    wire::Hello predicting = hello(wire::Feed::replica, Role::player, "ann");
+    predicting.wantsRules = true;
+    return {says(0, predicting, 200),
+            says(0, wire::Submit{1, 0, {SetInput{.presses = 1, .aim = Point{3, 4}}}}, 100),
+            says(0, wire::Submit{2, 0, {BodyDef{.shapes = {{.radius = 0.5F}}}}}, 100),
+            says(0, wire::Submit{3, 0, {ApplyTorque{"log", 1}}}, 200)};
+}
+
 std::vector<Turn> desyncedReplica() {
     World world = makeWorld(conversationScene());
     wire::Hello returning = hello(wire::Feed::replica, Role::spectator);
@@ -146,13 +155,16 @@ std::vector<Conversation> conversationsWithARoom() {
     return {{.turns = players()},
             {.pacing = wire::Pacing::lockstep, .turns = players()},
             {.turns = viewerAndAdmin()},
-            {.turns = desyncedReplica()}};
+            {.turns = desyncedReplica()},
+            {.turns = playerUnderRules(), .ruled = true},
+            {.turns = viewerAndAdmin(), .ruled = true}};
 }
 
 void talkToRoom(const Conversation& conversation) {
-    Rig rig(
-        {.settings = {.pacing = conversation.pacing, .keyframeTicks = 12}, .limits = tightLimits},
-        makeWorld(conversationScene()));
+    Rig rig({.settings = {.pacing = conversation.pacing, .keyframeTicks = 12},
+             .limits = tightLimits,
+             .rulesFile = conversation.ruled ? seedRules() : RulesFile{}},
+            makeWorld(conversationScene()));
     Peer& honest = rig.watch();
     std::array<Connection, 4> connections;
     const server::Time end = rig.now + maxTalk;

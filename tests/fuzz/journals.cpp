@@ -99,12 +99,14 @@ void changeRecord(Bytes& bytes, Mutator& mutator) {
 }
 
 /// What a real room writes, and the bundle of a replica that it has caught out.
-std::vector<Bytes> recordRoom() {
+std::vector<Bytes> recordRoom(const RulesFile& rules = {}) {
     const Scene scene = readScene(asText(filesIn("tests/golden/formats", ".json").at(0)), "seed");
-    Rig rig({.settings = {.keyframeTicks = 4}, .script = scene.script}, makeWorld(scene));
+    Rig rig({.settings = {.keyframeTicks = 4}, .script = scene.script, .rulesFile = rules},
+            makeWorld(scene));
     server::test::Peer& replica = rig.watch();
     rig.say(rig.play("ann"),
-            wire::Submit{1, 0, {BodyDef{.name = "own", .shapes = {{.radius = 1}}}}});
+            wire::Submit{
+                1, 0, {BodyDef{.name = "own", .shapes = {{.radius = 1}}}, SetInput{.presses = 1}}});
     rig.tick(5);
     StateImage image = replica.replica().labelledImage();
     flipBit(image, "crate", "velocity.x");
@@ -197,9 +199,11 @@ void requireRecoveryKeepsItsWord(ByteView file) {
     require(rig.world().hash() == (*start)->world.hash(), "a second recovery gives the same world");
     const server::test::Peer& replica = rig.watch();
     rig.play("ann");
+    // Its rules may have paused it, and may do so again after one tick.
+    rig.room().setPaused(false, "", rig.now);
     rig.room().setPaused(true, "to step", rig.now);
     rig.room().step(2, [] {}, rig.now);
-    rig.tick();
+    (*start)->rules.text.empty() ? rig.tick() : rig.pass(std::chrono::milliseconds(100));
     require(rig.room().state() != wire::RoomState::failed,
             "a resumed room runs: " + rig.room().info().message);
     require(replica.mismatches == 0, "a replica follows a resumed room");
@@ -213,6 +217,7 @@ std::vector<Bytes> makeSeeds() {
     std::vector<Bytes> pieces = split(seeds[0]);
     pieces.insert(pieces.end() - 2, pendingMark());
     seeds.push_back(joined(pieces));
+    seeds.push_back(recordRoom(seedRules())[0]);
     for (const char* folder : {"tests/golden/formats/1/journal", "tests/golden/formats/1/room"}) {
         seeds.push_back(joined(filesIn(folder, ".segment")));
     }

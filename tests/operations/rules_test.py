@@ -48,7 +48,8 @@ class Offline(RulesCase):
         self.succeed("replay", journal, "--rules", rules)
 
         other = ("replay", journal, "--rules", self.lua(pushing(6), "other.lua"))
-        self.assertIn("tick 10: the rules differ at their command 0", self.refused(*other, status=1))
+        said = self.refused(*other, status=1)
+        self.assertIn("tick 10: the rules differ at their command 0", said)
         found = json.loads(pawl(*other, "--json").stdout)
         self.assertEqual((found["journal"]["impulse"], found["rules"]["impulse"]), ([5, 0], [6, 0]))
         self.succeed(*other, "--to", 10)
@@ -68,7 +69,8 @@ class Offline(RulesCase):
         ):
             said = self.refused("run", self.scene, "--ticks", 5, "--rules", self.lua(text))
             self.assertIn(cause, said)
-        self.assertIn("gone.lua", self.refused("run", self.scene, "--ticks", 5, "--rules", "gone.lua"))
+        said = self.refused("run", self.scene, "--ticks", 5, "--rules", self.folder / "gone.lua")
+        self.assertIn("gone.lua", said)
 
     def test_run_starts_with_the_settings_and_stops_at_the_finish(self):
         rules = self.lua(

@@ -3,7 +3,7 @@ pawl_add_library(simnet cluster.cpp disk.cpp server.cpp)
 target_include_directories(pawl_simnet PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/server)
 target_link_libraries(pawl_simnet PUBLIC pawl::client_core pawl::server_core)
 
-pawl_add_test(simnet_tests scripted pawl::simnet)
+pawl_add_test(simnet_tests scripted pawl::simnet pawl::example_rules)
 target_include_directories(simnet_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 pawl_add_test(simulator_tests seeded pawl::simnet)
 file(GLOB life_cycle CONFIGURE_DEPENDS life_cycle/*.cpp)

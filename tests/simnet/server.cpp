@@ -18,7 +18,10 @@ void Server::start() {
         disk->revive();
         return;
     }
-    if (!recovered) recovered = server::RoomStart{setup_.makeWorld(), setup_.settings};
+    if (!recovered) {
+        recovered = server::RoomStart{
+            .world = setup_.makeWorld(), .settings = setup_.settings, .rules = setup_.rulesFile};
+    }
     runs.push_back({recovered->world.tick(), std::exchange(powerWasCut_, false)});
     log({}, runs.back().recoveredTick, "started");
     const auto storeBundle = [this](Tick /*tick*/, Bytes bundle) {
@@ -26,9 +29,9 @@ void Server::start() {
         return std::string("kept in memory");
     };
     server::RoomHost& host = *this;
-    room_ = std::make_unique<server::Room>(
-        host, server::RoomSetup{"main", disk, setup_.limits, setup_.rules, storeBundle},
-        std::move(*recovered), time());
+    server::RoomSetup room{"main", disk, setup_.limits, setup_.rules, storeBundle};
+    room.sharedRules = setup_.sharedRules;
+    room_ = std::make_unique<server::Room>(host, std::move(room), std::move(*recovered), time());
 }
 
 void Server::kill() {

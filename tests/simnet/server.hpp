@@ -14,6 +14,9 @@ struct ServerSetup {
     std::shared_ptr<server::Rules> rules{};
     /// The longest that a job waits for a thread, and its result for the room.
     Micros jobDelay = 10 * millis;
+    /// For a new room. After that they come from its journal.
+    protocol::RulesFile rulesFile{};
+    std::shared_ptr<rules::SharedRules> sharedRules{};
 };
 
 class Server : private server::RoomHost {

@@ -78,6 +78,24 @@ std::vector<Command> scriptAt(const protocol::Scene& scene, Tick tick) {
     return commands;
 }
 
+protocol::RulesFile seedRules() {
+    return {"seed.lua", R"(return {
+        start = function(game) game:set("started", true) end,
+        refuse_joiner = function(game, joiner) if joiner.team == 2 then return joiner.name end end,
+        veto = function(game, command)
+            if command.operations[1].op == "apply_torque" then return "no torques" end
+        end,
+        before_step = function(game)
+            game:set("events", #game:events())
+            for _, player in ipairs(game:players()) do
+                if game:pressed(player.id, 0) then
+                    game:command{op = "create_body", owner = player.id, position = game:aim(player.id)}
+                    game:command{op = "signal", name = "bang", player = player.id}
+                end
+            end
+        end})"};
+}
+
 bool isQuickToStep(const World& world) {
     const Counts counts = world.counts();
     const std::uint64_t items = counts.shapes + counts.contacts + 4 * counts.joints;

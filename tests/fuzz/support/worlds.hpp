@@ -11,6 +11,8 @@ std::vector<Bytes> filesIn(const std::string& folder, std::string_view extension
 std::vector<Bytes> sceneFiles();
 std::vector<protocol::Scene> scenes();
 std::vector<Command> scriptAt(const protocol::Scene& scene, Tick tick);
+/// Lua with every hook, which no client can make fail.
+protocol::RulesFile seedRules();
 
 /// Bounds the work of one input.
 bool isQuickToStep(const World& world);

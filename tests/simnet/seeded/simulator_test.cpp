@@ -5,6 +5,7 @@
 
 #include "simnet/scenes.hpp"
 #include "simnet/seeded/bot.hpp"
+#include "simnet/seeded/ruled_play.hpp"
 
 namespace pawl::simnet {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr Micros troubleMicros = 8 * seconds;
 /// Such a seed costs several times as much as another.
 constexpr std::uint64_t seedsPerRoughPlayer = 20;
+constexpr std::uint64_t seedsPerRuledRoom = 3;
 
 struct NoTorque : server::Rules {
     Optional<std::string> veto(const World& /*world*/, const Command& command) override {
@@ -24,8 +26,10 @@ struct NoTorque : server::Rules {
 };
 
 /// Limits are small, so that a short run reaches them.
-ServerSetup chooseSetup(Random random) {
+ServerSetup chooseSetup(std::uint64_t seed) {
+    Random random(~seed);
     ServerSetup setup;
+    if (seed % seedsPerRuledRoom == 0) setup.rulesFile = yardRules();
     setup.settings.pacing = random.oneIn(4) ? wire::Pacing::lockstep : wire::Pacing::realTime;
     if (random.oneIn(3)) setup.settings.durability = server::Durability::strict;
     setup.settings.keyframeTicks = random.between(15U, 90U);
@@ -47,7 +51,7 @@ ServerSetup chooseSetup(Random random) {
 class Simulation {
 public:
     Simulation(std::uint64_t seed, Tally& tally, bool traced)
-        : tally_(tally), cluster_(chooseSetup(Random(~seed)), seed) {
+        : tally_(tally), cluster_(chooseSetup(seed), seed) {
         cluster_.stepMicros = 10 * millis;
         if (traced) {
             server().trace = [this](std::string_view line) {
@@ -65,6 +69,7 @@ public:
         waitFor("the clients to join", [](Bot& bot) { return bot.peer().live(); });
         for (const Micros end = cluster_.now + faultTime(troubleMicros); cluster_.now < end;) {
             if (random().oneIn(70)) random().oneIn(2) ? troubleClient() : troubleServer();
+            if (isRuled() && random().oneIn(400)) uploadRules(random().oneIn(2));
             step();
         }
         while (!repairs_.empty()) step();
@@ -78,6 +83,14 @@ private:
     Server& server() { return cluster_.server; }
     Random& random() { return cluster_.random; }
 
+    bool isRuled() { return !server().setup().rulesFile.text.empty(); }
+
+    void uploadRules(bool faulty) {
+        if (!server().running()) return;
+        note(faulty ? "faulty rules" : "new rules");
+        server().room().setRules(yardRules(faulty), server().time());
+    }
+
     void step() {
         cluster_.step();
         while (!repairs_.empty() && repairs_.begin()->first <= cluster_.now) {
@@ -87,6 +100,8 @@ private:
         if (!server().running()) return;
         require(server().room().state() != wire::RoomState::failed,
                 [&] { return "the room failed: " + server().room().info().message; });
+        if (server().room().state() == wire::RoomState::paused && random().oneIn(30))
+            uploadRules(false);
     }
 
     void note(const std::string& fault) {
@@ -188,6 +203,7 @@ private:
         }
         server().kill();
         audit(server(), testimonies, Bot::posePrecision, tally_);
+        if (isRuled()) auditRules(*server().disk, tally_);
 
         // The room looks at backlogs twice a second, and in between this much can be added.
         const std::size_t bound =
@@ -213,7 +229,8 @@ TEST(Simulator, KeepsEveryPromiseUnderRandomFaults) {
         {"resumes", "rollbacks", "loads: ahead", "loads: behind", "desyncs named", "replies: ok",
          "replies: vetoed", "replies revised after a power cut", "predicted events: cancelled",
          "disconnects: timeout", "faults: torn write", "rough: floods", "rough: heaps",
-         "rough: teleports", "byte budgets spent", "replies: limit", "bodies disabled"});
+         "rough: teleports", "byte budgets spent", "replies: limit", "bodies disabled",
+         "commands of the rules", "faults: faulty rules"});
 }
 
 TEST(Simulator, RepeatsARunFromItsSeed) {
