@@ -279,7 +279,7 @@ class SharedRules(WithAFolder):
         self.assertEqual({next(rolls).certainty for _ in range(30)}, {K["CONFIRMED"]})
 
     def test_a_callback_hears_of_refusals_and_can_fail(self):
-        calls = []
+        calls: list[tuple] = []
 
         def before_step(_, game, world, __):
             def command(**fields):

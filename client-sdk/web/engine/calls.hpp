@@ -186,13 +186,15 @@ enum class Topic : std::uint8_t {
     contactsOf,
     jointsOf,
     bodiesTagged,
-    value
+    value,
+    bodyDef,
+    jointDef
 };
 constexpr auto namesOf(Topic /*tag*/) {
     return nameList("checkpoint", "settings", "game", "body", "bodies", "joint", "joints",
                     "belt_path", "blueprint", "cast_ray", "cast_shape", "overlap_point",
                     "overlap_shape", "players", "game_data", "contacts_of", "joints_of",
-                    "bodies_tagged", "value");
+                    "bodies_tagged", "value", "body_def", "joint_def");
 }
 
 struct Query {

@@ -122,6 +122,10 @@ Result look(const World& world, const Query& query) {
             return {.ids = world.bodiesTagged(query.tag)};
         case Topic::value:
             return {.value = world.value(query.key)};
+        case Topic::bodyDef:
+            return {.game = {.bodies = {world.bodyDef(query.subject)}}};
+        case Topic::jointDef:
+            return {.game = {.joints = {world.jointDef(query.subject)}}};
     }
     return {};
 }

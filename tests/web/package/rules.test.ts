@@ -203,19 +203,20 @@ test("rules in TypeScript see their own commands, and their faults only set the 
     kept = game;
     const id = game.newId();
     const { created } = game.issue([
-      { op: "create_body", id, tag: "ghost" },
+      { op: "create_body", id, tag: "ghost", shapes: [{ radius: 2 }] },
       { op: "set_value", key: "score", value: Uint8Array.of(3) },
     ]);
     seen = [
       game.tick === game.world.tick,
       created[0] === id && game.world.bodiesTagged("ghost").includes(id),
       game.world.value("score"),
+      [game.world.bodyDef(id).shapes[0]?.radius, game.world.jointDef("rope").settings.breakForce],
       game.issue([{ op: "destroy_body", body: "nobody" }]).code,
       game.issue([{ op: "apply_torque", body: "crate", torque: NaN }]).code,
     ];
   };
   await until(() => seen.length > 0);
-  assert.deepEqual(seen, [true, true, Uint8Array.of(3), "not_found", "out_of_range"]);
+  assert.deepEqual(seen, [true, true, Uint8Array.of(3), [2, 100], "not_found", "out_of_range"]);
   assert.equal(client.status.rulesError, "");
   assert.throws(() => kept?.random(), { code: "misuse" });
   assert.throws(() => kept?.world.bodies(), { code: "misuse" });

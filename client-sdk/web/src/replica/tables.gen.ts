@@ -149,6 +149,8 @@ export const Topic: Type = { kind: "enum", names: [
   "joints_of",
   "bodies_tagged",
   "value",
+  "body_def",
+  "joint_def",
 ] };
 
 export const Query: Type = { kind: "table", fields: [

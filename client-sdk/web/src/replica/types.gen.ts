@@ -163,7 +163,9 @@ export type Topic =
   | "contacts_of"
   | "joints_of"
   | "bodies_tagged"
-  | "value";
+  | "value"
+  | "body_def"
+  | "joint_def";
 
 export interface Query {
   topic: Topic;

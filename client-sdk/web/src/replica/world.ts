@@ -1,4 +1,4 @@
-import type { Blueprint, Datum, Point, ShapeDef, Vec2, WorldSettings } from "../wire/types.gen.js";
+import type { Blueprint, BodyDef, Datum, JointDef, Point, ShapeDef, Vec2, WorldSettings } from "../wire/types.gen.js";
 import type { Hash, Id, Init, Ref } from "../wire/values.js";
 import type { Engine } from "./engine.js";
 import type {
@@ -26,6 +26,9 @@ export interface World {
   bodies(): BodyState[];
   joint(joint: Ref): JointState;
   joints(): JointState[];
+  /** With names and shapes, as in `scenery`, which lacks what is only predicted. */
+  bodyDef(body: Ref): BodyDef;
+  jointDef(joint: Ref): JointDef;
   /** The route of the belt that a link is part of. */
   beltPath(link: Ref): BeltArc[];
   /** The assembly around a body, with that body at the origin. */
@@ -70,6 +73,8 @@ export function worldIn(engine: Pick<Engine, "ask">, predicted: boolean): World 
     bodies: () => ask({ topic: "bodies" }).bodies,
     joint: (subject) => ask({ topic: "joint", subject }).joints[0] as JointState,
     joints: () => ask({ topic: "joints" }).joints,
+    bodyDef: (subject) => ask({ topic: "body_def", subject }).game.bodies[0] as BodyDef,
+    jointDef: (subject) => ask({ topic: "joint_def", subject }).game.joints[0] as JointDef,
     beltPath: (subject) => ask({ topic: "belt_path", subject }).arcs,
     blueprint: (subject) => ask({ topic: "blueprint", subject }).blueprint,
     players: () => ask({ topic: "players" }).players,
