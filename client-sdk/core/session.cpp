@@ -62,7 +62,7 @@ void Core::Session::greet() {
     hello.view = options_.view;
     hello.build = protocol::buildDescription();
     hello.compressedTicks = true;
-    hello.eventTypes = namesOf(EventType{}).size();
+    hello.eventTypes = static_cast<std::uint32_t>(namesOf(EventType{}).size());
     viewChanged_ = false;
     send(out_, std::move(hello));
 }

@@ -5,6 +5,7 @@
 
 #include "core/token_bucket.hpp"
 #include "pawl/server/room_types.hpp"
+#include "pawl/server/viewer_frames.hpp"
 
 namespace pawl::server {
 
@@ -50,6 +51,9 @@ struct ViewerStream {
     std::deque<Held<Frame>> firstSet{};
     std::deque<Held<Frame>> queue{};
     std::size_t queuedBytes = 0;
+    Tick lagsUntil = 0;
+    /// What was redefined while it lagged, and exists still.
+    EntitySet outdated{};
     std::size_t largestFrameBytes = 0;
     bool posesDue = true;
     /// The view has changed, and no poses have been sent for the new one.

@@ -1,5 +1,3 @@
-#include <set>
-
 #include "pawl/server/viewer_frames.hpp"
 
 namespace pawl::server {
@@ -74,6 +72,29 @@ void addPlayersAndValues(DefinitionWriter& writer, const Command& command) {
     }
 }
 
+EntitySet changedBy(const TickResult& result) {
+    EntitySet changed;
+    for (const Change& change : result.changes) changed.emplace(change.type, change.id);
+    return changed;
+}
+
+TickChanges describeChanged(const World& world, std::span<const Command> commands,
+                            const TickResult& result, const EntitySet& changed) {
+    DefinitionWriter writer(world, false);
+    wire::Removed removed{result.tick};
+    for (const auto& [type, id] : changed) {
+        if (world.find(type, id)) {
+            writer.add(type, id);
+        } else {
+            removed.ids.push_back(id);
+        }
+    }
+    for (std::size_t index = 0; index < commands.size(); ++index) {
+        if (result.outcomes[index].ok()) addPlayersAndValues(writer, commands[index]);
+    }
+    return {writer.finish(), removed.ids.empty() ? nullptr : makeFrame(std::move(removed))};
+}
+
 }  // namespace
 
 std::vector<Frame> describeWorld(const World& world) {
@@ -93,23 +114,22 @@ std::vector<Frame> describeWorld(const World& world) {
 
 TickChanges describeChanges(const World& world, std::span<const Command> commands,
                             const TickResult& result) {
-    // Sorted by type, so that a body comes before the joints and parts that mention it.
-    std::set<std::pair<EntityType, Id>> changed;
-    for (const Change& change : result.changes) changed.emplace(change.type, change.id);
+    return describeChanged(world, commands, result, changedBy(result));
+}
 
-    DefinitionWriter writer(world, false);
-    wire::Removed removed{result.tick};
-    for (const auto& [type, id] : changed) {
-        if (world.find(type, id)) {
-            writer.add(type, id);
-        } else {
-            removed.ids.push_back(id);
-        }
-    }
-    for (std::size_t index = 0; index < commands.size(); ++index) {
-        if (result.outcomes[index].ok()) addPlayersAndValues(writer, commands[index]);
-    }
-    return {writer.finish(), removed.ids.empty() ? nullptr : makeFrame(std::move(removed))};
+TickChanges describeChanges(const World& world, std::span<const Command> commands,
+                            const TickResult& result, EntitySet& redefined) {
+    std::set<Id> created;
+    for (const Outcome& outcome : result.outcomes)
+        created.insert(outcome.created.begin(), outcome.created.end());
+    EntitySet urgent;
+    for (const auto& [type, id] : changedBy(result))
+        (created.contains(id) || !world.find(type, id) ? urgent : redefined).emplace(type, id);
+    return describeChanged(world, commands, result, urgent);
+}
+
+std::vector<Frame> describeEntities(const World& world, const EntitySet& entities) {
+    return describeChanged(world, {}, {}, entities).definitions;
 }
 
 }  // namespace pawl::server

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "pawl/server/viewer_frames.hpp"
+#include "core/touch_events.hpp"
 
 namespace pawl::server {
 namespace {
@@ -11,6 +11,10 @@ using Phase = ViewerStream::Phase;
 
 /// A tick's replies and heartbeat are smaller, so a larger backlog means a slow network.
 constexpr std::size_t clearBacklogBytes = 4096;
+/// A viewer lags once its queue is one part in this many full. It is spared for a while after,
+/// or the queue would never clear for its poses.
+constexpr std::size_t laggingShare = 8;
+constexpr Tick laggingTicks = 300;
 constexpr Range rateRange{0, 1000};
 
 bool isViewer(const Client& client, Phase phase) {
@@ -35,12 +39,24 @@ bool posesFallDue(Tick tick, std::uint32_t tickRate, double rateHertz) {
     return tickRate == 0 || slot(tick) != slot(tick - 1);
 }
 
-Frame eventsFrame(const TickResult& result, std::uint32_t mask) {
+void putOff(EntitySet& outdated, const EntitySet& redefined, const TickResult& result) {
+    for (const Change& change : result.changes) {
+        if (change.removed) outdated.erase({change.type, change.id});
+    }
+    outdated.insert(redefined.begin(), redefined.end());
+}
+
+Frame eventsFrame(const TickResult& result, std::uint32_t mask, bool lags) {
     wire::Events events{.tick = result.tick, .messages = result.messages};
     for (const Event& event : result.events) {
-        if ((mask >> static_cast<unsigned>(event.type) & 1U) != 0) events.events.push_back(event);
+        if ((mask >> static_cast<unsigned>(event.type) & 1U) == 0) continue;
+        if (lags && comesFromTouch(event.type)) {
+            ++events.skipped;
+        } else {
+            events.events.push_back(event);
+        }
     }
-    if (events.events.empty() && events.messages.empty()) return nullptr;
+    if (events.events.empty() && events.messages.empty() && events.skipped == 0) return nullptr;
     return makeFrame(std::move(events));
 }
 
@@ -86,25 +102,36 @@ void ViewerFeed::afterTick(std::span<const Command> commands, const TickResult& 
     belts_.reset();
     plainPoses_.clear();
 
-    Optional<TickChanges> changes;
-    std::map<std::uint32_t, Frame> eventsByMask;
+    const World& world = timeline_.world();
+    Optional<TickChanges> allChanges;
+    Optional<TickChanges> urgentChanges;
+    EntitySet redefined;
+    std::map<std::pair<std::uint32_t, bool>, Frame> eventFrames;
     for (auto& [connection, client] : clients_) {
         if (!isViewer(client, Phase::loading) && !isViewer(client, Phase::live)) continue;
         ViewerStream& stream = client.viewer;
         if (stream.queuedBytes > limits_.queueBytes) {
             clients_.dismiss(client, wire::CloseReason::tooSlow,
-                             "this viewer is too far behind on events; read faster, or narrow the "
-                             "view's event_mask");
+                             "this viewer is too far behind; it must read faster");
             continue;
         }
-        if (!changes) changes = describeChanges(timeline_.world(), commands, result);
+        if (stream.queuedBytes > limits_.queueBytes / laggingShare)
+            stream.lagsUntil = result.tick + laggingTicks;
+        const bool lags = result.tick < stream.lagsUntil;
+        if (lags) {
+            if (!urgentChanges) urgentChanges = describeChanges(world, commands, result, redefined);
+            putOff(stream.outdated, redefined, result);
+        } else if (!allChanges) {
+            allChanges = describeChanges(world, commands, result);
+        }
+        const TickChanges& changes = lags ? *urgentChanges : *allChanges;
         const std::uint32_t mask = stream.view.eventMask & stream.knownEvents;
-        const auto [events, isNew] = eventsByMask.try_emplace(mask);
-        if (isNew) events->second = eventsFrame(result, mask);
+        const auto [events, isNew] = eventFrames.try_emplace({mask, lags});
+        if (isNew) events->second = eventsFrame(result, mask, lags);
 
-        for (const Frame& frame : changes->definitions) push(client, frame);
+        for (const Frame& frame : changes.definitions) push(client, frame);
         push(client, events->second);
-        push(client, changes->removed);
+        push(client, changes.removed);
         stream.posesDue |= posesFallDue(result.tick, tickRate, stream.view.rateHertz);
     }
 }
@@ -127,6 +154,12 @@ void ViewerFeed::flush(Client& client) {
         stream.viewChanged = false;
         stream.unsentPoses = poses.get();
         push(client, poses);
+        sendQueued(client);
+    }
+    if (wasClear && !stream.outdated.empty()) {
+        const EntitySet outdated = std::exchange(stream.outdated, {});
+        for (const Frame& frame : describeEntities(timeline_.world(), outdated))
+            push(client, frame);
         sendQueued(client);
     }
 }

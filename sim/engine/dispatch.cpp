@@ -70,6 +70,7 @@ void runEach(const Request& request, std::span<const Operation> operations,
     for (const Operation& operation : operations) {
         charge.admit(operation);
         run(request, operation);
+        charge.meterTargets(operation);
         ++request.outcome.operation;
     }
     request.outcome.operation = 0;

@@ -15,6 +15,7 @@
 #include "world/breaking.hpp"
 #include "world/budgets.hpp"
 #include "world/collide.hpp"
+#include "world/crushing.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
 #include "world/move.hpp"
@@ -126,7 +127,7 @@ const TickResult& World::advance(std::span<const Command> commands) {
     beginResult(sim, tick() + 1);
     applyCommands(sim, commands);
     const std::size_t changesByCommands = sim.result.changes.size();
-    sim.meter.beginStep(sim.cache.game, workerCount(sim.execution) > 1);
+    beginCharging(sim);
     driveMotors(sim);
     routeChangedBelts(sim);
     breakDriftedBelts(sim, sim.cache.disturbedBodies);
@@ -137,6 +138,7 @@ const TickResult& World::advance(std::span<const Command> commands) {
     solve(sim, updateContacts);
     endPartedContacts(sim);
     sim.rounds->run(sim);
+    chargeForCrushing(sim);
     sim.state.pushes.slots().forEach([&](Slot body) { sim.state.pushes.remove(body); });
     reportHits(sim);
     moveBodies(sim);

@@ -3,6 +3,7 @@
 #include "game/ownership.hpp"
 #include "game/players.hpp"
 #include "world/budgets.hpp"
+#include "world/entities.hpp"
 
 namespace pawl {
 namespace {
@@ -23,6 +24,24 @@ bool lightensLoad(const Operation& operation) {
            std::holds_alternative<DestroyJoint>(operation) ||
            std::holds_alternative<DestroyPart>(operation) ||
            std::holds_alternative<DestroyLink>(operation);
+}
+
+/// The bodies that an operation has changed or set moving. Each may be noSlot.
+template <class Op>
+std::array<Slot, 2> targetsOf(const Simulation& sim, const Op& op) {
+    const auto slotFor = [&](EntityType type, const Ref& ref) {
+        const Id id = findId(sim, type, ref);
+        return id ? findEntity(sim, id).slot : noSlot;
+    };
+    if constexpr (requires { op.body; }) {
+        return {slotFor(EntityType::body, op.body), noSlot};
+    } else if constexpr (requires { op.bodyB; }) {
+        return {slotFor(EntityType::body, op.bodyA), slotFor(EntityType::body, op.bodyB)};
+    } else if constexpr (requires { op.joint; }) {
+        if (const Slot joint = slotFor(EntityType::joint, op.joint); joint != noSlot)
+            return {sim.state.joints[joint].bodyA, sim.state.joints[joint].bodyB};
+    }
+    return {noSlot, noSlot};
 }
 
 }  // namespace
@@ -50,6 +69,15 @@ void CommandCharge::admit(const Operation& operation) const {
         throw Error(ErrorCode::limit, player.label() + " is " + std::to_string(player.debt) +
                                           " work over a budget of " + std::to_string(budget) +
                                           " a tick; wait, or destroy or disable some bodies");
+    }
+}
+
+void CommandCharge::meterTargets(const Operation& operation) const {
+    const WorldTuning& settings = sim_.state.settings();
+    if (player_ == noSlot || !(settings.playersEditOthers || settings.playersEditTeam)) return;
+    for (const Slot body :
+         std::visit([&](const auto& op) { return targetsOf(sim_, op); }, operation)) {
+        if (body != noSlot) startMetering(sim_, body);
     }
 }
 

@@ -17,6 +17,9 @@ public:
 
     /// Throws a limit error unless the sender can afford to begin the operation.
     void admit(const Operation& operation) const;
+    /// Call it once the operation is applied. Where players may edit what the host owns, that must
+    /// not be a way around the budgets.
+    void meterTargets(const Operation& operation) const;
 
 private:
     Simulation& sim_;

@@ -22,7 +22,7 @@ void assignAccount(Memory& world, Slot body) {
     GameCache& cache = world.cache.game;
     const Body& record = world.state.bodies[body];
     const Slot owner = playerSlot(world, record.owner);
-    const Slot account = hasBudget(world, owner) ? owner : record.inherited ? hostSlot : noSlot;
+    const Slot account = record.inherited ? hostSlot : hasBudget(world, owner) ? owner : noSlot;
     cache.accounts.edit(body) = account;
     if (account == noSlot) {
         cache.meteredBodies.erase(body);
@@ -56,13 +56,20 @@ void setOwner(Simulation& sim, std::span<const Id> entities, PlayerId owner, boo
         const Entity entity = findEntity(sim, id);
         if (entity.type == EntityType::body) {
             Body& body = sim.state.bodies.edit(entity.slot);
-            body.owner = owner;
-            body.inherited = staysMetered && sim.cache.game.meteredBodies.contains(entity.slot);
+            const bool changesHands = std::exchange(body.owner, owner) != owner;
+            body.inherited = staysMetered && sim.cache.game.meteredBodies.contains(entity.slot) &&
+                             (changesHands || body.inherited);
         }
         if (entity.type == EntityType::joint) sim.state.joints.edit(entity.slot).owner = owner;
         noteChange(sim, id);
     }
     followChanges(sim, first);
+}
+
+void startMetering(Memory& world, Slot body) {
+    if (world.cache.game.accounts[body] != noSlot || world.state.bodies[body].isStatic()) return;
+    world.state.bodies.edit(body).inherited = true;
+    assignAccount(world, body);
 }
 
 void renewAccounts(Memory& world, Slot player) {

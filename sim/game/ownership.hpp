@@ -11,13 +11,15 @@ PlayerId ownerOf(const Memory& world, Entity entity);
 /// By id.
 std::vector<Id> belongingsOf(const Memory& world, Slot player);
 /// With each body, the list must have its parts and their links. With `staysMetered`, a body that
-/// is metered remains so whoever gets it.
+/// is metered remains so, and not at the cost of whoever gets it.
 void setOwner(Simulation& sim, std::span<const Id> entities, PlayerId owner, bool staysMetered);
 
 /// The host and admins have none. `player` is a slot.
 inline bool hasBudget(const Memory& world, Slot player) {
     return world.state.players[player].role != Role::admin;
 }
+/// For a moving body that has no budget, once a player has acted on it.
+void startMetering(Memory& world, Slot body);
 /// Call it when the player's role has changed.
 void renewAccounts(Memory& world, Slot player);
 

@@ -30,7 +30,8 @@ struct Body {
     bool fixedRotation = false;
     bool bullet = false;
     Flag disabled{};
-    /// A player left it to the host or gave it to an admin, so its work is still metered.
+    /// A player gave it away, left it behind, or acted on it although it was the host's. All such
+    /// bodies share one budget.
     Flag inherited{};
 
     /// Whether it is held where it is.

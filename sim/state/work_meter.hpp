@@ -23,6 +23,8 @@ public:
         Work swept = 0;
         /// What each of their joints may take of a direct solve, in block products.
         std::uint64_t blocksPerJoint = 0;
+        /// How much they have in the world: the sum, over their shapes, of the body's radius.
+        double extent = 0;
 
         [[nodiscard]] Work standing() const { return bodies - shed; }
     };
@@ -35,6 +37,7 @@ public:
     void beginStep(const GameCache& game, bool shared) {
         shared_ = shared;
         active_ = false;
+        unmetered_ = 0;
         game.meteredBodies.forEach([&](Slot body) {
             if (body >= bodies_.size()) bodies_.resize(game.accounts.size());
             bodies_[body] = {};
@@ -56,6 +59,11 @@ public:
         add(bodies_[body][static_cast<std::size_t>(kind) - 1], work);
         add(accounts_[player].bodies, work);
     }
+    /// For the host's bodies, in a step that has others too.
+    void countUnmetered(Work work) {
+        if (active_) add(unmetered_, work);
+    }
+    [[nodiscard]] Work unmetered() const { return unmetered_; }
     [[nodiscard]] Work workOf(Slot body) const {
         return std::accumulate(bodies_[body].begin(), bodies_[body].end(), Work{0});
     }
@@ -82,6 +90,7 @@ private:
 
     std::vector<Account> accounts_;
     std::vector<BodyWork> bodies_;
+    Work unmetered_ = 0;
     bool shared_ = false;
     bool active_ = false;
 };

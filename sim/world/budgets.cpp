@@ -1,5 +1,6 @@
 #include "world/budgets.hpp"
 
+#include "solver/parallel.hpp"
 #include "world/bodies.hpp"
 #include "world/entities.hpp"
 
@@ -34,6 +35,18 @@ Work budgetOf(const WorldTuning& settings) {
         std::max({1000U, settings.maxBodiesPerPlayer, settings.maxJointsPerPlayer,
                   settings.maxShapesPerPlayer / 4});
     return defaultBudget / 1000 * thousandths * std::max(settings.substeps, 4U) / 4;
+}
+
+void beginCharging(Simulation& sim) {
+    const Cache& cache = sim.cache;
+    sim.meter.beginStep(cache.game, workerCount(sim.execution) > 1);
+    cache.game.meteredBodies.forEach([&](Slot body) {
+        if (sim.state.bodies[body].disabled) return;
+        double& extent = sim.meter.account(cache.game.accounts[body]).extent;
+        const std::uint32_t shapes = cache.collidersOf.count(body);
+        // A static body has no bulk.
+        extent += shapes * double{maxOf(cache.bulks[body].outerRadius, linearSlop)};
+    });
 }
 
 bool isExhausted(const Simulation& sim, Slot body) {

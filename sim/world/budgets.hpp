@@ -14,6 +14,9 @@ inline constexpr Work debtThatDisables = 8;
 
 Work budgetOf(const WorldTuning& settings);
 
+/// Call it between a tick's commands and its step.
+void beginCharging(Simulation& sim);
+
 /// Whether the body's account has had all that one step allows. Nothing optional is done for it.
 bool isExhausted(const Simulation& sim, Slot body);
 

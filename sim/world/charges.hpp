@@ -10,21 +10,37 @@ inline bool isMetered(const Simulation& sim, Slot body) {
     return sim.cache.game.accounts[body] != noSlot;
 }
 
-/// Only in a step. It does nothing for a body that is not metered.
+/// Only in a step.
 inline void charge(const Simulation& sim, Slot body, WorkKind kind, Work work) {
     const Slot account = sim.cache.game.accounts[body];
-    if (account != noSlot) sim.meter.charge(account, body, kind, work);
+    if (account == noSlot) {
+        sim.meter.countUnmetered(work);
+    } else {
+        sim.meter.charge(account, body, kind, work);
+    }
 }
 
-/// The body that pays for a pair of colliders. A metered one pays before one that is not. Otherwise
-/// the larger collider does, so that a player who covers another's machine bears the cost.
+/// The body that pays for a pair of colliders: a metered one, then a sensor, and then the one whose
+/// radius times its account's extent is the greater. To make many pairs with a machine, a player
+/// needs shapes that are large or many, and either way bears the cost.
 inline Slot payerOf(const Simulation& sim, const NearPair& pair) {
     const bool meteredA = isMetered(sim, pair.bodyA);
     if (meteredA != isMetered(sim, pair.bodyB)) return meteredA ? pair.bodyA : pair.bodyB;
-    const auto rank = [&](Slot collider) {
-        return std::pair(sim.cache.details[collider].outerRadius, collider);
+    const auto rank = [&](Slot collider, Slot body) {
+        const double extent =
+            meteredA ? sim.meter.accounts()[sim.cache.game.accounts[body]].extent : 1;
+        return std::tuple(static_cast<bool>(sim.state.colliders[collider].sensor),
+                          extent * sim.cache.details[collider].outerRadius, collider);
     };
-    return rank(pair.colliderB) < rank(pair.colliderA) ? pair.bodyA : pair.bodyB;
+    return rank(pair.colliderB, pair.bodyB) < rank(pair.colliderA, pair.bodyA) ? pair.bodyA
+                                                                               : pair.bodyB;
+}
+
+/// A sweep is the mover's doing, unless it is the host's or what it crosses is a player's sensor.
+inline Slot payerOfSweep(const Simulation& sim, Slot moving, Slot obstacle) {
+    const Collider& met = sim.state.colliders[obstacle];
+    const Slot mover = sim.state.colliders[moving].body;
+    return isMetered(sim, met.body) && (met.sensor || !isMetered(sim, mover)) ? met.body : mover;
 }
 
 inline void chargePair(const Simulation& sim, const NearPair& pair, WorkKind kind, Work work) {

@@ -156,7 +156,7 @@ Work ImpactFinder::sweepCollider(const Simulation& sim, const SweptBody& swept, 
             price::overlap + test(sim, {moving, obstacle, 1, swept.move, {}}, first, out);
         pairWork += work;
         if (sim.meter.isActive())
-            chargePair(sim, pairOf(sim, moving, obstacle), WorkKind::sweeps, work);
+            charge(sim, payerOfSweep(sim, moving, obstacle), WorkKind::sweeps, work);
     };
     if (swept.fast) {
         sim.cache.broadPhase.query(path, !againstAll, [&](Slot obstacle) {

@@ -1,6 +1,6 @@
 // What one rough player costs a room, in CPU time and in metered work. The player enables again
-// whatever is disabled. Where `ns/work` is well above 1, a price in sim/world/prices.hpp is too
-// low.
+// whatever is disabled. Where `ns/work` is well above the others, a price in sim/world/prices.hpp
+// is too low.
 //
 //   rough_bench [BUILD [SIZE]]
 #include <algorithm>

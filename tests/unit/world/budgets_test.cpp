@@ -183,6 +183,80 @@ TEST(Budgets, APlayerWhoCoversAnothersBodiesPays) {
     EXPECT_EQ(match.player(bob).debt, 0U);
 }
 
+/// Planks that lie side by side along y, or with `upright` along x, about the origin.
+Operations grille(PlayerId owner, int count, float halfLength, bool upright, bool sensor = false) {
+    BodyDef all{.owner = owner};
+    Operations each;
+    for (int i = 0; i < count; ++i) {
+        const float place = 4.0F * (static_cast<float>(i) / static_cast<float>(count) - 0.5F);
+        const float halfWidth = 1.0F / static_cast<float>(count);
+        all.shapes = {
+            {.type = ShapeType::box,
+             .center = upright ? Vec2{place, 0} : Vec2{0, place},
+             .halfExtents = upright ? Vec2{halfWidth, halfLength} : Vec2{halfLength, halfWidth}}};
+        all.shapes[0].sensor = sensor;
+        all.shapes[0].group = upright ? -1 : -2;
+        each.emplace_back(all);
+    }
+    return each;
+}
+
+TEST(Budgets, APlayerWhoCrossesAnothersBodiesWithSmallerOnesPays) {
+    for (const bool sensor : {false, true}) {
+        Match match({.sleep = false, .maxWorkPerPlayer = 5 * smallBudget},
+                    grille(bob, 20, 3, false));
+        const std::vector<Event> later =
+            disablings(match.step({{grille(ann, 200, 2, true, sensor)}}));
+        EXPECT_FALSE(later.empty());
+        EXPECT_EQ(std::ranges::count(later, bob, &Event::player), 0) << sensor;
+        EXPECT_EQ(match.player(bob).debt, 0U) << sensor;
+    }
+}
+
+TEST(Budgets, AGiftCostsItsReceiverNothing) {
+    Match match(frugal, {ownedBy(ann, comb("gift", 1100)), ownedBy(bob, comb("own", 100, {0, 9}))});
+    match.accept(ann, {TransferAssembly{"gift", bob}});
+    EXPECT_LT(ticksUntilDisabling(match, 30), 30);
+    EXPECT_FALSE(match.world.body("gift").enabled);
+    EXPECT_TRUE(match.world.body("own").enabled);
+    EXPECT_EQ(match.player(bob).debt, 0U);
+}
+
+TEST(Budgets, WhatAPlayerEditsIsMeteredEvenIfTheHostOwnsIt) {
+    Match match({.sleep = false, .playersEditOthers = true, .maxWorkPerPlayer = smallBudget},
+                {comb("pushed", 1100), comb("untouched", 1100, {0, 9})});
+    EXPECT_EQ(ticksUntilDisabling(match, 15), 15);
+    match.accept(ann, {ApplyImpulse{"pushed", {1, 0}}});
+    EXPECT_LT(ticksUntilDisabling(match, 30), 30);
+    EXPECT_FALSE(match.world.body("pushed").enabled);
+    EXPECT_TRUE(match.world.body("untouched").enabled);
+}
+
+TEST(Budgets, CrushingTheHostsPileIsChargedToTheCrusherAlone) {
+    const ShapeDef crate{.type = ShapeType::box, .halfExtents = {0.5F, 0.5F}};
+    Operations setup{
+        BodyDef{.settings = {.type = BodyType::fixed},
+                .shapes = {{.type = ShapeType::chain,
+                            .vertices = {{-0.5F, 99}, {-0.5F, 0}, {9.5F, 0}, {9.5F, 99}}}}}};
+    for (int i = 0; i < 300; ++i) {
+        const int row = i / 10;
+        setup.emplace_back(BodyDef{.owner = i == 155 ? bob : hostPlayer,
+                                   .settings = {.position = Point{i % 10 * 1.0, 0.5 + row}},
+                                   .shapes = {crate}});
+    }
+    for (const BodySettings& slab : {BodySettings{.mass = 20},
+                                     {.mass = 1e12F, .gravityScale = 1000},
+                                     {.velocity = Vec2{0, -300}, .mass = 1e7F}}) {
+        Match match({.gravity = Vec2{0, -10}, .maxWorkPerPlayer = 2 * smallBudget}, setup);
+        BodyDef def = ball("slab", {4.5, 35}, slab);
+        def.shapes = {{.type = ShapeType::box, .halfExtents = {4.9F, 4}}};
+        match.accept(ann, {def});
+        EXPECT_EQ(ticksUntilDisabling(match, 40) < 40, slab.mass != 20.0F);
+        EXPECT_EQ(match.world.body("slab").enabled, slab.mass == 20.0F);
+        EXPECT_EQ(match.player(bob).debt, 0U);
+    }
+}
+
 TEST(Budgets, LeavingDoesNotLiftTheBudgetFromAPlayersBodies) {
     for (const bool forget : {false, true}) {
         Match match(frugal, {ownedBy(ann, comb("comb", 1100))});

@@ -678,6 +678,7 @@ export const Events: Type = { kind: "table", fields: [
   ["tick", "ulong"],
   ["events", { kind: "list", item: Event }],
   ["messages", { kind: "list", item: GameMessage }],
+  ["skipped", "uint"],
 ] };
 
 export const Removed: Type = { kind: "table", fields: [

@@ -884,11 +884,12 @@ export interface Definitions {
   values: SetValue[];
 }
 
-/** Never skipped while the connection lasts. */
 export interface Events {
   tick: number;
   events: Event[];
   messages: GameMessage[];
+  /** Events of contacts, sensors and switches that were left out, since the viewer lags. */
+  skipped: number;
 }
 
 /** Comes after the tick's Events, which may still mention these. */

@@ -468,15 +468,16 @@ struct Definitions {
     }
 };
 
-/// Never skipped while the connection lasts.
 struct Events {
     Tick tick = 0;
     std::vector<Event> events{};
     std::vector<GameMessage> messages{};
+    /// Events of contacts, sensors and switches that were left out, since the viewer lags.
+    std::uint32_t skipped = 0;
     static constexpr auto fields() {
         using S = Events;
         return fieldList(field(0, "tick", &S::tick), field(1, "events", &S::events),
-                         field(2, "messages", &S::messages));
+                         field(2, "messages", &S::messages), field(3, "skipped", &S::skipped));
     }
 };
 

@@ -2,6 +2,8 @@
 // `pawl view` feeds the same page from a journal.
 #pragma once
 
+#include <set>
+
 #include <memory>
 
 #include "pawl/protocol/wire.hpp"
@@ -26,6 +28,14 @@ struct TickChanges {
 /// Call it straight after the `advance` that took `commands` and gave `result`.
 TickChanges describeChanges(const World& world, std::span<const Command> commands,
                             const TickResult& result);
+
+/// In the order in which a viewer must hear of them: a body before what mentions it.
+using EntitySet = std::set<std::pair<EntityType, Id>>;
+/// The same, but for what was only redefined, which is added to `redefined` instead.
+TickChanges describeChanges(const World& world, std::span<const Command> commands,
+                            const TickResult& result, EntitySet& redefined);
+/// Those of them that still exist.
+std::vector<Frame> describeEntities(const World& world, const EntitySet& entities);
 
 std::vector<wire::JointLoad> readJointLoads(const World& world);
 std::vector<wire::Belt> readBelts(const World& world);
