@@ -62,8 +62,8 @@ void Core::Session::greet() {
     hello.view = options_.view;
     hello.build = protocol::buildDescription();
     hello.compressedTicks = true;
-    hello.eventTypes = namesOf(EventType{}).size();
-    hello.closeReasons = namesOf(wire::CloseReason{}).size();
+    hello.eventTypes = static_cast<std::uint32_t>(namesOf(EventType{}).size());
+    hello.closeReasons = static_cast<std::uint32_t>(namesOf(wire::CloseReason{}).size());
     hello.wantsRules = replica_.wantsRules();
     viewChanged_ = false;
     send(out_, std::move(hello));

@@ -16,6 +16,7 @@
 #include "world/breaking.hpp"
 #include "world/budgets.hpp"
 #include "world/collide.hpp"
+#include "world/crushing.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
 #include "world/move.hpp"
@@ -86,7 +87,7 @@ void setUp(Simulation& sim, std::span<const Operation> setup) {
 
 void takeStep(Simulation& sim) {
     const std::size_t changesByCommands = sim.result.changes.size();
-    sim.meter.beginStep(sim.cache.game, workerCount(sim.execution) > 1);
+    beginCharging(sim);
     releaseSilentButtons(sim);
     driveMotors(sim);
     routeChangedBelts(sim);
@@ -98,6 +99,7 @@ void takeStep(Simulation& sim) {
     solve(sim, updateContacts);
     endPartedContacts(sim);
     sim.rounds->run(sim);
+    chargeForCrushing(sim);
     sim.state.pushes.slots().forEach([&](Slot body) { sim.state.pushes.remove(body); });
     reportHits(sim);
     moveBodies(sim);
