@@ -40,11 +40,6 @@ double removeCost(lua_State* state) {
     return shiftCost(state, 2);
 }
 
-double sortCost(lua_State* state) {
-    const double length = lengthCost(state);
-    return 2 * length * (1 + std::ilogb(length + 1));
-}
-
 /// For the arguments from `First` on that give a range of a list.
 template <int First>
 double rangeCost(lua_State* state) {
@@ -265,8 +260,9 @@ void openLibrary(lua_State* state) {
               {"unpack", paidFor<rangeCost<2>>},
               {"move", paidFor<rangeCost<2>>},
               {"insert", paidFor<insertCost>},
-              {"remove", paidFor<removeCost>},
-              {"sort", paidFor<sortCost>}});
+              {"remove", paidFor<removeCost>}});
+    lua_pushcfunction(state, metered<sortStably>);
+    lua_setfield(state, -2, "sort");
     lua_setfield(state, -2, "table");
 
     pushKept(state, luaopen_utf8, {{"char"}, {"codepoint"}, {"len"}, {"offset"}});

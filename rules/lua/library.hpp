@@ -13,6 +13,9 @@ void openLibrary(lua_State* state);
 void replaceTableWalks(lua_State* state);
 void replaceMath(lua_State* state);
 
+/// For `table.sort`.
+int sortStably(lua_State* state);
+
 /// No fewer steps than Lua's matcher can take, for a pattern against so many bytes.
 double worstMatchSteps(std::string_view pattern, std::size_t subjectBytes);
 

@@ -121,6 +121,21 @@ TEST(Sandbox, WalksTablesInTheOrderOfTheirKeys) {
     EXPECT_TRUE(has(LuaGame("pairs({[{}] = 1})").said(), "has no order"));
 }
 
+TEST(Sandbox, SortsStably) {
+    LuaGame game(R"(for length = 0, 70 do
+        local items, plain = {}, {}
+        for i = 1, length do items[i], plain[i] = {key = math.random(5), was = i}, math.random(99) end
+        table.sort(items, function(a, b) return a.key > b.key end)
+        table.sort(plain)
+        for i = 2, length do
+          local a, b = items[i - 1], items[i]
+          assert(a.key > b.key or a.key == b.key and a.was < b.was)
+          assert(plain[i - 1] <= plain[i])
+        end
+      end print("sorted"))");
+    EXPECT_EQ(game.said(), "sorted");
+}
+
 TEST(Sandbox, HasTheEnginesTrigonometry) {
     LuaGame game(
         "for i = -300, 300 do local a = i / 100 "
