@@ -63,7 +63,7 @@ void Core::Session::greet() {
     hello.build = protocol::buildDescription();
     hello.compressedTicks = true;
     hello.eventTypes = namesOf(EventType{}).size();
-    hello.closeReasons = namesOf(wire::CloseReason{}).size();
+    hello.closeReasons = wire::closeReasonCount;
     hello.wantsRules = replica_.wantsRules();
     viewChanged_ = false;
     send(out_, std::move(hello));

@@ -34,7 +34,7 @@ std::string messageOfFailure(const std::exception_ptr& failure) {
 
 /// The end of a page that starts at `first`.
 template <class Iterator>
-Iterator endOfPage(Iterator first, Iterator last) {
+Iterator endOfPage(Iterator first, const Iterator& last) {
     std::size_t bytes = 0;
     for (std::size_t count = 0; first != last && count < EventFeed::pageEvents; ++count) {
         if (bytes >= EventFeed::pageBytes) break;

@@ -51,8 +51,7 @@ void HostedRoom::addVisitor(const Visitor& visitor) {
     visitors_[++lastConnection_] = visitor;
     visit([connection = lastConnection_, visitor](server::Room& room, server::Time now) {
         const Role role = visitor.name.empty() ? Role::spectator : Role::player;
-        const wire::Hello hello{.ticket = visitor.ticket,
-                                .closeReasons = namesOf(wire::CloseReason{}).size()};
+        const wire::Hello hello{.ticket = visitor.ticket, .closeReasons = wire::closeReasonCount};
         room.admit(connection, hello, {visitor.name, 0, role}, now);
     });
 }

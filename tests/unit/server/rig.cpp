@@ -81,7 +81,7 @@ Rig::Rig(RigOptions options, World world) : disk(options.disk) {
 Peer& Rig::connect(wire::Hello hello) {
     hello.protocol = wire::protocolVersion;
     hello.revision = simulationRevision;
-    if (hello.closeReasons == 0) hello.closeReasons = namesOf(wire::CloseReason{}).size();
+    if (hello.closeReasons == 0) hello.closeReasons = wire::closeReasonCount;
     const auto admission =
         std::get<Admission>(checkHello(withoutSize(wire::encodeClientFrame(hello))));
     Peer& peer = peers_.emplace_back(Peer{peers_.size()});

@@ -259,6 +259,8 @@ constexpr auto namesOf(CloseReason /*tag*/) {
                     "room_failed", "unavailable", "moved", "refused", "kicked", "banned",
                     "finished");
 }
+/// For Hello::closeReasons.
+inline constexpr auto closeReasonCount = static_cast<std::uint32_t>(namesOf(CloseReason{}).size());
 
 /// The last message on a connection. It keeps its place in every version.
 struct Goodbye {
