@@ -27,8 +27,7 @@ TEST(DisabledBodies, LeaveARoomThatCanBeFollowedJoinedAndRecovered) {
     Rig rig;
     const wire::View all{.eventMask = UINT32_MAX};
     const Peer& firstRelease = rig.connect({.feed = wire::Feed::viewer, .view = all});
-    const Peer& viewer =
-        rig.connect({.feed = wire::Feed::viewer, .eventTypes = namesOf(EventType{}).size()});
+    const Peer& viewer = rig.connect({.feed = wire::Feed::viewer, .eventTypes = UINT32_MAX});
     Peer& follower = rig.watch();
     const BodyDef heap{.name = "heap",
                        .settings = {.position = Point{20, 5}},
