@@ -72,6 +72,11 @@ add_executable(rules_bench bench/rules.cpp)
 pawl_configure_target(rules_bench)
 target_link_libraries(rules_bench PRIVATE pawl::example_rules pawl::files)
 
+# Unoptimised copies of the standard templates would replace the libraries' own at link time.
+foreach(target rules_bench pawl_example_rules pawl_test_paths)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()
+
 pawl_add_test(rig_tests unit/rigs pawl::workers)
 # It is a program of its own because it replaces operator new.
 pawl_add_test(large_world_tests unit/large_worlds pawl::workers pawl::protocol)

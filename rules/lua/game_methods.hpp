@@ -13,10 +13,10 @@ void addActionMethods(lua_State* state);
 
 /// For a method, whose first argument must be the game.
 inline Game& gameOf(lua_State* state) {
-    const bool isGame = lua_istable(state, 1) && luaL_getmetafield(state, 1, "__name") != LUA_TNIL;
-    if (!isGame) fail(state, "call the game's methods with a colon, as in game:body(\"crate\")");
-    lua_pop(state, 1);
-    return Sandbox::of(state).game();
+    Sandbox& sandbox = Sandbox::of(state);
+    if (lua_topointer(state, 1) != sandbox.gameTable())
+        fail(state, "call the game's methods with a colon, as in game:body(\"crate\")");
+    return sandbox.game();
 }
 
 /// The body or joint that the argument names. The zero id if there is none, or if it is nil.

@@ -31,13 +31,14 @@ int findPlayer(lua_State* state) {
 
 /// A player who is unknown does nothing.
 PlayerState inputAt(lua_State* state) {
-    return gameOf(state).world().player(playerAt(state, 2)).value_or(PlayerState{});
+    Optional<PlayerState> player = gameOf(state).world().player(playerAt(state, 2));
+    return player ? std::move(*player) : PlayerState{};
 }
 
-unsigned numberAt(lua_State* state, const std::string& what, unsigned count) {
+unsigned numberAt(lua_State* state, const char* what, unsigned count) {
     const lua_Integer number = luaL_checkinteger(state, 3);
     if (number < 0 || number >= count)
-        fail(state, what + " are numbered from 0 to " + std::to_string(count - 1));
+        fail(state, std::string(what) + " are numbered from 0 to " + std::to_string(count - 1));
     return static_cast<unsigned>(number);
 }
 

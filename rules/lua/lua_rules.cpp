@@ -80,9 +80,11 @@ struct LuaRules::Script {
         std::exception_ptr failure;
         try {
             sandbox.run(&game, [&](lua_State* state) {
+                // It stays below the call, so that no other table can take its address.
+                pushGame(state, game.world());
                 lua_getfield(state, LUA_REGISTRYINDEX, hooksKey);
                 lua_getfield(state, -1, hookNames.at(static_cast<std::size_t>(hook)).data());
-                pushGame(state, game.world());
+                lua_pushvalue(state, -3);
                 if (pushMore) pushMore(state);
                 lua_call(state, pushMore ? 2 : 1, 1);
                 reason = reasonAt(state, hook);
@@ -104,6 +106,7 @@ struct LuaRules::Script {
     static void pushGame(lua_State* state, const World& world) {
         lua::Fields(state, 2).set("tick", world.tick()).set("tick_rate", world.settings().tickRate);
         luaL_setmetatable(state, gameKey);
+        lua::Sandbox::of(state).setGameTable(lua_topointer(state, -1));
     }
 
     static Optional<std::string> reasonAt(lua_State* state, Hook hook) {

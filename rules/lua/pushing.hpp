@@ -51,7 +51,7 @@ private:
 template <class Items, class PushItem>
 int pushList(lua_State* state, const Items& items, PushItem pushItem) {
     Sandbox::of(state).charge(2 * static_cast<double>(items.size()));
-    lua_newtable(state);
+    lua_createtable(state, static_cast<int>(items.size()), 0);
     lua_Integer count = 0;
     for (const auto& item : items) {
         if (pushItem(item)) lua_rawseti(state, -2, ++count);

@@ -27,24 +27,18 @@ int runBody(lua_State* state) {
 Sandbox::Sandbox(std::string name) : name_(std::move(name)) {
     state_.reset(lua_newstate(allocate, this));
     if (!state_) throw std::bad_alloc();
-}
-
-Sandbox& Sandbox::of(lua_State* state) {
-    void* self = nullptr;
-    lua_getallocf(state, &self);
-    return *static_cast<Sandbox*>(self);
+    *static_cast<Sandbox**>(lua_getextraspace(state_.get())) = this;
 }
 
 // Rules keep nothing between calls, so bounding what one call allocates bounds all memory, and
 // does so alike whenever the collector last ran. The block that passes a bound is still given, so
 // that the hook can name the line.
 void* Sandbox::allocate(void* self, void* block, std::size_t before, std::size_t after) {
-    // NOLINTBEGIN(*-no-malloc, *-owning-memory): Lua needs realloc.
+    Sandbox& sandbox = *static_cast<Sandbox*>(self);
     if (after == 0) {
-        std::free(block);
+        if (block != nullptr) sandbox.blocks_.give(block, before);
         return nullptr;
     }
-    Sandbox& sandbox = *static_cast<Sandbox*>(self);
     const std::size_t growth = block == nullptr ? after : after - std::min(before, after);
     if (growth > 2 * maxAllocatedBytes - sandbox.allocatedBytes_) return nullptr;
     sandbox.allocatedBytes_ += growth;
@@ -52,8 +46,8 @@ void* Sandbox::allocate(void* self, void* block, std::size_t before, std::size_t
     // For a new block, `before` is the type of the object.
     if (block == nullptr && before == LUA_TSTRING && after > maxStringBytes + stringHeaderBytes)
         sandbox.exceed("8 KiB in one string");
-    return std::realloc(block, after);
-    // NOLINTEND(*-no-malloc, *-owning-memory)
+    return block == nullptr ? sandbox.blocks_.take(after)
+                            : sandbox.blocks_.resize(block, before, after);
 }
 
 void Sandbox::exceed(const char* bound) {
@@ -64,12 +58,6 @@ void Sandbox::exceed(const char* bound) {
 void Sandbox::stopIfExceeded() {
     if (exceeded_ != nullptr)
         fail(state_.get(), std::string("the rules passed the limit of ") + exceeded_);
-}
-
-void Sandbox::charge(double instructions) {
-    instructionsLeft_ -= instructions;
-    if (!(instructionsLeft_ >= 0)) exceed("1,000,000 instructions in one call");
-    stopIfExceeded();
 }
 
 void Sandbox::onCount(lua_State* state, lua_Debug* /*place*/) {

@@ -6,6 +6,8 @@
 #include <memory>
 #include <string>
 
+#include "lua/block_cache.hpp"
+
 namespace pawl::rules {
 class Game;
 }
@@ -29,18 +31,27 @@ public:
     Sandbox& operator=(Sandbox&&) = delete;
     ~Sandbox() = default;
 
-    static Sandbox& of(lua_State* state);
+    static Sandbox& of(lua_State* state) {
+        return **static_cast<Sandbox**>(lua_getextraspace(state));
+    }
 
     /// Runs `body` on an empty stack, with full budgets. Throws Error if Lua raises one. `game` is
     /// null while the file loads.
     void run(Game* game, const std::function<void(lua_State*)>& body);
 
     /// Raises an error if that is more than the call has left.
-    void charge(double instructions);
+    void charge(double instructions) {
+        instructionsLeft_ -= instructions;
+        if (!(instructionsLeft_ >= 0)) exceed("1,000,000 instructions in one call");
+        if (exceeded_ != nullptr) stopIfExceeded();
+    }
     /// Raises an error if a bound has been passed. From then on, no Lua code runs in this call.
     void stopIfExceeded();
     /// Raises an error while the file loads.
     Game& game();
+    /// The table that stands for the game in this call.
+    void setGameTable(const void* table) { gameTable_ = table; }
+    [[nodiscard]] const void* gameTable() const { return gameTable_; }
     [[nodiscard]] const std::string& name() const { return name_; }
 
 private:
@@ -51,9 +62,11 @@ private:
 
     std::string name_;
     Game* game_ = nullptr;
+    const void* gameTable_ = nullptr;
     double instructionsLeft_ = 0;
     std::size_t allocatedBytes_ = 0;
     const char* exceeded_ = nullptr;
+    BlockCache blocks_;
     std::unique_ptr<lua_State, void (*)(lua_State*)> state_{nullptr, lua_close};
 };
 

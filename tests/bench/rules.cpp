@@ -1,7 +1,7 @@
-// What the Lua rules of examples/rules/platformer.lua cost for eight busy players, beside a step of
-// a scene. The two take turns tick by tick, so each finds the caches as the other left them.
+// What Lua rules cost for eight busy players, beside a step of a scene. The two take turns tick by
+// tick, so each finds the caches as the other left them.
 //
-//   rules_bench SCENE TICKS
+//   rules_bench RULES SCENE TICKS
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
@@ -26,13 +26,15 @@ double threadMicros() {
 
 /// The time includes applying the commands that they issue, and collecting their garbage.
 struct TimedRules : rules::SharedRules {
+    explicit TimedRules(const protocol::RulesFile& file) : lua(file) {}
+
     void beforeStep(rules::Game& game) override {
         const double start = threadMicros();
         lua.beforeStep(game);
         micros += threadMicros() - start;
     }
 
-    rules::LuaRules lua{test::exampleRules("platformer.lua")};
+    rules::LuaRules lua;
     double micros = 0;
 };
 
@@ -45,12 +47,12 @@ struct Round {
     [[nodiscard]] double ratio() const { return rulesMicros / stepMicros; }
 };
 
-Round measureRound(const protocol::Scene& scene, Tick ticks) {
+Round measureRound(const protocol::RulesFile& file, const protocol::Scene& scene, Tick ticks) {
     World room = protocol::makeWorld(scene);
     protocol::ScriptCursor script(scene);
     room.advance(script.take(0));
 
-    TimedRules timed;
+    TimedRules timed(file);
     World game;
     game.advance(timed.lua.start(game, "{}"));
     std::vector<test::platformer::BusyPlayer> hands;
@@ -72,26 +74,29 @@ Round measureRound(const protocol::Scene& scene, Tick ticks) {
     return {timed.micros / count, sums.stepMicros / count, sums.commands / count};
 }
 
-void report(const std::string& path, Tick ticks) {
-    const Bytes text = protocol::readFile(path, std::size_t{64} << 20U);
-    const protocol::Scene scene = protocol::readScene(protocol::asText(text), path);
+std::string textOf(const std::string& path) {
+    return std::string(protocol::asText(protocol::readFile(path, std::size_t{64} << 20U)));
+}
+
+/// A row of a table: the median round, and the range of the ratio.
+void report(const std::string& rulesPath, const std::string& scenePath, Tick ticks) {
+    const protocol::RulesFile file = rules::readRulesFile(rulesPath, textOf(rulesPath));
+    const protocol::Scene scene = protocol::readScene(textOf(scenePath), scenePath);
     std::array<Round, rounds> all;
-    for (Round& round : all) round = measureRound(scene, ticks);
+    for (Round& round : all) round = measureRound(file, scene, ticks);
     std::ranges::sort(all, {}, &Round::ratio);
     const Round& median = all[rounds / 2];
-    std::printf(
-        "rules for %zu players: %.1f us and %.1f commands a tick; step: %.1f us\n"
-        "ratio: %.3f in the median of %zu rounds, from %.3f to %.3f\n",
-        players, median.rulesMicros, median.commands, median.stepMicros, median.ratio(), rounds,
-        all.front().ratio(), all.back().ratio());
+    std::printf("| %s | %.1f | %.1f | %.1f | %.3f | %.3f to %.3f |\n", file.name.c_str(),
+                median.commands, median.rulesMicros, median.stepMicros, median.ratio(),
+                all.front().ratio(), all.back().ratio());
 }
 
 }  // namespace
 }  // namespace pawl
 
 int main(int count, char** arguments) try {
-    if (count != 3) throw std::invalid_argument("usage: rules_bench SCENE TICKS");
-    pawl::report(arguments[1], std::max<pawl::Tick>(1, std::stoull(arguments[2])));
+    if (count != 4) throw std::invalid_argument("usage: rules_bench RULES SCENE TICKS");
+    pawl::report(arguments[1], arguments[2], std::max<pawl::Tick>(1, std::stoull(arguments[3])));
     return 0;
 } catch (const std::exception& error) {
     static_cast<void>(std::fprintf(stderr, "rules_bench: %s\n", error.what()));

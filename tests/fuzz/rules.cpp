@@ -42,12 +42,13 @@ std::vector<std::string> tokensOf(std::string_view text) {
 
 /// What the sandbox's own tests run: each string literal of theirs that is Lua.
 std::vector<std::string> luaInTests() {
-    static const std::regex literal(R"re(R"\(([^]*?)\)"|"([^"\\\n]{12,})")re");
+    static const std::regex literal(R"re(R"\(([\s\S]*?)\)"|"((?:[^"\\\n]|\\.)*)")re");
     std::vector<std::string> files;
     for (const Bytes& source : filesIn("tests/unit/rules", ".cpp")) {
         const std::string text(asText(source));
         for (std::sregex_iterator at(text.begin(), text.end(), literal), end; at != end; ++at) {
             const std::string code = at->str(1) + at->str(2);
+            if (code.empty()) continue;
             for (const std::string& file :
                  {code, "return {before_step = function(game)\n" + code + "\nend}"}) {
                 if (unlessRefused(
