@@ -53,13 +53,8 @@ end
 local function award_coin(game, player)
   local score = (game:get("score/" .. player.id) or 0) + 1
   game:set("score/" .. player.id, score)
-  local side = game:body("coin").position.x > 0 and -1 or 1
   game:command{op = "destroy_body", body = "coin"}
-  if score < game:get("coins_to_win") then
-    place_coin(game, side * math.random(3, 9))
-  else
-    game:finish{winner = player.name}
-  end
+  if score >= game:get("coins_to_win") then game:finish{winner = player.name} end
 end
 
 ---@type pawl.Rules
@@ -77,6 +72,7 @@ return {
 
   before_step = function(game)
     hand_out_buggies(game)
+    if not game:body("coin") then place_coin(game, math.random(-9, 9)) end
     for _, touch in ipairs(game:events("sensor_begin", "coin")) do
       local toucher = game:body(touch.body_b)
       if toucher and toucher.owner ~= 0 then return award_coin(game, game:player(toucher.owner)) end
