@@ -83,7 +83,8 @@ struct LuaRules::Script {
                 // It stays below the call, so that no other table can take its address.
                 pushGame(state, game.world());
                 lua_getfield(state, LUA_REGISTRYINDEX, hooksKey);
-                lua_getfield(state, -1, hookNames.at(static_cast<std::size_t>(hook)).data());
+                lua::push(state, hookNames.at(static_cast<std::size_t>(hook)));
+                lua_gettable(state, -2);
                 lua_pushvalue(state, -3);
                 if (pushMore) pushMore(state);
                 lua_call(state, pushMore ? 2 : 1, 1);

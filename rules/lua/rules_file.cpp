@@ -31,7 +31,7 @@ protocol::RulesFile readRulesFile(std::string_view path, std::string_view bytes)
     for (std::string_view rest = text; !rest.empty();) {
         const std::size_t size = protocol::characterBytes(rest);
         if (size == 0) {
-            const auto line = 1 + std::count(text.data(), rest.data(), '\n');
+            const auto line = 1 + std::count(text.begin(), text.end() - std::ssize(rest), '\n');
             protocol::failAt(name, static_cast<std::uint32_t>(line), ErrorCode::invalid,
                              "this is not UTF-8; save the file as UTF-8");
         }

@@ -148,7 +148,7 @@ void mutate(Bytes& input, Mutator& mutator) {
         pick(tokens, "0123456789\"'") = mutator.oneOf(awkwardValues);
     } else if (how < 80) {
         const std::string_view kind = mutator.percent(40) ? "\"'" : "abcdefghijklmnopqrstuvwxyz";
-        const std::string other = pick(others, kind);
+        const std::string& other = pick(others, kind);
         pick(tokens, kind) = other;
     } else if (how < 90) {
         const std::string_view text = asText(mutator.oneOf(seeds));
