@@ -57,7 +57,7 @@ void printDifference(const replay::RulesDifference& difference, bool asJson) {
     printLine("tick " + std::to_string(difference.tick) + ": the rules differ at their command " +
               std::to_string(difference.command) + "\n  journal: " + show(difference.recorded) +
               "\n  rules:   " + show(difference.issued) +
-              (difference.failure ? "\n  they failed: " + *difference.failure : ""));
+              (difference.failure ? "\n  and: " + *difference.failure : ""));
 }
 
 Exit replayRules(const ReplayOptions& options, Replayer& replayer, Tick to) {
@@ -83,6 +83,10 @@ Exit replayJournal(ReplayOptions& options) {
     if (std::min(from, to) < start) {
         throw Error(ErrorCode::invalid,
                     options.journal + ": the journal starts at tick " + std::to_string(start));
+    }
+    if (!options.rules.empty() && from > end) {
+        throw Error(ErrorCode::invalid,
+                    options.journal + ": the journal ends at tick " + std::to_string(end));
     }
     if (!options.rules.empty()) return replayRules(options, replayer, to);
     Progress progress(start, end);

@@ -98,7 +98,7 @@ install(FILES docs/scene.schema.json rules/pawl.lua DESTINATION ${data_folder})
 if(PAWL_BUILD_CLI)
   install(TARGETS pawl COMPONENT program)
 endif()
-install(DIRECTORY examples/scenes DESTINATION ${data_folder} COMPONENT program)
+install(DIRECTORY examples/scenes examples/rules DESTINATION ${data_folder} COMPONENT program)
 install(FILES docs/scene.schema.json rules/pawl.lua DESTINATION ${data_folder} COMPONENT program)
 install(FILES LICENSE TYPE DOC RENAME copyright COMPONENT program)
 

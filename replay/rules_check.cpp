@@ -10,12 +10,14 @@ Optional<Command> commandAt(std::span<const Command> commands, std::size_t index
 }
 
 Optional<RulesDifference> checkTick(World& world, const protocol::TickRecord& record,
-                                    rules::SharedRules& rules, std::vector<Event>& events) {
+                                    rules::SharedRules& rules, std::vector<Event>& events,
+                                    bool& finished) {
     const std::span<const Command> all = record.sealed.commands;
     const std::span recorded = all.last(std::min<std::size_t>(record.ruledCommands, all.size()));
     const Tick tick = world.tick();
     const rules::Turn turn =
         rules::advance(world, all.first(all.size() - recorded.size()), rules, events);
+    finished = turn.result.has_value();
     const auto [ours, theirs] = std::ranges::mismatch(
         turn.commands, recorded,
         [](const Command& a, const Command& b) { return protocol::identical(a, b); });
@@ -31,9 +33,15 @@ Optional<RulesDifference> checkRules(Replayer& replayer, rules::SharedRules& rul
     // The rules act within a tick, so they need a world of their own.
     World world(replayer.world().image());
     std::vector<Event> events;
+    bool finished = false;
     do {
         if (const protocol::TickRecord* record = replayer.record()) {
-            if (auto difference = checkTick(world, *record, rules, events)) return difference;
+            if (finished) {
+                return RulesDifference{.tick = world.tick() - 1,
+                                       .failure = "they finish the match, but the journal goes on"};
+            }
+            if (auto difference = checkTick(world, *record, rules, events, finished))
+                return difference;
         } else if (replayer.anchored()) {
             world = World(replayer.world().image());
             events = replayer.keyframe()->events;

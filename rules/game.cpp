@@ -1,6 +1,9 @@
 #include "pawl/rules/game.hpp"
 
 #include <algorithm>
+#include <map>
+
+#include "pawl/protocol/json_text.hpp"
 
 namespace pawl::rules {
 namespace {
@@ -52,7 +55,12 @@ Outcome validateAll(std::span<const Operation> operations) {
 
 Game::Game(const World& world, std::span<const Event> events, const ApplyNow* apply)
     : world_(world), events_(events), apply_(apply) {
-    if (apply != nullptr) messages_ = world.lastResult().messages;
+    if (apply == nullptr) return;
+    std::map<PlayerId, std::size_t> posted;
+    for (const GameMessage& message : world.lastResult().messages) {
+        if (message.player == hostPlayer || ++posted[message.player] <= maxMessagesPerPlayer)
+            messages_.push_back(message);
+    }
 }
 
 Outcome Game::issue(Operation operation) {
@@ -64,11 +72,14 @@ Outcome Game::issue(Operation operation) {
 Outcome Game::issue(std::vector<Operation> operations) {
     if (apply_ == nullptr) throw Error(ErrorCode::forbidden, "no command can be issued here");
     if (operations.empty()) return {};
-    operations_ += operations.size();
-    if (operations_ > maxOperations) {
-        throw Error(ErrorCode::limit, "the rules may issue at most " +
-                                          std::to_string(maxOperations) + " operations in a tick");
+    // It is no error, since what players do may decide how many there are.
+    if (operations.size() > maxOperations - operations_) {
+        const std::string message = "the rules may issue at most " + std::to_string(maxOperations) +
+                                    " operations in a tick";
+        note(message);
+        return {.code = ErrorCode::limit, .message = message};
     }
+    operations_ += operations.size();
     for (Operation& operation : operations)
         std::visit([this](auto& each) { giveId(*this, each); }, operation);
 
@@ -121,6 +132,8 @@ void Game::kick(Kick kick) {
 }
 
 void Game::finish(std::string resultJson) {
+    if (protocol::compactJson(resultJson, "the result").size() > maxResultBytes)
+        throw Error(ErrorCode::limit, "the result is larger than the limit of 64 KiB");
     turn_.result = std::move(resultJson);
 }
 

@@ -92,7 +92,20 @@ public:
     }
 
 private:
+    /// The library's other closures hold one C function that has no upvalues.
+    bool isIterator(int index) {
+        if (lua_iscfunction(state_, index) == 0 || lua_getupvalue(state_, index, 1) == nullptr)
+            return false;
+        const int top = lua_gettop(state_);
+        const bool wraps =
+            lua_iscfunction(state_, top) != 0 && lua_getupvalue(state_, top, 1) == nullptr;
+        lua_settop(state_, top - 1);
+        return !wraps;
+    }
+
     void meet(int index) {
+        if (isIterator(index))
+            fail(state_, "what pairs or gmatch returns cannot be kept, since it has state");
         const bool holdsValues =
             lua_istable(state_, index) ||
             (lua_isfunction(state_, index) && lua_iscfunction(state_, index) == 0);
@@ -164,7 +177,8 @@ std::string restoreVariables(lua_State* state) {
             lua_Debug place{};
             lua_pushvalue(state, function);
             lua_getinfo(state, ">S", &place);
-            assigned = std::to_string(place.linedefined) + ": \"" + name + '"';
+            assigned = std::to_string(place.linedefined) + ": the top-level local \"" + name +
+                       "\", which this function uses,";
         }
         lua_settop(state, variables);
     }

@@ -1,5 +1,6 @@
 #include "lua/library.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "lua/freezing.hpp"
@@ -8,7 +9,7 @@
 namespace pawl::rules::lua {
 namespace {
 
-constexpr double matchStepsPerInstruction = 4;
+constexpr std::int64_t matchStepsPerInstruction = 8;
 
 // What a call may cost besides reading its text, in instructions.
 
@@ -58,24 +59,45 @@ double repeatCost(lua_State* state) {
     return std::max(0.0, wholeAt(state, 2, 0)) * static_cast<double>(1 + bytes + separatorBytes);
 }
 
+std::string_view stringAt(lua_State* state, int index) {
+    std::size_t size = 0;
+    const char* text = luaL_checklstring(state, index, &size);
+    return {text, size};
+}
+
+/// Pays for the search, and returns how many matches it has. `from` counts as Lua's places do.
+double payForSearch(lua_State* state, Search search, double from) {
+    search.subject = stringAt(state, 1);
+    search.pattern = stringAt(state, 2);
+    const auto length = static_cast<double>(search.subject.size());
+    search.start =
+        static_cast<std::size_t>(std::clamp(from < 0 ? length + from : from - 1, 0.0, length + 1));
+    const SearchCost cost = rehearse(search, matchStepsPerInstruction * maxInstructions);
+    const double instructions = static_cast<double>(cost.steps) / matchStepsPerInstruction;
+    if (instructions >= maxInstructions) Sandbox::of(state).exceed("steps in matching one pattern");
+    Sandbox::of(state).charge(instructions + static_cast<double>(search.pattern.size()));
+    return static_cast<double>(cost.matches);
+}
+
 double matchCost(lua_State* state) {
-    std::size_t subjectBytes = 0;
-    std::size_t patternBytes = 0;
-    luaL_checklstring(state, 1, &subjectBytes);
-    const char* pattern = luaL_checklstring(state, 2, &patternBytes);
-    return worstMatchSteps({pattern, patternBytes}, subjectBytes) / matchStepsPerInstruction;
+    return payForSearch(state, {}, wholeAt(state, 3, 1));
+}
+
+double matchAllCost(lua_State* state) {
+    return payForSearch(state, {.findsAll = true, .mayAnchor = false}, wholeAt(state, 3, 1));
 }
 
 double findCost(lua_State* state) {
-    const bool plain = lua_toboolean(state, 4) != 0;
-    return plain ? static_cast<double>(lua_rawlen(state, 1) * lua_rawlen(state, 2)) / 64
+    // Lua takes a pattern with none of these for plain text.
+    const bool plain = lua_toboolean(state, 4) != 0 ||
+                       stringAt(state, 2).find_first_of("^$*+?.([%-") == std::string_view::npos;
+    return plain ? static_cast<double>(stringAt(state, 1).size() * stringAt(state, 2).size()) / 64
                  : matchCost(state);
 }
 
 double substituteCost(lua_State* state) {
-    const double match = matchCost(state);
     const lua_Unsigned replacement = lua_type(state, 3) == LUA_TSTRING ? lua_rawlen(state, 3) : 0;
-    return match + static_cast<double>((lua_rawlen(state, 1) + 1) * replacement) / 4;
+    return payForSearch(state, {.findsAll = true}, 1) * (1 + static_cast<double>(replacement) / 4);
 }
 
 /// Its upvalue is Lua's own function.
@@ -99,7 +121,7 @@ int nextMatch(lua_State* state) {
 }
 
 int matchAll(lua_State* state) {
-    paidFor<matchCost>(state);
+    paidFor<matchAllCost>(state);
     lua_pushcclosure(state, nextMatch, 1);
     return 1;
 }
@@ -108,8 +130,8 @@ int matchAll(lua_State* state) {
 int protectedCall(lua_State* state) {
     luaL_checkany(state, 1);
     const int status = lua_pcall(state, lua_gettop(state) - 1, LUA_MULTRET, 0);
+    if (status == LUA_ERRMEM) Sandbox::of(state).exceed("16 MiB of memory in one call");
     Sandbox::of(state).stopIfExceeded();
-    if (status == LUA_ERRMEM) Sandbox::of(state).charge(maxInstructions);
     luaL_checkstack(state, 1, nullptr);
     lua_pushboolean(state, status == LUA_OK ? 1 : 0);
     lua_insert(state, 1);

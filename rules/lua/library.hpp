@@ -16,7 +16,19 @@ void replaceMath(lua_State* state);
 /// For `table.sort`.
 int sortStably(lua_State* state);
 
-/// No fewer steps than Lua's matcher can take, for a pattern against so many bytes.
-double worstMatchSteps(std::string_view pattern, std::size_t subjectBytes);
+struct Search {
+    std::string_view subject{};
+    std::string_view pattern{};
+    std::size_t start = 0;
+    bool findsAll = false;
+    /// In `gmatch`, a ^ stands for itself.
+    bool mayAnchor = true;
+};
+struct SearchCost {
+    std::uint64_t steps = 0;
+    std::uint64_t matches = 0;
+};
+/// What Lua's matcher will take. It stops counting once that is over `mostSteps`.
+SearchCost rehearse(const Search& search, std::uint64_t mostSteps);
 
 }  // namespace pawl::rules::lua

@@ -52,6 +52,9 @@ std::array<bool, hookNames.size()> findHooks(lua_State* state) {
         if (hook != hookNames.end()) {
             if (!isFunction) lua::fail(state, protocol::quote(name) + " must be a function");
             found.at(static_cast<std::size_t>(hook - hookNames.begin())) = true;
+        } else if (isFunction && (name.starts_with("on_") || name.starts_with("after_"))) {
+            lua::fail(state, "nothing calls " + protocol::quote(name) + "; use " +
+                                 protocol::listOf(hookNames));
         } else if (const std::string guess = protocol::didYouMean(name, hookNames);
                    isFunction && !guess.empty()) {
             lua::fail(state, "nothing calls " + protocol::quote(name) + guess);
@@ -97,6 +100,9 @@ struct LuaRules::Script {
         std::string assigned;
         sandbox.run(nullptr, [&](lua_State* state) { assigned = lua::restoreVariables(state); });
         if (failure) std::rethrow_exception(failure);
+        if (hook != Hook::beforeStep && (game.turn().result || !game.turn().kicks.empty()))
+            throw Error(ErrorCode::invalid,
+                        sandbox.name() + ": only before_step can kick, ban or finish");
         if (assigned.empty()) return reason;
         throw Error(
             ErrorCode::invalid,

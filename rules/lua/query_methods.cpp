@@ -1,7 +1,11 @@
 // Reading the world. What does not exist gives nil or an empty list, since events and predictions
 // often mention what has gone.
+#include <algorithm>
+
+#include "lua/freezing.hpp"
 #include "lua/game_methods.hpp"
 #include "pawl/protocol/json_writer.hpp"
+#include "pawl/protocol/text.hpp"
 
 namespace pawl::rules::lua {
 namespace {
@@ -128,6 +132,14 @@ QueryFilter filterAt(lua_State* state, const World& world, int index) {
     QueryFilter filter;
     if (lua_isnoneornil(state, index)) return filter;
     luaL_checktype(state, index, LUA_TTABLE);
+    constexpr auto known = nameList("mask", "sensors", "ignore");
+    pushEntries(state, index);
+    for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {
+        const std::string_view key = lua_type(state, -2) == LUA_TSTRING ? textAt(state, -2) : "";
+        if (std::find(known.begin(), known.end(), key) == known.end())
+            fail(state,
+                 "a filter has no " + protocol::quote(key) + "; use " + protocol::listOf(known));
+    }
     lua_getfield(state, index, "mask");
     filter.mask = static_cast<std::uint32_t>(luaL_optinteger(state, -1, filter.mask));
     lua_getfield(state, index, "sensors");
@@ -156,6 +168,19 @@ int pushShapes(lua_State* state, const std::vector<ShapeRef>& shapes) {
         Fields(state, 2).set("body", shape.body).set("shape", shape.shape);
         return true;
     });
+}
+
+/// A search that is out of range finds nothing, since its numbers may come from a player's aim.
+template <lua_CFunction Search>
+int searchInRange(lua_State* state) {
+    try {
+        return Search(state);
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::outOfRange) throw;
+        gameOf(state).note(std::string("a search was refused: ") + error.what());
+    }
+    lua_newtable(state);
+    return 1;
 }
 
 int castRay(lua_State* state) {
@@ -201,10 +226,10 @@ void addQueryMethods(lua_State* state) {
                                             {"tagged", metered<listTagged>},
                                             {"joints", metered<listJoints>},
                                             {"contacts", metered<listContacts>},
-                                            {"cast_ray", metered<castRay>},
-                                            {"cast_shape", metered<castShape>},
-                                            {"overlap_point", metered<overlapPoint>},
-                                            {"overlap_shape", metered<overlapShape>},
+                                            {"cast_ray", metered<searchInRange<castRay>>},
+                                            {"cast_shape", metered<searchInRange<castShape>>},
+                                            {"overlap_point", metered<searchInRange<overlapPoint>>},
+                                            {"overlap_shape", metered<searchInRange<overlapShape>>},
                                             {}}};
     luaL_setfuncs(state, methods.data(), 0);
 }

@@ -88,7 +88,7 @@ private:
         } else if (use_ == Use::command && !isData && depth > 0 && addVector(table)) {
             count = 2;
         } else {
-            count = addMembers(table, depth);
+            count = addMembers(table, depth, isData);
             if (count > 0 || depth == 0) document_.nodes[first].type = Node::Type::object;
             if (count == 0 && isData) document_.nodes[first].type = Node::Type::null;
         }
@@ -122,10 +122,12 @@ private:
         return isVector;
     }
 
-    std::size_t addMembers(int table, std::size_t depth) {
+    std::size_t addMembers(int table, std::size_t depth, bool isData) {
         std::size_t count = 0;
         for (lua_pushnil(state_); lua_next(state_, table) != 0; lua_pop(state_, 1)) {
             if (lua_type(state_, table + 1) != LUA_TSTRING) failForKeys();
+            if (isData && lua_istable(state_, table + 2))
+                fail(state_, "data holds booleans, numbers and text, but no tables");
             add(table + 2, keep(table + 1), depth + 1);
             ++count;
         }
@@ -161,6 +163,10 @@ void writeNode(const Document& document, const Node& node, protocol::JsonWriter&
         json.value(document.text(node));
     } else if (node.type == Node::Type::real && !std::isfinite(node.number())) {
         throw Error(ErrorCode::outOfRange, "a number that is not finite cannot be stored or sent");
+    } else if (node.type == Node::Type::real) {
+        // So that it comes back as a float.
+        const std::string digits = document.show(node);
+        json.raw(digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits);
     } else {
         json.raw(document.show(node));
     }

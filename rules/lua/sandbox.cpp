@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "pawl/protocol/text.hpp"
+#include "pawl/rules/game.hpp"
 
 namespace pawl::rules::lua {
 namespace {
@@ -12,6 +13,7 @@ constexpr int instructionsPerHook = 1000;
 /// What Lua keeps in front of a string's bytes, and more.
 constexpr std::size_t stringHeaderBytes = 32;
 constexpr std::size_t bytesPerInstruction = 4;
+constexpr std::size_t mostEventsGivenMemory = 100'000;
 
 using Body = std::function<void(lua_State*)>;
 
@@ -40,9 +42,11 @@ void* Sandbox::allocate(void* self, void* block, std::size_t before, std::size_t
         return nullptr;
     }
     const std::size_t growth = block == nullptr ? after : after - std::min(before, after);
-    if (growth > 2 * maxAllocatedBytes - sandbox.allocatedBytes_) return nullptr;
+    if (growth > sandbox.allowedBytes_ + maxAllocatedBytes - sandbox.allocatedBytes_)
+        return nullptr;
     sandbox.allocatedBytes_ += growth;
-    if (sandbox.allocatedBytes_ > maxAllocatedBytes) sandbox.exceed("16 MiB of memory in one call");
+    if (sandbox.allocatedBytes_ > sandbox.allowedBytes_)
+        sandbox.exceed("16 MiB of memory in one call");
     // For a new block, `before` is the type of the object.
     if (block == nullptr && before == LUA_TSTRING && after > maxStringBytes + stringHeaderBytes)
         sandbox.exceed("8 KiB in one string");
@@ -90,7 +94,11 @@ int Sandbox::addPlace(lua_State* state) {
 void Sandbox::run(Game* game, const Body& body) {
     lua_State* state = state_.get();
     game_ = game;
-    instructionsLeft_ = maxInstructions;
+    const std::size_t events =
+        game == nullptr ? 0 : game->events().size() + game->messages().size();
+    instructionsLeft_ = maxInstructions + instructionsPerEvent * static_cast<double>(events);
+    allowedBytes_ =
+        maxAllocatedBytes + allocatedBytesPerEvent * std::min(events, mostEventsGivenMemory);
     allocatedBytes_ = 0;
     exceeded_ = nullptr;
     lua_sethook(state, onCount, LUA_MASKCOUNT, instructionsPerHook);
@@ -116,7 +124,9 @@ void Sandbox::run(Game* game, const Body& body) {
 }
 
 Game& Sandbox::game() {
-    if (game_ == nullptr) fail(state_.get(), "this can only be called while the game runs");
+    if (game_ == nullptr)
+        fail(state_.get(),
+             "print and math.random can only be called from a function such as before_step");
     return *game_;
 }
 

@@ -17,6 +17,9 @@ namespace pawl::rules::lua {
 /// For one call. A library function counts as the instructions that its work is worth.
 inline constexpr std::int64_t maxInstructions = 1'000'000;
 inline constexpr std::size_t maxAllocatedBytes = std::size_t{16} << 20U;
+/// More for each event and message that the call is given, since players decide how many those are.
+inline constexpr std::int64_t instructionsPerEvent = 200;
+inline constexpr std::size_t allocatedBytesPerEvent = 2048;
 /// One instruction can compare two strings, so their length bounds what it costs.
 inline constexpr std::size_t maxStringBytes = 8192;
 inline constexpr int maxCallDepth = 200;
@@ -45,6 +48,8 @@ public:
         if (!(instructionsLeft_ >= 0)) exceed("1,000,000 instructions in one call");
         if (exceeded_ != nullptr) stopIfExceeded();
     }
+    /// Notes that a bound has been passed. `bound` must outlive the call.
+    void exceed(const char* bound);
     /// Raises an error if a bound has been passed. From then on, no Lua code runs in this call.
     void stopIfExceeded();
     /// Raises an error while the file loads.
@@ -58,13 +63,13 @@ private:
     static void* allocate(void* self, void* block, std::size_t before, std::size_t after);
     static void onCount(lua_State* state, lua_Debug* place);
     static int addPlace(lua_State* state);
-    void exceed(const char* bound);
 
     std::string name_;
     Game* game_ = nullptr;
     const void* gameTable_ = nullptr;
     double instructionsLeft_ = 0;
     std::size_t allocatedBytes_ = 0;
+    std::size_t allowedBytes_ = maxAllocatedBytes;
     const char* exceeded_ = nullptr;
     BlockCache blocks_;
     std::unique_ptr<lua_State, void (*)(lua_State*)> state_{nullptr, lua_close};

@@ -89,9 +89,38 @@ TEST(Rules, BadTablesAreNamed) {
               R"(did you mean "velocity")"},
              {"game:command{op = 'set_body', body = 'crate', velocity = 3}", "[x, y]"},
              {"game:held(1, 16)", "from 0 to 15"},
-             {"for i = 1, 4097 do game:set('k', i) end", "at most 4096 operations"}}) {
+             {"game:cast_ray({0, 0}, {1, 0}, {sensor = true})", R"(a filter has no "sensor")"},
+             {"game:command{op = 'create_body', data = {t = {1, 2}}}", "no tables"},
+             {"local t = {} for i = 1, 9 do t[i] = ('x'):rep(8000) end game:finish(t)",
+              "game.lua:1: the result is larger"}}) {
         EXPECT_TRUE(has(LuaGame(body).said(), message));
     }
+}
+
+TEST(Rules, WhatPlayersSendCannotMakeThemFail) {
+    LuaGame game(R"(
+        for _, message in ipairs(game:messages()) do
+          for i = 1, 100 do game:set("k", i + 0.0) end
+        end
+        assert(math.type(game:get("k")) == "float")
+        assert(#game:cast_ray({0, 5}, game:aim(1)) + #game:overlap_point({0 / 0, 0}) == 0))");
+    const std::vector<Operation> flood(4096, PostGameMessage{});
+    const Turn turn =
+        game.step({{flood, ann}, {flood, bob}, {{SetInput{.aim = Point{1e15, 0}}}, ann}});
+    EXPECT_EQ(turn.failure, std::nullopt);
+    EXPECT_EQ(turn.commands.size(), maxOperations);
+    EXPECT_EQ(LuaGame("print(#game:messages())").said({{flood, ann}, {{PostGameMessage{}}, bob}}),
+              "33");
+}
+
+TEST(Rules, CanGoThroughAFloodOfEvents) {
+    LuaRules rules(stepping(
+        "local n = 0 for _, e in ipairs(game:events()) do n = n + e.shape_a end print(n)"));
+    World world = makeYard();
+    std::vector<Event> events(60'000, {.type = EventType::hit, .shapeA = 1});
+    const Turn turn = advance(world, {}, rules, events);
+    EXPECT_EQ(turn.failure, std::nullopt);
+    EXPECT_EQ(turn.notes, std::vector<std::string>{"60000"});
 }
 
 TEST(Rules, WhatWasIssuedBeforeAFailureStands) {
@@ -177,6 +206,9 @@ TEST(Rules, ServerHooksStartVetoAndRefuse) {
     EXPECT_EQ(protocol::asText(world.value("laps")), "3");
     EXPECT_THROW(rules.start(world, R"({"laps": 10})"), Error);
     EXPECT_THROW(rules.start(world, "{}"), Error);
+    EXPECT_THROW(LuaRules({"game.lua", "return {start = function(game) game:finish() end}"})
+                     .start(world, "{}"),
+                 Error);
 
     EXPECT_EQ(rules.veto(world, {{DestroyBody{"crate"}}, bob}), "destroy_body crate 2");
     EXPECT_FALSE(rules.veto(world, {{SetControl{}, SetInput{}}, bob}));

@@ -31,10 +31,10 @@ TEST(Sandbox, BoundsEachCallAndPcallCannotEscape) {
          "instructions"},
         {"local t = {} for i = 1, 3000 do table.insert(t, 1, i) end", "instructions"},
         {"local t = {} for i = 1, 9e4 do t[i] = -i end table.sort(t)", "instructions"},
-        {"('a'):rep(40):find(('a*'):rep(30) .. 'b')", "instructions"},
-        {"('a'):rep(40):match(('a?'):rep(40) .. ('a'):rep(40))", "instructions"},
-        {"('a'):rep(8000):gsub('.-b', '')", "instructions"},
-        {"('('):rep(8000):gmatch('%b()')", "instructions"},
+        {"('a'):rep(40):find(('a*'):rep(30) .. 'b')", "one pattern"},
+        {"('a'):rep(40):match(('a?'):rep(40) .. ('a'):rep(40))", "one pattern"},
+        {"('a'):rep(8000):gsub('.-b', '')", "one pattern"},
+        {"('('):rep(8000):gmatch('%b()')", "one pattern"},
         {"('a'):rep(8000):gsub('', ('%0'):rep(4000))", "instructions"},
         {"local t = {} for i = 1, 2000 do t['k' .. i] = 1 end while next(t) do end",
          "instructions"},
@@ -64,6 +64,16 @@ TEST(Sandbox, AllowsWhatIsJustWithinEachBound) {
           "local all = ('a'):rep(4000):gmatch('b') for i = 1, 1e5 do all() end"}) {
         EXPECT_EQ(LuaGame(body).said(), "") << body;
     }
+}
+
+TEST(Sandbox, OrdinaryPatternsWorkOnTheLongestMessage) {
+    LuaGame game(R"lua(local line = "  " .. ("some words "):rep(370)
+        print(#line:match("^%s*(.-)%s*$"))
+        print(("1,22,3,4,5,66"):match("^(%d+),(%d+),(%d+),(%d+),(%d+),(%d+)$"))
+        print(("move 12 34" .. line):match("^(%a+)%s+(%d+)%s+(%d+)"))
+        print(select(2, line:gsub("%f[%w]%w+", "<%0>", 9)))
+        print((line .. "'q'"):match("(['`])(.-)%1")))lua");
+    EXPECT_EQ(game.said(), "4069; 1 22 3 4 5 66; move 12 34; 9; ' q");
 }
 
 TEST(Sandbox, PcallCatchesTheRulesOwnErrors) {
@@ -102,7 +112,7 @@ TEST(Sandbox, RulesKeepNoState) {
              {"one.x = 2", R"(game.lua:9: "x" cannot be set)"},
              {"math.pi = 3", R"(game.lua:9: "pi" cannot be set)"},
              {"setmetatable(list, nil)", "game.lua:9: a frozen table"},
-             {"count = count + 1", R"(game.lua:8: "count" was assigned)"},
+             {"count = count + 1", R"(game.lua:8: the top-level local "count")"},
              {"count = 1 error('late')", "game.lua:9: late"}}) {
         std::string text = keeper;
         LuaGame game(protocol::RulesFile{"game.lua", text.replace(text.find("ACT"), 3, act)});
@@ -179,7 +189,12 @@ TEST(RulesFiles, ReadAsPeopleSaveThem) {
              {"return {beforestep = print}",
               R"(game.lua: nothing calls "beforestep" (did you mean)"},
              {"\nwhile true do end", "game.lua:2: the rules passed the limit"},
-             {"math.random()", "game.lua:1: this can only be called while the game runs"},
+             {"math.random()", "game.lua:1: print and math.random can only be called"},
+             {"local all = pairs({1}) return {start = function() all() end}",
+              "game.lua: what pairs or gmatch returns"},
+             {"words = ('a b'):gmatch('%a') return {start = print}",
+              "game.lua: what pairs or gmatch returns"},
+             {"return {start = print, on_tick = print}", R"(game.lua: nothing calls "on_tick")"},
              {std::string(300'000, ' '), "game.lua: the file is larger than"}}) {
         const std::string failure = loadFailure(bytes);
         EXPECT_TRUE(failure.starts_with(message)) << failure;

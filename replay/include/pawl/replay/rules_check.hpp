@@ -14,7 +14,7 @@ struct RulesDifference {
     /// Either is empty if that side issued fewer.
     Optional<Command> recorded{};
     Optional<Command> issued{};
-    /// What the rules threw, if they did.
+    /// What the rules threw, or that they finished the match early.
     Optional<std::string> failure{};
 };
 

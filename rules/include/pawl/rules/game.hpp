@@ -10,6 +10,9 @@ namespace pawl::rules {
 /// In one call of the rules.
 inline constexpr std::size_t maxOperations = 4096;
 inline constexpr std::size_t maxNotes = 16;
+inline constexpr std::size_t maxMessagesPerPlayer = 32;
+/// Of a result, as JSON with no spaces.
+inline constexpr std::size_t maxResultBytes = 64 << 10;
 
 /// Ends a player's connection, and refuses the ticket that they came with.
 struct Kick {
@@ -44,11 +47,11 @@ public:
     [[nodiscard]] const World& world() const { return world_; }
     /// Of the last step.
     [[nodiscard]] std::span<const Event> events() const { return events_; }
-    /// Posted in this tick, before the rules ran.
+    /// Posted in this tick, before the rules ran: each player's first `maxMessagesPerPlayer`.
     [[nodiscard]] std::span<const GameMessage> messages() const { return messages_; }
 
     /// Applies the operations at once, as the host, whole or not at all. Each definition that has
-    /// no id gets one from `newId`. Throws Error past `maxOperations`.
+    /// no id gets one from `newId`. Past `maxOperations`, all are refused.
     Outcome issue(std::vector<Operation> operations);
     Outcome issue(Operation operation);
     /// The owner's next spawn id. It is the same on a client as on the server, whatever is spawned
@@ -59,6 +62,7 @@ public:
 
     void note(std::string text);
     void kick(Kick kick);
+    /// Throws Error if it is not JSON, or is too large.
     void finish(std::string resultJson);
 
     [[nodiscard]] const Turn& turn() const { return turn_; }

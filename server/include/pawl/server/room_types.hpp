@@ -92,7 +92,7 @@ struct Identity {
 };
 
 /// Of a room's game settings, and of its result, as JSON with no spaces.
-inline constexpr std::size_t maxGameJsonBytes = 64 << 10;
+inline constexpr std::size_t maxGameJsonBytes = rules::maxResultBytes;
 
 using Kick = rules::Kick;
 
