@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t maxUploadBytes = 64 << 20;
 
-const std::string& pathPart(const std::string& text) {
+std::string pathPart(const std::string& text) {
     const auto isSafe = [](char each) {
         return std::isalnum(each & 0xFF) != 0 || each == '-' || each == '.';
     };

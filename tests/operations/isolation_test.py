@@ -120,7 +120,7 @@ class Isolation(Case):
         for purge in ("true", "false"):
             self.create(server, "gone")
             (self.data / "gone").rename(self.folder / purge)
-            until(lambda: server.room("gone")["state"] == "disk_failed")
+            until(lambda: rooms_of(server)["gone"]["state"] == "disk_failed")
             self.assertEqual(server.status(f"DELETE /rooms/gone?purge={purge}"), 200)
             self.assertEqual(list(rooms_of(server)), ["main"])
             self.assertEqual(server.status("GET /readyz"), 200)

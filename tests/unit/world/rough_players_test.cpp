@@ -28,6 +28,10 @@ World roomWith(std::uint64_t budget, Point origin, Execution execution = {}) {
     return World({.playersEditWorld = true, .maxWorkPerPlayer = budget}, setup, execution);
 }
 
+std::uint64_t debtOf(const World& world, PlayerId player) {
+    return world.player(player).value_or(PlayerState{.debt = UINT64_MAX}).debt;
+}
+
 TEST_P(RoughPlayer, BuildsWithinTheQuotas) {
     World world = roomWith(0, {});
     const RoughPlan plan{.build = GetParam(), .size = 0.02, .player = roughPlayer};
@@ -62,10 +66,10 @@ TEST_P(RoughPlayer, IsHeldToTheBudgetAlikeOnEveryReplica) {
             }
         }
         // All that was not paid for is still owed, so the player cannot have run up more.
-        EXPECT_LE(work, (ticks + 1) * budget + world.player(roughPlayer)->debt);
-        EXPECT_LE(world.player(roughPlayer)->debt, 12 * budget + refusalWork * refusals);
+        EXPECT_LE(work, (ticks + 1) * budget + debtOf(world, roughPlayer));
+        EXPECT_LE(debtOf(world, roughPlayer), 12 * budget + refusalWork * refusals);
         EXPECT_TRUE(world.body("top").enabled);
-        EXPECT_EQ(world.player(bystander)->debt, 0U);
+        EXPECT_EQ(debtOf(world, bystander), 0U);
     }
 }
 
