@@ -103,7 +103,9 @@ struct Dice {
         }
     }
     void fill(Datum& datum, std::string_view name, Range range) {
-        datum.key = (percent(5) ? "@k" : "k") + std::to_string(below(40));
+        // Two statements, since compilers evaluate the sides of a + in either order.
+        datum.key = percent(5) ? "@k" : "k";
+        datum.key += std::to_string(below(40));
         const std::uint32_t type = below(7);
         if (type == 0 || mistake()) datum.boolean = percent(50);
         if (type == 1)

@@ -19,7 +19,9 @@ std::vector<Operation> heapOfShapes(Random& random) {
         return BodyDef{.settings = {.position = spot, .awake = !random.oneIn(4)},
                        .shapes = std::vector(circles, ShapeDef{.radius = 0.5F})};
     };
-    return {lump(random.between(100U, 200U)), lump(random.between(1U, 4U))};
+    // The large one goes last, or a small budget would refuse the command before it could cost
+    // more.
+    return {lump(random.between(1U, 4U)), lump(random.between(100U, 200U))};
 }
 
 std::vector<Operation> teleports(Random& random, const Ref& body) {
