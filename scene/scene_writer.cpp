@@ -17,10 +17,9 @@ std::string entityJson(const BodyDef& body) {
     if (body.shapes.empty()) {
         return shortWriter().value(body).str();
     }
-    std::string json = shortWriter()
-                           .beginObject()
-                           .members(BodyDef{body.id, body.name, body.owner, body.settings})
-                           .str();
+    BodyDef shapeless = body;
+    shapeless.shapes.clear();
+    std::string json = shortWriter().beginObject().members(shapeless).str();
     json += json.size() > 1 ? ",\n     \"shapes\": [" : "\"shapes\": [";
     for (const ShapeDef& shape : body.shapes) {
         json += &shape == body.shapes.data() ? "" : ",\n                ";

@@ -98,7 +98,7 @@ void changeRecord(Bytes& bytes, Mutator& mutator) {
     bytes = wrapRecord(record.kind, payload);
 }
 
-/// What a real room writes, and the bundle of a replica that it has caught out.
+/// What a real room writes, and without rules the bundle of a replica that it has caught out.
 std::vector<Bytes> recordRoom(const RulesFile& rules = {}) {
     const Scene scene = readScene(asText(filesIn("tests/golden/formats", ".json").at(0)), "seed");
     Rig rig({.settings = {.keyframeTicks = 4}, .script = scene.script, .rulesFile = rules},
@@ -116,6 +116,7 @@ std::vector<Bytes> recordRoom(const RulesFile& rules = {}) {
     rig.say(replica, wire::SnapshotChunk{rig.world().tick(), 0, state.size(), 0, state});
     rig.tick();
     JournalReader reader(*rig.disk);
+    if (!rules.text.empty()) return {cutJournal(reader)};
     return {cutJournal(reader), rig.bundles.at(0)};
 }
 

@@ -239,5 +239,16 @@ TEST(Records, ListNamedThingsAndEachEventOnce) {
     EXPECT_TRUE(writer.takeJson(world).ends_with(R"("joints": {}, "events": []})"));
 }
 
+TEST(SceneJson, KeepsTheTagAndDataOfABodyThatHasShapes) {
+    const Scene scene =
+        readScene(R"({"bodies": [{"name": "shot", "tag": "bullet", "data": {"power": 3},
+                                                  "shapes": [{"type": "circle", "radius": 1}]}]})",
+                  "scene");
+    const World world = makeWorld(readScene(sceneJson(scene), "converted"));
+    const Id shot = world.body("shot").id;
+    EXPECT_EQ(world.tag(shot), "bullet");
+    EXPECT_EQ(world.datum(shot, "power").integer, 3);
+}
+
 }  // namespace
 }  // namespace pawl::protocol
