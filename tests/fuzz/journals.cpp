@@ -98,7 +98,7 @@ void changeRecord(Bytes& bytes, Mutator& mutator) {
     bytes = wrapRecord(record.kind, payload);
 }
 
-/// What a real room writes, and without rules the bundle of a replica that it has caught out.
+/// What a real room writes, and the bundle of a replica that it has caught out.
 std::vector<Bytes> recordRoom(const RulesFile& rules = {}) {
     const Scene scene = readScene(asText(filesIn("tests/golden/formats", ".json").at(0)), "seed");
     Rig rig({.settings = {.keyframeTicks = 4}, .script = scene.script, .rulesFile = rules},
@@ -109,14 +109,14 @@ std::vector<Bytes> recordRoom(const RulesFile& rules = {}) {
                 1, 0, {BodyDef{.name = "own", .shapes = {{.radius = 1}}}, SetInput{.presses = 1}}});
     rig.tick(5);
     StateImage image = replica.replica().labelledImage();
-    flipBit(image, "crate", "velocity.x");
+    // A high bit, since the step would round the lowest away.
+    flipBit(image, "crate", "velocity.x", 30);
     replica.world.emplace(image);
     rig.tick();
     const Bytes state = encodeSnapshot(replica.replica().image());
     rig.say(replica, wire::SnapshotChunk{rig.world().tick(), 0, state.size(), 0, state});
     rig.tick();
     JournalReader reader(*rig.disk);
-    if (!rules.text.empty()) return {cutJournal(reader)};
     return {cutJournal(reader), rig.bundles.at(0)};
 }
 
