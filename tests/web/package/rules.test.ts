@@ -173,7 +173,7 @@ test("Lua that runs away, or too deep, only sets the error", patient, async (t) 
     sorting: /nested calls|stack overflow/,
     catching: /nested calls|stack overflow/,
     memory: /memory|instructions/,
-    pattern: /instructions/,
+    pattern: /one pattern/,
     tables: /deep|nest/,
   });
   for (const [index, [fault, error]] of errors.entries()) {
@@ -227,7 +227,9 @@ test("rules in TypeScript see their own commands, and their faults only set the 
   await fails(() => client.poses(), /through its game/);
   await fails(() => Promise.resolve(), /cannot be async/);
   await fails(() => assert.fail("half a pair: \ud800"), /half a pair/);
-  await fails((game) => game.issue(erasures(4097)), /at most 4096/);
+  let tooMany = "";
+  beforeStep = (game) => (tooMany = game.issue(erasures(4097)).code);
+  await until(() => tooMany === "limit");
   await fails(function recurse(game): unknown {
     return [recurse(game)];
   }, /call stack/);
