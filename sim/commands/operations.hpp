@@ -28,6 +28,7 @@ void apply(const Request& request, const DestroyBody& op);
 void apply(const Request& request, const SetBody& op);
 void apply(const Request& request, const AddShape& op);
 void apply(const Request& request, const RemoveShape& op);
+void apply(const Request& request, const SetTiles& op);
 
 void apply(const Request& request, const ApplyImpulse& op);
 void apply(const Request& request, const ApplyAngularImpulse& op);

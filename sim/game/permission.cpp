@@ -72,6 +72,7 @@ public:
     }
     void operator()(const DestroyBody& op) const { changeableBody(op.body); }
     void operator()(const RemoveShape& op) const { changeableBody(op.body); }
+    void operator()(const SetTiles& op) const { changeableBody(op.body); }
     void operator()(const ApplyImpulse& op) const { changeableBody(op.body); }
     void operator()(const ApplyAngularImpulse& op) const { changeableBody(op.body); }
     void operator()(const ApplyForce& op) const { changeableBody(op.body); }

@@ -76,6 +76,11 @@ void check(const std::vector<T>& items, const Rules& rules) {
     }
 }
 
+/// The numbers are checked against the map's kinds when it is made.
+void check(const std::vector<std::uint16_t>& tiles, const Rules& rules) {
+    checkSize(rules.name, tiles.size(), rules.maxSize, "items");
+}
+
 void check(const GameData& data, const Rules& rules) {
     checkSize(rules.name, data.size(), rules.maxSize, "items");
     for (auto datum = data.begin(); datum != data.end(); ++datum) {

@@ -15,6 +15,7 @@ STRINGS = {"Id": "id", "Ref": "ref"}
 # A schema cannot say that a field other than a scalar is optional. These are, as are the structs of
 # the settings tables and those whose comment gives a [default].
 OPTIONAL = {
+    "BodyDef.tile_map",
     "Datum.id",
     "Datum.text",
     "Hello.resume",

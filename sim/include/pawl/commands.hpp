@@ -344,7 +344,7 @@ struct PlaceBlueprint {
     [[nodiscard]] Additions additions() const {
         Additions all{blueprint.bodies.size(), blueprint.joints.size(), blueprint.parts.size(),
                       blueprint.links.size()};
-        for (const BodyDef& body : blueprint.bodies) all.shapes += countShapes(body.shapes);
+        for (const BodyDef& body : blueprint.bodies) all.shapes += body.additions().shapes;
         return all;
     }
     static constexpr auto fields() {
@@ -395,13 +395,36 @@ struct RaiseSignal {
     }
 };
 
+/// Fills a rectangle of a body's tile map, from the cell at its lower left.
+struct SetTiles {
+    static constexpr std::string_view op = "set_tiles";
+    static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
+    Ref body{};
+    std::uint32_t x = 0;
+    std::uint32_t y = 0;
+    std::uint32_t width = 1;
+    std::uint32_t height = 1;
+    /// 0 digs, and k places the map's `kinds[k - 1]`.
+    std::uint32_t tile = 0;
+    bool operator==(const SetTiles&) const = default;
+    static constexpr auto fields() {
+        using S = SetTiles;
+        constexpr Range place{0, limits::tileMapSide - 1};
+        constexpr Range side{1, limits::tileMapSide};
+        return fieldList(field(0, "body", &S::body), field(1, "x", &S::x, place),
+                         field(2, "y", &S::y, place), field(3, "width", &S::width, side),
+                         field(4, "height", &S::height, side),
+                         field(5, "tile", &S::tile, Range{0, limits::tileKinds.value}));
+    }
+};
+
 /// The order is that of the union in the schema, so new operations go at the end.
 using Operation =
     std::variant<BodyDef, DestroyBody, SetBody, AddShape, RemoveShape, ApplyImpulse,
                  ApplyAngularImpulse, ApplyForce, ApplyTorque, Explode, JointDef, DestroyJoint,
                  SetJoint, PartDef, DestroyPart, PressSwitch, LinkDef, DestroyLink, SetWorld, Join,
                  Leave, SetControl, BindControl, PostGameMessage, SetValue, PlaceBlueprint,
-                 TransferAssembly, DestroyAssembly, RaiseSignal, SetInput>;
+                 TransferAssembly, DestroyAssembly, RaiseSignal, SetInput, SetTiles>;
 
 /// An operation's traits must be there, and must agree with its members.
 template <class Op>

@@ -255,6 +255,54 @@ inline std::size_t countShapes(std::span<const ShapeDef> shapes) {
     return count;
 }
 
+/// What all tiles with one number are. With no shapes it is decoration, or a mark for rules to
+/// read.
+struct TileKind {
+    /// In metres from the tile's lower left corner. They may reach one tile past its edges.
+    std::vector<ShapeDef> shapes{};
+    std::string tag{};
+    GameData data{};
+    /// The ASCII character that stands for it in `rows`. It does not read back.
+    std::string symbol{};
+
+    bool operator==(const TileKind&) const = default;
+    static constexpr auto fields() {
+        using S = TileKind;
+        return fieldList(field(0, "shapes", &S::shapes, limits::shapesPerTile),
+                         field(1, "tag", &S::tag, limits::nameBytes),
+                         field(2, "data", &S::data, limits::dataPerEntity),
+                         field(3, "symbol", &S::symbol, MaxSize{1}));
+    }
+};
+
+/// A grid of tiles, whose lower left corner is its body's origin. See docs/tile-maps.md.
+struct TileMapDef {
+    Vec2 tileSize{1, 1};
+    /// [from `rows`] In tiles.
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::vector<TileKind> kinds{};
+    /// [all empty] Row by row from the lower left: 0 for none, and k for `kinds[k - 1]`.
+    std::vector<std::uint16_t> tiles{};
+    /// In place of `tiles`, a picture with its top row first: each kind's `symbol`, and a space or
+    /// a dot for none. It reads back as `tiles`.
+    std::vector<std::string> rows{};
+
+    bool operator==(const TileMapDef&) const = default;
+    static constexpr auto fields() {
+        using S = TileMapDef;
+        constexpr Range side{0, limits::tileMapSide};
+        return fieldList(field(0, "tile_size", &S::tileSize, ranges::tileSize),
+                         field(1, "width", &S::width, side), field(2, "height", &S::height, side),
+                         field(3, "kinds", &S::kinds, limits::tileKinds),
+                         field(4, "tiles", &S::tiles, limits::tilesPerMap),
+                         field(5, "rows", &S::rows, MaxSize{limits::tileMapSide}));
+    }
+};
+
+/// As `Additions` and quotas count them: one for each chunk and kind, and the kinds' shapes.
+std::size_t countShapes(const TileMapDef& map);
+
 struct BodyDef {
     static constexpr std::string_view op = "create_body";
     static constexpr OperationTraits traits{OperationKind::atomic, Creates::entity};
@@ -270,19 +318,21 @@ struct BodyDef {
     /// What it is to the game, such as "bullet". Many may share one.
     std::string tag{};
     GameData data{};
+    /// Its body is static unless it is made kinematic, and cannot be dynamic.
+    Optional<TileMapDef> tileMap{};
 
     [[nodiscard]] Additions additions() const {
-        return {.bodies = 1, .shapes = countShapes(shapes)};
+        return {.bodies = 1, .shapes = countShapes(shapes) + (tileMap ? countShapes(*tileMap) : 0)};
     }
     bool operator==(const BodyDef&) const = default;
     static constexpr auto fields() {
         using S = BodyDef;
-        return fieldList(field(0, "id", &S::id), field(1, "name", &S::name, limits::nameBytes),
-                         field(2, "owner", &S::owner),
-                         field(3, "settings", &S::settings, Flatten{}),
-                         field(4, "shapes", &S::shapes, limits::shapesPerBody),
-                         field(5, "tag", &S::tag, limits::nameBytes),
-                         field(6, "data", &S::data, limits::dataPerEntity));
+        return fieldList(
+            field(0, "id", &S::id), field(1, "name", &S::name, limits::nameBytes),
+            field(2, "owner", &S::owner), field(3, "settings", &S::settings, Flatten{}),
+            field(4, "shapes", &S::shapes, limits::shapesPerBody),
+            field(5, "tag", &S::tag, limits::nameBytes),
+            field(6, "data", &S::data, limits::dataPerEntity), field(7, "tile_map", &S::tileMap));
     }
 };
 

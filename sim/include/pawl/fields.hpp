@@ -117,6 +117,7 @@ inline constexpr Range coefficient{0, 1e3};
 inline constexpr Range fraction{0, 1};
 inline constexpr Range restitution{0, 100};
 inline constexpr Range scale{-1e3, 1e3};
+inline constexpr Range tileSize{0.01, 1e3};
 inline constexpr Range hertz{0, 1e4};
 /// A bit for each button.
 inline constexpr Range buttons{0, 0xFFFF};
@@ -134,6 +135,17 @@ inline constexpr MaxSize valueBytes{256};
 inline constexpr MaxSize inputBytes{16};
 /// The named values on one body or joint, and in one operation.
 inline constexpr MaxSize dataPerEntity{32};
+inline constexpr MaxSize tilesPerMap{4'194'304};
+inline constexpr MaxSize tileKinds{16'384};
+/// In one kind of tile. Each segment of a chain counts as one.
+inline constexpr MaxSize shapesPerTile{64};
+/// The tiles along one side of a map.
+inline constexpr std::uint32_t tileMapSide = 65'536;
+/// Tiles are stored, and counted against limits, in squares with this many to a side.
+inline constexpr std::uint32_t tileChunkSide = 16;
+inline constexpr std::uint32_t tileMaps = 256;
+/// In all maps.
+inline constexpr std::uint32_t tileChunks = 32'768;
 inline constexpr std::uint32_t polygonVertices = 8;
 inline constexpr std::uint32_t bodies = 1'000'000;
 inline constexpr std::uint32_t joints = 1'000'000;

@@ -139,6 +139,8 @@ struct TickResult {
     std::vector<Change> changes{};
     /// What players were charged for the tick, in all. See docs/budgets.md.
     std::uint64_t work = 0;
+    /// Those that changed a tile, in order, with their bodies by id. They are not among `changes`.
+    std::vector<SetTiles> tileEdits{};
 };
 
 struct BodyState {
@@ -234,9 +236,27 @@ struct QueryFilter {
     Id ignoreBody{};
 };
 
+/// A place in a tile map, counted from its lower left.
+using Cell = Vector2<std::uint32_t>;
+
+/// In events and answers, the shape number of a tile of kind k is this plus k.
+inline constexpr std::uint32_t tileShapes = 1U << 30U;
+
+struct TileState {
+    Cell cell{};
+    /// 0 for none, and k for the map's `kinds[k - 1]`.
+    std::uint32_t tile = 0;
+    /// Of the cell, in the world.
+    Point center{};
+
+    bool operator==(const TileState&) const = default;
+};
+
 struct ShapeRef {
     Id body{};
     std::uint32_t shape = 0;
+    /// Where the shape is a tile.
+    Optional<Cell> cell{};
 
     bool operator==(const ShapeRef&) const = default;
 };
@@ -256,6 +276,8 @@ struct BodyContact {
     float separation = 0;
     /// Along the normal over a step, at the force with which the last one ended.
     float impulse = 0;
+    /// Where the other shape is a tile.
+    Optional<Cell> cell{};
 
     bool operator==(const BodyContact&) const = default;
 };
@@ -268,6 +290,8 @@ struct CastHit {
     Point point{};
     /// Out of the shape that was hit.
     Vec2 normal{};
+    /// Where the shape is a tile.
+    Optional<Cell> cell{};
 
     bool operator==(const CastHit&) const = default;
 };

@@ -170,6 +170,14 @@ public:
     /// The assembly around a body, with that body at the origin.
     [[nodiscard]] Blueprint blueprint(const Ref& body) const;
 
+    /// A body's map, with its size and kinds but no `tiles`. Nothing if it has none.
+    [[nodiscard]] Optional<TileMapDef> tileMap(const Ref& body) const;
+    /// Nothing outside the map. These three throw Error for a body that has none.
+    [[nodiscard]] Optional<TileState> tileAt(const Ref& body, std::int64_t x, std::int64_t y) const;
+    [[nodiscard]] Optional<TileState> tileAt(const Ref& body, Point inWorld) const;
+    /// What a tile's number stands for. 0 has no shapes, tag or data.
+    [[nodiscard]] TileKind tileKind(const Ref& body, std::uint32_t tile) const;
+
     /// Those who have left are kept, until they are forgotten.
     [[nodiscard]] std::vector<PlayerState> players() const;
     [[nodiscard]] Optional<PlayerState> player(PlayerId id) const;

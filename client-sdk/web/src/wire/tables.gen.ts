@@ -128,6 +128,22 @@ export const BodySettings: Type = { kind: "table", fields: [
   ["enabled", "bool", null],
 ] };
 
+export const TileKind: Type = { kind: "table", fields: [
+  ["shapes", { kind: "list", item: ShapeDef }],
+  ["tag", "string"],
+  ["data", { kind: "list", item: Datum }],
+  ["symbol", "string"],
+] };
+
+export const TileMapDef: Type = { kind: "table", fields: [
+  ["tileSize", Vec2, null],
+  ["width", "uint"],
+  ["height", "uint"],
+  ["kinds", { kind: "list", item: TileKind }],
+  ["tiles", { kind: "list", item: "ushort" }],
+  ["rows", { kind: "list", item: "string" }],
+] };
+
 export const BodyDef: Type = { kind: "table", fields: [
   ["id", "id"],
   ["name", "string"],
@@ -136,6 +152,7 @@ export const BodyDef: Type = { kind: "table", fields: [
   ["shapes", { kind: "list", item: ShapeDef }],
   ["tag", "string"],
   ["data", { kind: "list", item: Datum }],
+  ["tileMap", TileMapDef, null],
 ] };
 
 export const SolverChoice: Type = { kind: "enum", names: [
@@ -400,6 +417,15 @@ export const Signal: Type = { kind: "table", fields: [
   ["value", "float"],
 ] };
 
+export const SetTiles: Type = { kind: "table", fields: [
+  ["body", "ref"],
+  ["x", "uint"],
+  ["y", "uint"],
+  ["width", "uint", 1],
+  ["height", "uint", 1],
+  ["tile", "uint"],
+] };
+
 export const Operation: Type = { kind: "union", key: "op", members: [
   ["create_body", BodyDef],
   ["destroy_body", DestroyBody],
@@ -431,6 +457,7 @@ export const Operation: Type = { kind: "union", key: "op", members: [
   ["destroy_assembly", DestroyAssembly],
   ["signal", Signal],
   ["set_input", SetInput],
+  ["set_tiles", SetTiles],
 ] };
 
 export const Command: Type = { kind: "table", fields: [

@@ -186,6 +186,30 @@ export interface BodySettings {
   enabled?: boolean;
 }
 
+/** What all tiles with one number are. */
+export interface TileKind {
+  /** In metres from the tile's lower left corner. They may reach one tile past its edges. */
+  shapes: ShapeDef[];
+  tag: string;
+  data: Datum[];
+  /** The ASCII character that stands for it in `rows`. */
+  symbol: string;
+}
+
+/** A grid of tiles, whose lower left corner is its body's origin. */
+export interface TileMapDef {
+  /** [1, 1] */
+  tileSize?: Vec2;
+  /** In tiles. With `rows`, 0 means as many as those have. */
+  width: number;
+  height: number;
+  kinds: TileKind[];
+  /** Row by row from the lower left: 0 for none, and k for kinds[k - 1]. If absent, all are 0. */
+  tiles: number[];
+  /** In place of `tiles`, a picture with its top row first. A space or a dot is no tile. */
+  rows: string[];
+}
+
 /** As an operation, it creates the body. So do the other definitions. */
 export interface BodyDef {
   /** [the creator's next] */
@@ -199,6 +223,8 @@ export interface BodyDef {
   /** What it is to the game, such as "bullet". Many may share one. */
   tag: string;
   data: Datum[];
+  /** Its body is static unless it is made kinematic, and cannot be dynamic. */
+  tileMap?: TileMapDef;
 }
 
 export type SolverChoice =
@@ -521,6 +547,17 @@ export interface Signal {
   value: number;
 }
 
+/** Fills a rectangle of a body's tile map, from the cell at its lower left. */
+export interface SetTiles {
+  body: Ref;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  /** 0 digs, and k places the map's kinds[k - 1]. */
+  tile: number;
+}
+
 /** A table round the union, since not every language has vectors of unions. */
 export type Operation =
   | ({ op: "create_body" } & BodyDef)
@@ -552,7 +589,8 @@ export type Operation =
   | ({ op: "transfer_assembly" } & TransferAssembly)
   | ({ op: "destroy_assembly" } & DestroyAssembly)
   | ({ op: "signal" } & Signal)
-  | ({ op: "set_input" } & SetInput);
+  | ({ op: "set_input" } & SetInput)
+  | ({ op: "set_tiles" } & SetTiles);
 
 /** Operations that apply whole or not at all. */
 export interface Command {
