@@ -25,6 +25,8 @@ OPTIONAL = {
     "SetBody.tag",
     "SetInput.data",
     "SetJoint.tag",
+    "ShapeDef.fluid",
+    "ShapeDef.force_area",
 }
 
 DECLARATION = re.compile(

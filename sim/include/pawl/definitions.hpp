@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "pawl/areas.hpp"
 #include "pawl/fields.hpp"
 #include "pawl/operation_traits.hpp"
 
@@ -173,6 +174,9 @@ struct ShapeDef {
     /// The torque against rolling, as a share of the normal force times the larger radius. A pair
     /// uses the larger.
     float rollingResistance = 0;
+    /// Either makes it a sensor that acts on what is in it. Not for a segment or chain.
+    Optional<FluidDef> fluid{};
+    Optional<ForceAreaDef> forceArea{};
 
     bool operator==(const ShapeDef&) const = default;
     static constexpr auto fields() {
@@ -191,7 +195,8 @@ struct ShapeDef {
             field(13, "sensor", &S::sensor), field(14, "category", &S::category),
             field(15, "mask", &S::mask), field(16, "group", &S::group),
             field(17, "two_sided", &S::twoSided),
-            field(18, "rolling_resistance", &S::rollingResistance, ranges::coefficient));
+            field(18, "rolling_resistance", &S::rollingResistance, ranges::coefficient),
+            field(19, "fluid", &S::fluid), field(20, "force_area", &S::forceArea));
     }
 };
 

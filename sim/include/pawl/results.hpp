@@ -157,6 +157,8 @@ struct BodyState {
     float inertia = 0;
     Vec2 centerOfMass{};
     bool enabled = true;
+    /// The share of its solid shapes' area that was in a fluid as its last step began.
+    float submerged = 0;
 
     bool operator==(const BodyState&) const = default;
 };

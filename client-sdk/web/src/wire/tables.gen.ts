@@ -82,6 +82,23 @@ export const ShapeType: Type = { kind: "enum", names: [
   "chain",
 ] };
 
+export const FluidDef: Type = { kind: "table", fields: [
+  ["density", "float", 1],
+  ["drag", "float", 1],
+  ["damping", "float", 1],
+  ["flow", Vec2],
+] };
+
+export const ForceAreaDef: Type = { kind: "table", fields: [
+  ["wind", Vec2, null],
+  ["airDensity", "float", 0.1],
+  ["gravity", Vec2],
+  ["attraction", "float"],
+  ["center", Vec2],
+  ["surfaceRadius", "float"],
+  ["replacesGravity", "bool"],
+] };
+
 export const ShapeDef: Type = { kind: "table", fields: [
   ["type", ShapeType],
   ["radius", "float"],
@@ -102,6 +119,8 @@ export const ShapeDef: Type = { kind: "table", fields: [
   ["group", "int"],
   ["twoSided", "bool"],
   ["rollingResistance", "float"],
+  ["fluid", FluidDef, null],
+  ["forceArea", ForceAreaDef, null],
 ] };
 
 export const BodyType: Type = { kind: "enum", names: [

@@ -115,6 +115,33 @@ export type ShapeType =
   | "segment"
   | "chain";
 
+/** Its vectors are in its body's frame. */
+export interface FluidDef {
+  /** What is less dense floats. */
+  density: number;
+  /** Against each leading edge, by the square of its speed. */
+  drag: number;
+  /** Against every edge, by its speed. */
+  damping: number;
+  flow: Vec2;
+}
+
+/** Wind and local gravity. Its vectors are in its body's frame. */
+export interface ForceAreaDef {
+  /** [no air] The air's velocity. */
+  wind?: Vec2;
+  airDensity: number;
+  /** Felt by each body whose centre of mass is inside, as is the attraction. */
+  gravity: Vec2;
+  /** An acceleration toward the center. Negative repels. */
+  attraction: number;
+  center: Vec2;
+  /** Where the attraction is as given. With 0 it is the same everywhere. */
+  surfaceRadius: number;
+  /** The world's gravity does not act here. */
+  replacesGravity: boolean;
+}
+
 /** A shape in its body's frame. A box reads back as a polygon. */
 export interface ShapeDef {
   type: ShapeType;
@@ -150,6 +177,9 @@ export interface ShapeDef {
   twoSided: boolean;
   /** The torque against rolling, as a share of the normal force times the larger radius. */
   rollingResistance: number;
+  /** Either makes it a sensor that acts on what is in it. Not for a segment or chain. */
+  fluid?: FluidDef;
+  forceArea?: ForceAreaDef;
 }
 
 export type BodyType =
