@@ -17,7 +17,7 @@ static_assert(endsWith(Role::admin, PAWL_ROLE_ADMIN));
 static_assert(endsWith(client::Phase::closed, PAWL_PHASE_CLOSED));
 static_assert(endsWith(wire::Pacing::stepped, PAWL_PACING_STEPPED));
 static_assert(endsWith(wire::RoomState::failed, PAWL_ROOM_FAILED));
-static_assert(endsWith(EventType::signal, PAWL_EVENT_SIGNAL));
+static_assert(endsWith(EventType::land, PAWL_EVENT_LAND));
 static_assert(endsWith(client::Certainty::cancelled, PAWL_CANCELLED));
 static_assert(endsWith(EntityType::link, PAWL_ENTITY_LINK));
 static_assert(endsWith(ShapeType::chain, PAWL_SHAPE_CHAIN));

@@ -51,7 +51,7 @@ std::string_view subjectKey(EventType type) {
     if (type == EventType::switchOn || type == EventType::switchOff) return "part";
     if (type == EventType::beltBreak) return "link";
     if (type == EventType::spawn) return "subject";
-    return type == EventType::bodyDisabled || type == EventType::signal ? "body" : "joint";
+    return type == EventType::jointBreak ? "joint" : "body";
 }
 
 /// Calls `visit(name, id)` for each that has a name.
@@ -68,6 +68,18 @@ JsonWriter& addGameData(JsonWriter& json, const World& world, Id id) {
     if (const std::string tag = world.tag(id); !tag.empty()) json.member("tag", tag);
     if (const GameData data = world.data(id); !data.empty()) json.member("data", data);
     return json;
+}
+
+void addCharacter(JsonWriter& json, const World& world, const CharacterState& character) {
+    json.member("grounded", character.grounded);
+    if (character.seated) json.member("seated", true);
+    if (!character.grounded) return;
+    if (const std::string name = world.name(character.ground); !name.empty()) {
+        json.member("ground", name);
+    } else {
+        json.member("ground", character.ground);
+    }
+    json.member("ground_normal", character.normal);
 }
 
 std::string gameDataText(const World& world, Id id) {
@@ -112,7 +124,8 @@ std::string eventJson(Tick tick, const Event& event, const NameLookup& nameOf) {
     }
     if (event.type == EventType::jointBreak) {
         json.member("force", event.force).member("torque", event.torque);
-    } else if (event.type == EventType::hit) {
+    } else if (event.type == EventType::hit || isFootfall(event.type)) {
+        if (isFootfall(event.type)) json.member("shape_a", event.shapeA);
         json.member("point", event.point).member("normal", event.normal);
         json.member("speed", event.speed);
     } else if (event.type == EventType::playerJoin || event.type == EventType::playerLeave ||
@@ -167,6 +180,7 @@ std::string RecordWriter::takeJson(const World& world) {
         json.member("velocity", body.velocity).member("spin", body.spin);
         json.member("awake", body.awake);
         if (!body.enabled) json.member("enabled", false);
+        if (const auto character = world.character(id)) addCharacter(json, world, *character);
         addGameData(json, world, id).endObject();
     });
     json.endObject().key("joints").beginObject();
@@ -205,6 +219,8 @@ std::string RecordWriter::takeText(const World& world) {
         text += body.awake ? ", velocity " + rounded(body.velocity) + ", spin " + rounded(body.spin)
                            : ", at rest";
         if (!body.enabled) text += ", disabled";
+        if (const auto character = world.character(id); character && character->grounded)
+            text += ", grounded";
         text += gameDataText(world, id);
     });
     forEachNamed(world, EntityType::joint, [&](const std::string& name, Id id) {

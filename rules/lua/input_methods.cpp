@@ -91,10 +91,11 @@ void pushEvent(lua_State* state, const Event& event) {
     if (protocol::isContactEvent(event.type) || event.type == sensorBegin ||
         event.type == sensorEnd)
         fields.set("shape_a", event.shapeA).set("shape_b", event.shapeB);
-    if (event.type == hit)
+    if (isFootfall(event.type)) fields.set("shape_a", event.shapeA);
+    if (event.type == hit || isFootfall(event.type))
         fields.set("point", event.point).set("normal", event.normal).set("speed", event.speed);
     if (event.type == jointBreak) fields.set("force", event.force).set("torque", event.torque);
-    if (event.type >= playerJoin) fields.set("player", event.player);
+    if (event.type >= playerJoin && event.type <= signal) fields.set("player", event.player);
     if (event.type == bodyDisabled) fields.set("cause", nameOf(event.cause));
     if (event.type == signal)
         fields.set("name", event.name).set("point", event.point).set("value", event.value);

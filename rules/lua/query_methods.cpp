@@ -36,6 +36,21 @@ int readBody(lua_State* state) {
     return 1;
 }
 
+int readCharacter(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Id id = findAt(state, world, EntityType::body);
+    const Optional<CharacterState> character = id ? world.character(id) : std::nullopt;
+    if (!character) return 0;
+    Fields fields(state, 9);
+    fields.set("grounded", character->grounded).set("seated", character->seated);
+    fields.set("move", character->move).set("air_ticks", character->airTicks);
+    if (!character->grounded) return 1;
+    fields.set("ground", character->ground).set("ground_shape", character->groundShape);
+    fields.set("normal", character->normal).set("foot", character->foot);
+    fields.set("ground_velocity", character->groundVelocity);
+    return 1;
+}
+
 int readJoint(lua_State* state) {
     const World& world = gameOf(state).world();
     const Id id = findAt(state, world, EntityType::joint);
@@ -217,7 +232,8 @@ int overlapShape(lua_State* state) {
 }  // namespace
 
 void addQueryMethods(lua_State* state) {
-    const std::array<luaL_Reg, 14> methods{{{"body", metered<readBody>},
+    const std::array<luaL_Reg, 15> methods{{{"body", metered<readBody>},
+                                            {"character", metered<readCharacter>},
                                             {"joint", metered<readJoint>},
                                             {"definition", metered<readDefinition>},
                                             {"tag", metered<readTag>},

@@ -1,3 +1,4 @@
+#include "characters/characters.hpp"
 #include "commands/operations.hpp"
 #include "world/bodies.hpp"
 #include "world/entities.hpp"
@@ -49,6 +50,8 @@ void applySettings(Simulation& sim, Slot slot, const BodySettings& given, bool r
     body.fixedRotation = given.fixedRotation.value_or(body.fixedRotation);
     body.bullet = given.bullet.value_or(body.bullet);
     indexSweep(sim, slot);
+    if (given.character) setCharacter(sim, slot, *given.character);
+    if (given.position || retyped) loseGround(sim, slot);
 
     const bool moved = given.position || given.angle || retyped || reshaped;
     if (moved) wakeWithNeighbors(sim, slot);
@@ -58,7 +61,7 @@ void applySettings(Simulation& sim, Slot slot, const BodySettings& given, bool r
     motion.angle = given.angle.value_or(motion.angle);
     if (moved) disturb(sim, slot);
     if (reshaped || retyped || given.mass || given.inertia || given.centerOfMass ||
-        given.fixedRotation) {
+        given.fixedRotation || given.character) {
         updateBulk(sim, slot);
     }
 

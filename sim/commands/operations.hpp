@@ -56,6 +56,7 @@ void apply(const Request& request, const BindControl& op);
 void apply(const Request& request, const PostGameMessage& op);
 void apply(const Request& request, const SetValue& op);
 void apply(const Request& request, const RaiseSignal& op);
+void apply(const Request& request, const MoveCharacter& op);
 
 /// The exception: it may fail half way, and needs a savepoint.
 void apply(const Request& request, const PlaceBlueprint& op);

@@ -1,3 +1,4 @@
+#include "characters/characters.hpp"
 #include "commands/operations.hpp"
 #include "game/command_budget.hpp"
 #include "game/ownership.hpp"
@@ -50,7 +51,9 @@ void checkInput(const Request& request, const Operation& operation) {
     check(request, operation);
     std::visit(
         [&]<class Op>(const Op& op) {
-            if constexpr (Op::traits.kind == OperationKind::push) {
+            if constexpr (std::is_same_v<Op, MoveCharacter>) {
+                characterSlot(request.sim, op.body);
+            } else if constexpr (Op::traits.kind == OperationKind::push) {
                 slotOf(request.sim, EntityType::body, op.body);
             }
         },

@@ -42,6 +42,7 @@ void checkTablesAgree(const State& state) {
     require(state.players.contains(hostSlot), "snapshot: the host is missing");
     require(state.bodies.slots().words() == state.motions.slots().words() &&
                 state.contacts.slots().words() == state.contactImpulses.slots().words() &&
+                state.characters.slots().words() == state.characterTunings.slots().words() &&
                 state.joints.slots().words() == state.jointLoads.slots().words(),
             "snapshot: tables that belong together have different rows");
 }
@@ -177,6 +178,9 @@ void indexLoadedState(Simulation& sim) {
               [&](Slot slot, const Body& body) { loadBody(sim, slot, body); });
     checkEach(state.pushes, "force", [&](Slot slot, const Push&) {
         require(state.bodies.contains(slot), "its body is missing");
+    });
+    checkEach(state.characters, "character", [&](Slot slot, const Character&) {
+        require(state.bodies.contains(slot) && slot != groundSlot, "its body is missing");
     });
     checkEach(state.colliders, "shape",
               [&](Slot slot, const Collider& collider) { loadCollider(sim, slot, collider); });

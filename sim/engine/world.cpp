@@ -1,6 +1,8 @@
+#include "characters/characters.hpp"
 #include "commands/operations.hpp"
 #include "engine/load.hpp"
 #include "game/buttons.hpp"
+#include "game/character_input.hpp"
 #include "game/controls.hpp"
 #include "game/ownership.hpp"
 #include "game/players.hpp"
@@ -90,6 +92,8 @@ void takeStep(Simulation& sim) {
     beginCharging(sim);
     releaseSilentButtons(sim);
     driveMotors(sim);
+    driveCharacters(sim);
+    steerCharacters(sim);
     routeChangedBelts(sim);
     breakDriftedBelts(sim, sim.cache.disturbedBodies);
     strainTornJoints(sim);
@@ -103,6 +107,7 @@ void takeStep(Simulation& sim) {
     sim.state.pushes.slots().forEach([&](Slot body) { sim.state.pushes.remove(body); });
     reportHits(sim);
     moveBodies(sim);
+    groundCharacters(sim);
     updateJointMemories(sim);
     breakOverloadedJoints(sim);
     breakDriftedBelts(sim, sim.cache.awakeBodies);

@@ -19,6 +19,7 @@ public:
         def.id = renumber(def.id);
         def.owner.reset();
         def.settings.awake.reset();
+        if (def.settings.character) def.settings.character->player.reset();
         // A copy starts at rest, unless its motion is a setting.
         if (def.settings.type != BodyType::kinematic) {
             def.settings.velocity.reset();

@@ -1,5 +1,6 @@
 #include "game/ownership.hpp"
 
+#include "game/character_input.hpp"
 #include "game/controls.hpp"
 #include "game/players.hpp"
 #include "world/game_data.hpp"
@@ -58,6 +59,7 @@ void setOwner(Simulation& sim, std::span<const Id> entities, PlayerId owner, boo
         const Entity entity = findEntity(sim, id);
         if (entity.type == EntityType::body) {
             Body& body = sim.state.bodies.edit(entity.slot);
+            handOverCharacter(sim, entity.slot, body.owner, owner);
             const bool changesHands = std::exchange(body.owner, owner) != owner;
             body.inherited = staysMetered && sim.cache.game.meteredBodies.contains(entity.slot) &&
                              (changesHands || body.inherited);

@@ -78,6 +78,12 @@ public:
     void operator()(const ApplyForce& op) const { changeableBody(op.body); }
     void operator()(const ApplyTorque& op) const { changeableBody(op.body); }
 
+    void operator()(const MoveCharacter& op) const {
+        const Table<CharacterTuning>& tunings = world_.state.characterTunings;
+        const Slot body = slotOf(world_, EntityType::body, op.body);
+        if (!tunings.contains(body) || tunings[body].player != sender_.id) changeableBody(op.body);
+    }
+
     void operator()(const JointDef& def) const {
         checkCreation(def.name, def.owner);
         if (!def.bodyA.empty()) usable(EntityType::body, def.bodyA);

@@ -56,6 +56,13 @@ struct WarmStarts {
     }
 };
 
+/// How a character began the step.
+struct Stride {
+    Slot body = noSlot;
+    Point position;
+    Vec2 velocity;
+};
+
 struct Scratch {
     std::vector<WorkerScratch> workers;
     std::vector<Slot> floodStack;
@@ -63,6 +70,9 @@ struct Scratch {
     std::vector<ProxyPair> foundPairs;
     std::vector<std::pair<std::uint64_t, const Contact*>> sortedContacts;
     std::vector<Slot> partedContacts;
+    std::vector<Stride> strides;
+    /// The colliders around one character.
+    std::vector<Slot> surroundings;
     /// By rig.
     std::vector<float> rigFractions;
 

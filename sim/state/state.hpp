@@ -3,6 +3,7 @@
 
 #include "pawl/results.hpp"
 #include "state/body_records.hpp"
+#include "state/character_records.hpp"
 #include "state/game_records.hpp"
 #include "state/joint_records.hpp"
 #include "state/link_records.hpp"
@@ -54,6 +55,9 @@ struct State {
     Table<Motion> motions;
     Table<Push> pushes;
     Table<Collider> colliders;
+    /// These two share the slots of bodies.
+    Table<CharacterTuning> characterTunings;
+    Table<Character> characters;
     /// These two share slots.
     Table<Contact> contacts;
     Table<ContactImpulses> contactImpulses;
@@ -92,6 +96,8 @@ struct State {
         visit(TableInfo{11, "parts", limits::parts}, &State::parts);
         visit(TableInfo{12, "belt_wraps", limits::parts}, &State::wraps);
         visit(TableInfo{13, "links", limits::links}, &State::links);
+        visit(TableInfo{18, "character_settings", bodySlots}, &State::characterTunings);
+        visit(TableInfo{19, "characters", bodySlots}, &State::characters);
         visit(TableInfo{20, "players", limits::players + 1}, &State::players);
         visit(TableInfo{21, "bindings", limits::joints}, &State::bindings);
         visit(TableInfo{22, "values", limits::values}, &State::values);

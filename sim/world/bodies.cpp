@@ -96,6 +96,10 @@ void removeBody(Simulation& sim, Slot body) {
     cache.sweptAgainstAll.erase(body);
     cache.game.meteredBodies.erase(body);
     if (sim.state.pushes.contains(body)) sim.state.pushes.remove(body);
+    if (sim.state.characters.contains(body)) {
+        sim.state.characters.remove(body);
+        sim.state.characterTunings.remove(body);
+    }
     sim.state.motions.remove(body);
     sim.state.bodies.remove(body);
 }
@@ -189,6 +193,19 @@ void disturb(Simulation& sim, Slot body) {
     });
     renewSceneryAround(sim, body);
     findPairsAgain(sim, body);
+}
+
+void shiftAwakeBody(Simulation& sim, Slot body, Vec2 offset) {
+    Cache& cache = sim.cache;
+    Motion& motion = sim.state.motions.edit(body);
+    motion.position = clampEach(motion.position + convert<double>(offset), ranges::position.max);
+    cache.frames.edit(body).pose.position = motion.position;
+    const Vec2 travel = 1 / static_cast<float>(sim.state.settings().tickRate) * motion.velocity;
+    cache.collidersOf.forEach(body, [&](Slot collider) {
+        const Piece& piece = sim.state.colliders[collider].piece;
+        cache.bounds.edit(collider) = boundsOf(piece, cache.frames[body].pose);
+        cache.broadPhase.move(collider, cache.bounds[collider], travel);
+    });
 }
 
 void findPairsAgain(Simulation& sim, Slot body) {

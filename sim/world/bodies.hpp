@@ -25,6 +25,8 @@ void indexSweep(Memory& world, Slot body);
 void updateBulk(Simulation& sim, Slot body);
 /// Follows any change to the body's pose or shapes that a step did not make.
 void disturb(Simulation& sim, Slot body);
+/// Moves it as a step would have, so it does not count as placed.
+void shiftAwakeBody(Simulation& sim, Slot body, Vec2 offset);
 /// Has the broad phase find the body's pairs again.
 void findPairsAgain(Simulation& sim, Slot body);
 /// Wakes the body and changes its velocity, unless it is not dynamic.

@@ -46,7 +46,9 @@ Bulk bulkOf(const Memory& world, Slot body) {
 
         bulk.mass = static_cast<float>(mass);
         bulk.inverseMass = 1 / bulk.mass;
-        if (inertia > 0 && !record.fixedRotation) {
+        const Table<Character>& characters = world.state.characters;
+        const bool upright = characters.contains(body) && characters[body].stance != Stance::seated;
+        if (inertia > 0 && !record.fixedRotation && !upright) {
             bulk.inertia =
                 static_cast<float>(clampBetween(inertia, leastInertia, ranges::inertia.max));
             bulk.inverseInertia = 1 / bulk.inertia;

@@ -3,6 +3,7 @@
 #include "solver/constants.hpp"
 #include "solver/direct/squeezed_bodies.hpp"
 #include "world/busy_bodies.hpp"
+#include "world/traction.hpp"
 
 namespace pawl {
 namespace {
@@ -142,6 +143,7 @@ bool findManifoldAt(const Simulation& sim, Contact& contact, ContactImpulses& im
     contact.position = bInA.position;
     contact.rotation = bInA.rotation;
     storePoints(manifold, contact, impulses);
+    setTractionIfAny(sim, contact);
     const bool sensor = sim.state.colliders[contact.colliderA].sensor ||
                         sim.state.colliders[contact.colliderB].sensor;
     return !sensor || minOf(contact.separation0, contact.separation1) < 0;
@@ -174,6 +176,7 @@ void mixMaterials(const State& state, Contact& contact) {
     const Collider& b = state.colliders[contact.colliderB];
     contact.friction = mixed(state.settings().frictionMix, a.friction, b.friction);
     contact.restitution = mixed(state.settings().restitutionMix, a.restitution, b.restitution);
+    contact.surfaceSpeed = a.surfaceSpeed + b.surfaceSpeed;
 }
 
 void compareMasses(Simulation& sim, Slot contact) {
@@ -192,7 +195,7 @@ Slot addContact(Simulation& sim, Contact contact) {
     const Collider& a = state.colliders[contact.colliderA];
     const Collider& b = state.colliders[contact.colliderB];
     mixMaterials(state, contact);
-    contact.surfaceSpeed = a.surfaceSpeed + b.surfaceSpeed;
+    setTractionIfAny(sim, contact);
     contact.reach = maxOf(reachOf(sim.geometry(contact.colliderB)), 0.0F);
     if (a.sensor || b.sensor) {
         contact.color = colors::sensor;

@@ -34,7 +34,7 @@ Slot addContact(Simulation& sim, Contact contact);
 void chargeForNewContact(const Simulation& sim, const Contact& contact);
 /// Asks for the direct solver where a rig is about to bounce, since only that knows its whole mass.
 void strainIfBouncing(Simulation& sim, const Contact& contact);
-/// Sets its friction and restitution from those of its colliders.
+/// Sets its friction, restitution and surface speed from those of its colliders.
 void mixMaterials(const State& state, Contact& contact);
 /// Call it when the mass of one of its bodies has changed.
 void compareMasses(Simulation& sim, Slot contact);

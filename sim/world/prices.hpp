@@ -42,6 +42,14 @@ inline constexpr Work listedShape = 3;
 /// One step of a search for the time of an impact, for each vertex of the two pieces.
 inline constexpr Work advanceVertex = 20;
 
+// Characters.
+
+/// Steering one and finding its ground, and more for each of its contacts.
+inline constexpr Work character = 200;
+inline constexpr Work characterContact = 150;
+/// Casting one of its pieces, or a ray, at one piece.
+inline constexpr Work probe = 200;
+
 // The solver. Each has a price for the step, and one for each substep.
 
 struct Solved {

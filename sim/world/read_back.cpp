@@ -117,12 +117,15 @@ BodyDef World::bodyDef(const Ref& ref) const {
     const Motion& motion = sim_->state.motions[slot];
     const Optional<Vec2> center =
         body.hasCenterOfMass ? Optional<Vec2>(body.centerOfMass) : std::nullopt;
+    Optional<CharacterSettings> character;
+    if (sim_->state.characters.contains(slot))
+        character = readSettings<CharacterSettings>(sim_->state.characterTunings[slot]);
     return {body.id,
             name(body.id),
             body.owner,
             {body.type, motion.position, motion.angle, motion.velocity, motion.spin, body.mass,
              body.inertia, center, body.linearDamping, body.angularDamping, body.gravityScale,
-             body.fixedRotation, body.bullet, motion.awake, !body.disabled},
+             body.fixedRotation, body.bullet, motion.awake, !body.disabled, character},
             shapesOf(*sim_, slot),
             tag(body.id),
             data(body.id)};

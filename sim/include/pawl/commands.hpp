@@ -418,13 +418,29 @@ struct SetTiles {
     }
 };
 
+struct MoveCharacter {
+    static constexpr std::string_view op = "move_character";
+    static constexpr OperationTraits traits{OperationKind::push, Creates::nothing};
+    Ref body{};
+    /// [as it was] Held until the next.
+    Optional<float> move{};
+    /// Presses.
+    bool jump = false;
+    bool drop = false;
+    static constexpr auto fields() {
+        using S = MoveCharacter;
+        return fieldList(field(0, "body", &S::body), field(1, "move", &S::move, Range{-1, 1}),
+                         field(2, "jump", &S::jump), field(3, "drop", &S::drop));
+    }
+};
+
 /// The order is that of the union in the schema, so new operations go at the end.
 using Operation =
     std::variant<BodyDef, DestroyBody, SetBody, AddShape, RemoveShape, ApplyImpulse,
                  ApplyAngularImpulse, ApplyForce, ApplyTorque, Explode, JointDef, DestroyJoint,
                  SetJoint, PartDef, DestroyPart, PressSwitch, LinkDef, DestroyLink, SetWorld, Join,
                  Leave, SetControl, BindControl, PostGameMessage, SetValue, PlaceBlueprint,
-                 TransferAssembly, DestroyAssembly, RaiseSignal, SetInput, SetTiles>;
+                 TransferAssembly, DestroyAssembly, RaiseSignal, SetInput, SetTiles, MoveCharacter>;
 
 /// An operation's traits must be there, and must agree with its members.
 template <class Op>

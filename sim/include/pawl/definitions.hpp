@@ -6,6 +6,7 @@
 #include <span>
 
 #include "pawl/areas.hpp"
+#include "pawl/character.hpp"
 #include "pawl/fields.hpp"
 #include "pawl/operation_traits.hpp"
 
@@ -232,6 +233,8 @@ struct BodySettings {
     Optional<bool> awake{};
     /// [true] A disabled body stays where it is and touches nothing. Its joints hold to it.
     Optional<bool> enabled{};
+    /// [none] Makes it a character, or retunes it. It then stays upright.
+    Optional<CharacterSettings> character{};
 
     bool operator==(const BodySettings&) const = default;
     static constexpr auto fields() {
@@ -247,7 +250,8 @@ struct BodySettings {
             field(9, "angular_damping", &S::angularDamping, ranges::coefficient),
             field(10, "gravity_scale", &S::gravityScale, ranges::scale),
             field(11, "fixed_rotation", &S::fixedRotation), field(12, "bullet", &S::bullet),
-            field(13, "awake", &S::awake), field(14, "enabled", &S::enabled));
+            field(13, "awake", &S::awake), field(14, "enabled", &S::enabled),
+            field(15, "character", &S::character));
     }
 };
 

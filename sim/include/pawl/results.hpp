@@ -47,11 +47,19 @@ enum class EventType : std::uint8_t {
     spawn,
     /// With `name`, `player`, `point` and `value`. `subject` is its body.
     signal,
+    /// `subject` is the character, and `bodyA` and `shapeA` its ground; with `point`, `normal` and
+    /// the `speed` at which it left or came down.
+    jump,
+    land,
 };
 constexpr auto namesOf(EventType /*tag*/) {
     return nameList("joint_break", "belt_break", "contact_begin", "contact_end", "sensor_begin",
                     "sensor_end", "hit", "switch_on", "switch_off", "player_join", "player_leave",
-                    "body_disabled", "spawn", "signal");
+                    "body_disabled", "spawn", "signal", "jump", "land");
+}
+
+constexpr bool isFootfall(EventType type) {
+    return type == EventType::jump || type == EventType::land;
 }
 
 /// What a body costs the simulation.

@@ -161,6 +161,8 @@ public:
     [[nodiscard]] BodyDef bodyDef(const Ref& ref) const;
     /// The number of each shape in `bodyDef`, which has gaps once shapes were removed.
     [[nodiscard]] std::vector<std::uint32_t> shapeNumbers(const Ref& ref) const;
+    /// Nothing if the body is not a character.
+    [[nodiscard]] Optional<CharacterState> character(const Ref& body) const;
     [[nodiscard]] JointState joint(const Ref& ref) const;
     [[nodiscard]] JointDef jointDef(const Ref& ref) const;
     [[nodiscard]] PartDef partDef(const Ref& ref) const;

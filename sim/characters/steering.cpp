@@ -1,0 +1,146 @@
+// What a character does before the step.
+#include "characters/characters.hpp"
+#include "characters/harness.hpp"
+#include "characters/jump.hpp"
+#include "solver/scratch.hpp"
+#include "world/bodies.hpp"
+#include "world/entities.hpp"
+#include "world/sleep.hpp"
+#include "world/traction.hpp"
+
+namespace pawl {
+namespace {
+
+/// Weaker gravity says nothing about which way is up.
+constexpr float leastGravity = 1e-3F;
+/// In radians a second, and the tilt that is left alone.
+constexpr float rightingSpin = 10;
+constexpr float unnoticedTilt = 1e-4F;
+/// A kinematic platform takes its rider through a change of velocity up to this. A greater one
+/// throws them.
+constexpr float greatestCarriedJerk = 12;
+/// A wall's normal rises by less.
+constexpr float leastSlopeRise = 0.05F;
+
+void feelGravity(const Simulation& sim, Slot body, Character& character) {
+    const Vec2 gravity = sim.state.bodies[body].gravityScale * sim.state.settings().gravity;
+    character.gravity = length(gravity);
+    if (character.gravity >= leastGravity) character.up = -1 / character.gravity * gravity + Vec2{};
+}
+
+void takeOrLeaveSeat(Simulation& sim, Slot body, Character& character) {
+    const bool seated = isSeated(sim, body);
+    if (seated == (character.stance == Stance::seated)) return;
+    character.stance = seated ? Stance::seated : Stance::airborne;
+    character.graceTicks = 0;
+    character.groundVelocity = sim.state.motions[body].velocity;
+    updateBulk(sim, body);
+}
+
+/// It has no inertia, so it turns at whatever spin it is given.
+void turnUpright(Simulation& sim, Slot body, const Character& character) {
+    if (sim.state.bodies[body].fixedRotation) return;
+    const Vec2 head = rotate(sim.cache.frames[body].pose.rotation, Vec2{0, 1});
+    const float sine = cross(head, character.up);
+    const float tilt = dot(head, character.up) > 0 ? sine : sine < 0 ? -1.0F : 1.0F;
+    const auto tickRate = static_cast<float>(sim.state.settings().tickRate);
+    const float spin = magnitude(tilt) < unnoticedTilt ? 0 : clampTo(tilt * tickRate, rightingSpin);
+    if (spin != sim.state.motions[body].spin) sim.state.motions.edit(body).spin = spin;
+}
+
+/// The piece of its ground that it touches, or noSlot if that has gone.
+Slot groundPiece(const Simulation& sim, Slot body, const Character& character) {
+    Slot found = noSlot;
+    sim.cache.contactsOf.forEach(body, [&](Slot slot) {
+        const Contact& contact = sim.state.contacts[slot];
+        const Slot piece = contact.bodyB == body ? contact.colliderA : contact.colliderB;
+        const Collider& collider = sim.state.colliders[piece];
+        if (collider.shapeNumber == character.groundShape &&
+            sim.state.bodies[collider.body].id == character.ground)
+            found = minOf(found, piece);
+    });
+    return found;
+}
+
+void run(Simulation& sim, Slot body, Character& character) {
+    float friction = infinity;
+    // It may have just stepped onto ground with which it has no contact yet.
+    if (const Slot piece = groundPiece(sim, body, character); piece != noSlot) {
+        const Collider& ground = sim.state.colliders[piece];
+        friction = ground.friction;
+        const Vec2 now = surfaceVelocity(sim, piece, body, character.foot, character.normal);
+        const Vec2 jerk = now - character.groundVelocity;
+        if (jerk != Vec2{} && !sim.isDynamic(ground.body) && length(jerk) <= greatestCarriedJerk)
+            accelerateCharacter(sim, body, jerk);
+        character.groundVelocity = now;
+    }
+    const Vec2 velocity = sim.state.motions[body].velocity - character.groundVelocity;
+    character.runSpeed =
+        nextRunSpeed(sim, body, dot(velocity, rightOf(character.normal)), friction);
+}
+
+/// Steering into it would climb it.
+bool facesSteepSlope(const Simulation& sim, Slot body, const Character& character) {
+    return sim.cache.contactsOf.any(body, [&](Slot slot) {
+        const Contact& contact = sim.state.contacts[slot];
+        if (contact.isSensor()) return false;
+        const Vec2 normal = normalToward(sim, contact, body);
+        return dot(normal, character.up) > leastSlopeRise && !isWalkable(character, normal) &&
+               dot(normal, rightOf(character.up)) * character.move < 0;
+    });
+}
+
+/// Speeds count from the ground that it left. One that was thrown faster than it runs is slowed
+/// only by steering against that.
+void steerInAir(Simulation& sim, Slot body, const Character& character) {
+    const CharacterTuning& tuning = sim.state.characterTunings[body];
+    const Vec2 right = rightOf(character.up);
+    const float speed = dot(sim.state.motions[body].velocity - character.groundVelocity, right);
+    const float lack = character.move * tuning.speed - speed;
+    float share = 0;
+    if (lack * character.move > 0) {
+        share = facesSteepSlope(sim, body, character) ? 0 : tuning.airControl;
+    } else if (magnitude(speed) <= tuning.speed + linearSlop && !isTethered(sim, body)) {
+        share = tuning.airBraking;
+    }
+    const float most =
+        share * tuning.acceleration / static_cast<float>(sim.state.settings().tickRate);
+    accelerateCharacter(sim, body, clampTo(lack, most) * right);
+}
+
+void steer(Simulation& sim, Slot body) {
+    Character& character = sim.state.characters.edit(body);
+    feelGravity(sim, body, character);
+    takeOrLeaveSeat(sim, body, character);
+    character.wantsDrop = false;
+    if (character.stance != Stance::seated) {
+        turnUpright(sim, body, character);
+        if (character.stance == Stance::standing) run(sim, body, character);
+        if (character.jumpTicks > 0 && character.graceTicks > 0) jump(sim, body);
+        if (character.stance != Stance::standing) steerInAir(sim, body, character);
+        const Motion& motion = sim.state.motions[body];
+        sim.scratch->strides.push_back({body, motion.position, motion.velocity});
+    }
+    if (character.jumpTicks > 0) --character.jumpTicks;
+    if (character.graceTicks > 0) --character.graceTicks;
+}
+
+}  // namespace
+
+void steerCharacters(Simulation& sim) {
+    State& state = sim.state;
+    sim.scratch->strides.clear();
+    const auto forEachAwake = [&](auto visit) {
+        state.characters.slots().forEach([&](Slot body) {
+            if (sim.isAwake(body) && sim.isDynamic(body)) visit(body);
+        });
+    };
+    forEachAwake([&](Slot body) { steer(sim, body); });
+    // A contact between two characters needs both to have been steered.
+    forEachAwake([&](Slot body) {
+        sim.cache.contactsOf.forEach(
+            body, [&](Slot contact) { setTraction(sim, state.contacts.edit(contact)); });
+    });
+}
+
+}  // namespace pawl
