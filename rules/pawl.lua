@@ -10,7 +10,7 @@
 ---@alias pawl.EventType
 ---| "joint_break" | "belt_break" | "contact_begin" | "contact_end" | "sensor_begin" | "sensor_end"
 ---| "hit" | "switch_on" | "switch_off" | "player_join" | "player_leave" | "body_disabled" | "spawn"
----| "signal"
+---| "signal" | "jump" | "land"
 
 ---@class pawl.Vector
 ---@field x number
@@ -76,6 +76,17 @@
 ---@field mass number
 ---@field awake boolean
 ---@field enabled boolean
+
+---@class pawl.Character
+---@field grounded boolean
+---@field seated boolean
+---@field move number
+---@field air_ticks integer
+---@field ground? pawl.Id This and the rest are there while it is grounded.
+---@field ground_shape? integer
+---@field normal? pawl.Vector
+---@field foot? pawl.Vector From its origin to where it touches.
+---@field ground_velocity? pawl.Vector
 
 ---@class pawl.Joint: pawl.Entity
 ---@field body_a? pawl.Id Nil for the fixed world.
@@ -157,6 +168,10 @@ function Game:events(type, about) end
 ---@param body pawl.Ref?
 ---@return pawl.Body?
 function Game:body(body) end
+
+---@param body pawl.Ref?
+---@return pawl.Character?
+function Game:character(body) end
 
 ---@param joint pawl.Ref?
 ---@return pawl.Joint?

@@ -79,6 +79,7 @@ foreach(target rules_bench pawl_example_rules pawl_test_paths)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
 endforeach()
 
+pawl_add_test(character_tests unit/characters pawl::sim)
 pawl_add_test(rig_tests unit/rigs pawl::workers)
 # It is a program of its own because it replaces operator new.
 pawl_add_test(large_world_tests unit/large_worlds pawl::workers pawl::protocol)

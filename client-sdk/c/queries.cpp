@@ -67,6 +67,29 @@ pawl_code pawl_world_contacts_of(pawl_world* world, pawl_id body, size_t itemSiz
     });
 }
 
+pawl_code pawl_world_character(pawl_world* world, pawl_id body, pawl_character* character,
+                               size_t size) {
+    return guarded([&] {
+        const Optional<CharacterState> state =
+            required(world, "the world").replica().character(fromC(body));
+        if (!state) {
+            throw Error(ErrorCode::notFound,
+                        "body " + toString(fromC(body)) + " is not a character");
+        }
+        giveStruct(pawl_character{.ground = toC(state->ground),
+                                  .ground_shape = state->groundShape,
+                                  .air_ticks = state->airTicks,
+                                  .normal = toC(state->normal),
+                                  .foot = toC(state->foot),
+                                  .ground_velocity = toC(state->groundVelocity),
+                                  .move = state->move,
+                                  .grounded = toC(state->grounded),
+                                  .seated = toC(state->seated),
+                                  .reserved = 0},
+                   character, size);
+    });
+}
+
 pawl_code pawl_world_joints_of(pawl_world* world, pawl_id body, const pawl_id** ids,
                                size_t* count) {
     return guarded([&] {

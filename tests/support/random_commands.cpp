@@ -141,6 +141,11 @@ struct Dice {
         fill(settings.groundA.emplace(), {}, ranges::position);
         fill(settings.groundB.emplace(), {}, ranges::position);
     }
+    void mend(MoveCharacter& op) {
+        std::vector<Id> ids = world.list(EntityType::body);
+        std::erase_if(ids, [&](Id id) { return !world.character(id); });
+        if (!ids.empty()) op.body = oneOf(ids);
+    }
     void mend(SetJoint& op) {
         if (world.find(EntityType::joint, op.joint))
             keepSettingsOf(world.jointDef(op.joint).type, op.settings);

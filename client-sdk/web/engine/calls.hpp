@@ -71,6 +71,17 @@ struct BodyContact : pawl::BodyContact {
     }
 };
 
+struct CharacterState : pawl::CharacterState {
+    static constexpr auto fields() {
+        using S = CharacterState;
+        return fieldList(field(0, "grounded", &S::grounded), field(1, "seated", &S::seated),
+                         field(2, "ground", &S::ground), field(3, "ground_shape", &S::groundShape),
+                         field(4, "normal", &S::normal), field(5, "foot", &S::foot),
+                         field(6, "ground_velocity", &S::groundVelocity),
+                         field(7, "move", &S::move), field(8, "air_ticks", &S::airTicks));
+    }
+};
+
 struct PlayerState : pawl::PlayerState {
     /// The codec takes a list, and not an array.
     std::vector<float> controlList{};
@@ -188,13 +199,14 @@ enum class Topic : std::uint8_t {
     bodiesTagged,
     value,
     bodyDef,
-    jointDef
+    jointDef,
+    character
 };
 constexpr auto namesOf(Topic /*tag*/) {
     return nameList("checkpoint", "settings", "game", "body", "bodies", "joint", "joints",
                     "belt_path", "blueprint", "cast_ray", "cast_shape", "overlap_point",
                     "overlap_shape", "players", "game_data", "contacts_of", "joints_of",
-                    "bodies_tagged", "value", "body_def", "joint_def");
+                    "bodies_tagged", "value", "body_def", "joint_def", "character");
 }
 
 struct Query {
@@ -375,6 +387,7 @@ struct Result {
     std::vector<GameMessage> messages{};
     Outcome outcome{};
     double random = 0;
+    std::vector<CharacterState> characters{};
     static constexpr auto fields() {
         using S = Result;
         return fieldList(field(0, "command", &S::command), field(1, "id", &S::id),
@@ -388,7 +401,7 @@ struct Result {
                          field(16, "ids", &S::ids), field(17, "value", &S::value),
                          field(18, "tick", &S::tick), field(19, "events", &S::events),
                          field(20, "messages", &S::messages), field(21, "outcome", &S::outcome),
-                         field(22, "random", &S::random));
+                         field(22, "random", &S::random), field(23, "characters", &S::characters));
     }
 };
 

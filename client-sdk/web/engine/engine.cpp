@@ -116,6 +116,10 @@ Result look(const World& world, const Query& query) {
             return {.tag = world.tag(query.id), .data = world.data(query.id)};
         case Topic::contactsOf:
             return {.contacts = listed<BodyContact>(world.contactsOf(query.subject))};
+        case Topic::character:
+            if (const auto character = world.character(query.subject))
+                return {.characters = {{*character}}};
+            return {};
         case Topic::jointsOf:
             return {.ids = world.jointsOf(query.subject)};
         case Topic::bodiesTagged:

@@ -9,6 +9,7 @@ export type {
   BodyContact,
   BodyState,
   CastHit,
+  CharacterState,
   JointState,
   PlayerState,
   QueryFilter,

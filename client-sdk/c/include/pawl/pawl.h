@@ -272,7 +272,9 @@ enum {
     PAWL_EVENT_PLAYER_LEAVE = 10,
     PAWL_EVENT_BODY_DISABLED = 11,
     PAWL_EVENT_SPAWN = 12,
-    PAWL_EVENT_SIGNAL = 13
+    PAWL_EVENT_SIGNAL = 13,
+    PAWL_EVENT_JUMP = 14,
+    PAWL_EVENT_LAND = 15
 };
 /* A predicted event comes once more, as confirmed or as cancelled, with the same `prediction`. */
 enum { PAWL_PREDICTED = 0, PAWL_CONFIRMED = 1, PAWL_CANCELLED = 2 };
@@ -526,6 +528,25 @@ typedef struct pawl_contact {
 /* By the other body, then by shapes. */
 PAWL_API pawl_code pawl_world_contacts_of(pawl_world* world, pawl_id body, size_t item_size,
                                           const pawl_contact** contacts, size_t* count);
+
+/* A character, as the last step left it. Its ground is what it stands on, or last stood on. */
+typedef struct pawl_character {
+    pawl_id ground;
+    uint32_t ground_shape;
+    /* Since it was last grounded. */
+    uint32_t air_ticks;
+    pawl_vec2 normal;
+    /* From its origin to where it touches the ground. */
+    pawl_vec2 foot;
+    pawl_vec2 ground_velocity;
+    float move;
+    pawl_bool grounded, seated;
+    uint32_t reserved;
+} pawl_character;
+
+/* PAWL_NOT_FOUND if the body is not a character. */
+PAWL_API pawl_code pawl_world_character(pawl_world* world, pawl_id body, pawl_character* character,
+                                        size_t size);
 
 /* Hits are ordered by fraction, then by body and shape. */
 PAWL_API pawl_code pawl_world_cast_ray(pawl_world* world, pawl_point from, pawl_vec2 translation,

@@ -64,6 +64,18 @@ export const BodyContact: Type = { kind: "table", fields: [
   ["impulse", "float"],
 ] };
 
+export const CharacterState: Type = { kind: "table", fields: [
+  ["grounded", "bool"],
+  ["seated", "bool"],
+  ["ground", "id"],
+  ["groundShape", "uint"],
+  ["normal", wire.Vec2],
+  ["foot", wire.Vec2],
+  ["groundVelocity", wire.Vec2],
+  ["move", "float"],
+  ["airTicks", "uint"],
+] };
+
 export const PlayerState: Type = { kind: "table", fields: [
   ["id", "uint"],
   ["name", "string"],
@@ -151,6 +163,7 @@ export const Topic: Type = { kind: "enum", names: [
   "value",
   "body_def",
   "joint_def",
+  "character",
 ] };
 
 export const Query: Type = { kind: "table", fields: [
@@ -334,6 +347,7 @@ export const Result: Type = { kind: "table", fields: [
   ["messages", { kind: "list", item: wire.GameMessage }],
   ["outcome", wire.Outcome],
   ["random", "double"],
+  ["characters", { kind: "list", item: CharacterState }],
 ] };
 
 export const Answer: Type = { kind: "union", key: "kind", members: [

@@ -76,6 +76,23 @@ export interface BodyContact {
   impulse: number;
 }
 
+/** A character, as the last step left it. */
+export interface CharacterState {
+  grounded: boolean;
+  /** A weld or a prismatic joint holds it in a vehicle, so it neither runs nor jumps. */
+  seated: boolean;
+  /** These five tell of the ground that it stands on, or last stood on. */
+  ground: Id;
+  groundShape: number;
+  normal: wire.Vec2;
+  /** From its origin to where it touches. */
+  foot: wire.Vec2;
+  groundVelocity: wire.Vec2;
+  move: number;
+  /** Since it was last grounded. */
+  airTicks: number;
+}
+
 export interface PlayerState {
   id: number;
   name: string;
@@ -165,7 +182,8 @@ export type Topic =
   | "bodies_tagged"
   | "value"
   | "body_def"
-  | "joint_def";
+  | "joint_def"
+  | "character";
 
 export interface Query {
   topic: Topic;
@@ -347,6 +365,7 @@ export interface Result {
   messages: wire.GameMessage[];
   outcome: wire.Outcome;
   random: number;
+  characters: CharacterState[];
 }
 
 export type Answer =

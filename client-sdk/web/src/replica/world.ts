@@ -6,6 +6,7 @@ import type {
   BodyContact,
   BodyState,
   CastHit,
+  CharacterState,
   JointState,
   PlayerState,
   Query,
@@ -24,6 +25,8 @@ export interface World {
   settings(): WorldSettings;
   body(body: Ref): BodyState;
   bodies(): BodyState[];
+  /** Undefined if the body is not a character. */
+  character(body: Ref): CharacterState | undefined;
   joint(joint: Ref): JointState;
   joints(): JointState[];
   /** With names and shapes, as in `scenery`, which lacks what is only predicted. */
@@ -71,6 +74,7 @@ export function worldIn(engine: Pick<Engine, "ask">, predicted: boolean): World 
     settings: () => ask({ topic: "settings" }).settings,
     body: (subject) => ask({ topic: "body", subject }).bodies[0] as BodyState,
     bodies: () => ask({ topic: "bodies" }).bodies,
+    character: (subject) => ask({ topic: "character", subject }).characters[0],
     joint: (subject) => ask({ topic: "joint", subject }).joints[0] as JointState,
     joints: () => ask({ topic: "joints" }).joints,
     bodyDef: (subject) => ask({ topic: "body_def", subject }).game.bodies[0] as BodyDef,

@@ -35,6 +35,7 @@ export function unnamedIds(operation: Exclude<Operation, { id: unknown }>): numb
     case "transfer_assembly":
     case "destroy_assembly":
     case "signal":
+    case "move_character":
     case "set_tiles":
       return 0;
   }

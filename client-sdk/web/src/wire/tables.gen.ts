@@ -129,6 +129,24 @@ export const BodyType: Type = { kind: "enum", names: [
   "kinematic",
 ] };
 
+export const CharacterSettings: Type = { kind: "table", fields: [
+  ["speed", "float", null],
+  ["acceleration", "float", null],
+  ["airControl", "float", null],
+  ["airBraking", "float", null],
+  ["jumpSpeed", "float", null],
+  ["maxSlope", "float", null],
+  ["stepHeight", "float", null],
+  ["coyoteTime", "float", null],
+  ["jumpBuffer", "float", null],
+  ["slipperyFriction", "float", null],
+  ["player", "uint", null],
+  ["moveChannel", "uint", null],
+  ["jumpButton", "uint", null],
+  ["dropButton", "uint", null],
+  ["enabled", "bool", null],
+] };
+
 export const BodySettings: Type = { kind: "table", fields: [
   ["type", BodyType, null],
   ["position", Point, null],
@@ -145,6 +163,7 @@ export const BodySettings: Type = { kind: "table", fields: [
   ["bullet", "bool", null],
   ["awake", "bool", null],
   ["enabled", "bool", null],
+  ["character", CharacterSettings],
 ] };
 
 export const TileKind: Type = { kind: "table", fields: [
@@ -445,6 +464,13 @@ export const SetTiles: Type = { kind: "table", fields: [
   ["tile", "uint"],
 ] };
 
+export const MoveCharacter: Type = { kind: "table", fields: [
+  ["body", "ref"],
+  ["move", "float", null],
+  ["jump", "bool"],
+  ["drop", "bool"],
+] };
+
 export const Operation: Type = { kind: "union", key: "op", members: [
   ["create_body", BodyDef],
   ["destroy_body", DestroyBody],
@@ -477,6 +503,7 @@ export const Operation: Type = { kind: "union", key: "op", members: [
   ["signal", Signal],
   ["set_input", SetInput],
   ["set_tiles", SetTiles],
+  ["move_character", MoveCharacter],
 ] };
 
 export const Command: Type = { kind: "table", fields: [
@@ -507,6 +534,8 @@ export const EventType: Type = { kind: "enum", names: [
   "body_disabled",
   "spawn",
   "signal",
+  "jump",
+  "land",
 ] };
 
 export const WorkKind: Type = { kind: "enum", names: [

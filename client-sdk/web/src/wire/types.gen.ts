@@ -187,6 +187,39 @@ export type BodyType =
   | "static"
   | "kinematic";
 
+export interface CharacterSettings {
+  /** [5] Along the ground, at a `move` of 1. */
+  speed?: number;
+  /** [50] On the ground. Times its mass, it is also the force with which it pushes. */
+  acceleration?: number;
+  /** [0.4] The share of `acceleration` with which it steers in the air. */
+  airControl?: number;
+  /** [0] The share with which it slows in the air, while it is not steered. */
+  airBraking?: number;
+  /** [5] */
+  jumpSpeed?: number;
+  /** [0.87] In radians. Anything steeper is a wall. */
+  maxSlope?: number;
+  /** [0.3] */
+  stepHeight?: number;
+  /** [0.1] It can still jump for this many seconds after it has lost the ground. */
+  coyoteTime?: number;
+  /** [0.1] A press in the air counts if it lands within this many seconds. */
+  jumpBuffer?: number;
+  /** [0] On ground with less friction than this, `acceleration` shrinks in proportion. */
+  slipperyFriction?: number;
+  /** [0: nobody] The player whose input drives it. */
+  player?: number;
+  /** [0] */
+  moveChannel?: number;
+  /** [0] */
+  jumpButton?: number;
+  /** [1] */
+  dropButton?: number;
+  /** [true] False makes it a plain body again. */
+  enabled?: boolean;
+}
+
 export interface BodySettings {
   /** [dynamic] */
   type?: BodyType;
@@ -214,6 +247,8 @@ export interface BodySettings {
   awake?: boolean;
   /** [true] A disabled body stays where it is and touches nothing. Its joints hold to it. */
   enabled?: boolean;
+  /** Makes it a character, or retunes it. */
+  character: CharacterSettings;
 }
 
 /** What all tiles with one number are. */
@@ -588,6 +623,15 @@ export interface SetTiles {
   tile: number;
 }
 
+export interface MoveCharacter {
+  body: Ref;
+  /** [as it was] From -1 to 1. Held until the next. */
+  move?: number;
+  /** Presses. */
+  jump: boolean;
+  drop: boolean;
+}
+
 /** A table round the union, since not every language has vectors of unions. */
 export type Operation =
   | ({ op: "create_body" } & BodyDef)
@@ -620,7 +664,8 @@ export type Operation =
   | ({ op: "destroy_assembly" } & DestroyAssembly)
   | ({ op: "signal" } & Signal)
   | ({ op: "set_input" } & SetInput)
-  | ({ op: "set_tiles" } & SetTiles);
+  | ({ op: "set_tiles" } & SetTiles)
+  | ({ op: "move_character" } & MoveCharacter);
 
 /** Operations that apply whole or not at all. */
 export interface Command {
@@ -665,7 +710,10 @@ export type EventType =
   /** `subject` is what the host created with one of the spawn ids of `player`. */
   | "spawn"
   /** With `name`, `player`, `point` and `value`. `subject` is its body. */
-  | "signal";
+  | "signal"
+  /** `subject` is the character, `body_a` and `shape_a` its ground; with `point`, `normal` and `speed`. */
+  | "jump"
+  | "land";
 
 /** What a body costs the simulation. */
 export type WorkKind =

@@ -1,0 +1,162 @@
+// Jumps, landings and the air.
+#include "support/runner.hpp"
+
+namespace pawl::sandbox {
+namespace {
+
+TEST(Jumping, ItRisesAsItsJumpSpeedSaysOnAnySlopeAndReportsBothEnds) {
+    sweepRunners(48, [](Runner& r) {
+        const float jumpSpeed = r.draws.between(2, 14);
+        const float rise = r.seed % 2 == 0 ? 0 : r.draws.between(-30, 30);
+        Sandbox s({r.terrain({{-30, -rise}, {30, rise}}), r.hero(0, 0.5, {.jumpSpeed = jumpSpeed})},
+                  {});
+        const Point from = s.run(120).body("hero").position;
+        ASSERT_FALSE(s.body("hero").awake);
+        s.apply(jumpPress);
+        EXPECT_NEAR(s.body("hero").velocity.y, jumpSpeed - g / 60, 1e-3);
+        EXPECT_NEAR(highest(s.ys("hero", 200)) - from.y, jumpSpeed * jumpSpeed / (2 * g),
+                    0.004 * jumpSpeed);
+        EXPECT_LT(distance(from, s.body("hero").position), 0.02);
+
+        ASSERT_EQ(s.events(EventType::jump).size(), 1U);
+        ASSERT_EQ(s.events(EventType::land).size(), 2U);
+        const Event& landing = s.events(EventType::land)[1];
+        EXPECT_EQ(s.world.name(landing.subject), "hero");
+        EXPECT_EQ(s.world.name(landing.bodyA), "terrain");
+        EXPECT_NEAR(landing.speed, jumpSpeed * landing.normal.y, 0.35);
+        EXPECT_NEAR(static_cast<double>(s.ticksOf(EventType::land)[1] - 120), 12 * jumpSpeed, 1.5);
+    });
+}
+
+TEST(Jumping, PressingOnEveryTickNeverGetsItHigherEvenBesideAWall) {
+    sweepRunners(24, [](Runner& r) {
+        Operations scene{r.floor(), r.hero(0, 0)};
+        for (int tile = 0; tile < 12; ++tile) {
+            const float from = 0.5F * static_cast<float>(tile);
+            scene.emplace_back(r.block({1, from}, {2, from + 0.5F}));
+        }
+        Sandbox s(scene);
+        s.apply(r.go());
+        double top = 0;
+        for (int i = 0; i < 400; ++i) {
+            s.apply(jumpPress);
+            top = std::max(top, r.sole(s));
+        }
+        EXPECT_NEAR(top, 1.25, 0.02);
+        EXPECT_NEAR(static_cast<double>(s.events(EventType::jump).size()), 7, 0.5);
+    });
+}
+
+TEST(Jumping, ItCanJumpForItsCoyoteTimeAfterALedge) {
+    for (const int grace : {0, 3, 6, 15}) {
+        for (const int late : {grace, grace + 1}) {
+            const Runner r(1);
+            Sandbox s({r.block({-9, -2}, {3, 0}),
+                       r.hero(0, 0, {.coyoteTime = static_cast<float>(grace) / 60})});
+            s.run(10).apply(r.go());
+            // This many steps end in the air before the press.
+            while (stateOf(s).airTicks < 1U + static_cast<unsigned>(late) - 1 ||
+                   (late > 0 && stateOf(s).grounded))
+                s.run(1);
+            s.apply(jumpPress);
+            EXPECT_EQ(s.body("hero").velocity.y > 4.5, late <= grace) << grace << ", " << late;
+        }
+    }
+}
+
+TEST(Jumping, APressJustBeforeALandingCountsForItsJumpBuffer) {
+    const Runner r(0);
+    const Tick landing = Sandbox({r.floor(), r.hero(0, 2)}).run(60).ticksOf(EventType::land).at(0);
+    for (const int buffer : {0, 3, 6, 15}) {
+        for (const int early : {buffer, buffer + 1}) {
+            Sandbox s({r.floor(), r.hero(0, 2, {.jumpBuffer = static_cast<float>(buffer) / 60})});
+            s.run(static_cast<int>(landing) - early).apply(jumpPress);
+            EXPECT_EQ(s.run(120).events(EventType::jump).size(), early <= buffer ? 1U : 0U);
+        }
+    }
+}
+
+TEST(Jumping, ItSteersAndBrakesInTheAirAtItsShares) {
+    sweepRunners(12, [](Runner& r) {
+        const float control = r.draws.between(0.05F, 1);
+        const float braking = r.draws.between(0, 0.3F);
+        Sandbox s({r.hero(0, 0, {.speed = 20, .airControl = control, .airBraking = braking})});
+        s.apply(r.go());
+        EXPECT_NEAR(r.facing * s.run(11).body("hero").velocity.x, 10 * control, 1e-3);
+        EXPECT_NEAR(r.facing * s.run(500).body("hero").velocity.x, 20, 1e-3);
+        s.apply(r.go(0));
+        EXPECT_NEAR(r.facing * s.run(59).body("hero").velocity.x, 20 - 50 * braking, 1e-3);
+    });
+}
+
+TEST(Jumping, ThrownOrLiftedItLeavesTheGroundLikeAnyBody) {
+    sweepRunners(24, [](Runner& r) {
+        const Vec2 kick{r.draws.between(-20, 20), r.draws.between(1, 10)};
+        Sandbox s({r.floor(), r.hero(0, 0)});
+        s.run(10).apply(ApplyImpulse{"hero", {r.mass * kick.x, r.mass * kick.y}});
+        EXPECT_FALSE(stateOf(s).grounded);
+        EXPECT_NEAR(s.run(5).body("hero").velocity.x, kick.x, 0.01);
+        EXPECT_NEAR(s.body("hero").velocity.y, kick.y - 1, 0.01);
+
+        Sandbox blown({r.floor(), r.hero(0, 0)});
+        blown.run(10).apply(Explode{r.at(-1, -0.9), 5, 0, 15 * r.mass});
+        EXPECT_GT(r.sole(blown.run(10)), 0.2);
+
+        const float lift = r.draws.between(11.5F, 30);
+        Sandbox lifted({r.floor(), r.hero(0, 0)});
+        lifted.run(10);
+        for (int i = 0; i < 60; ++i) lifted.apply(ApplyForce{"hero", {0, lift * r.mass}});
+        EXPECT_NEAR(r.sole(lifted), (lift - g) / 2, 0.05 * (lift - g));
+    });
+}
+
+TEST(Jumping, ATrampolineThrowsItBack) {
+    sweepRunners(24, [](Runner& r) {
+        BodyDef trampoline = r.floor();
+        trampoline.shapes[0].restitution = 0.8F;
+        const double height = r.draws.between(1, 4);
+        Sandbox s({trampoline, r.hero(0, height)});
+        s.run(static_cast<int>(60 * std::sqrt(2 * height / g)) + 3);
+        EXPECT_NEAR(highest(s.trace(60, [&] { return r.sole(s); })), 0.64 * height, 0.03 * height);
+    });
+}
+
+TEST(Jumping, ItCanJumpOutFromBetweenTwoSteepSlopes) {
+    sweepRunners(24, [](Runner& r) {
+        Sandbox s({r.terrain({{-2, 2 * r.draws.between(1.3F, 4)}, {0, 0}, {2, 5}}), r.hero(0, 2)});
+        const double bottom = r.sole(s.run(180));
+        EXPECT_TRUE(stateOf(s).grounded);
+        s.apply(jumpPress);
+        EXPECT_NEAR(highest(s.trace(50, [&] { return r.sole(s); })) - bottom, 1.25, 0.03);
+    });
+}
+
+TEST(Jumping, JumpingOffWhatItHasBroughtAlongIsNoWayToFly) {
+    sweepRunners(24, [](Runner& r) {
+        const float plankMass = r.mass * std::pow(10.0F, r.draws.between(-2, 1));
+        Sandbox s(
+            {r.hero(0, 0),
+             r.block({-1, -0.2F}, {1, 0}, {.mass = plankMass, .fixedRotation = true}, "plank"),
+             joint(JointType::distance, "", "plank", "hero",
+                   spring(0, 0, {.maxLength = r.halfHeight + 0.15F, .connectedCollision = true}))});
+        for (int i = 0; i < 120; ++i) s.apply(jumpPress);
+        EXPECT_FALSE(s.events(EventType::jump).empty());
+        const double momentum =
+            r.mass * s.body("hero").velocity.y + plankMass * s.body("plank").velocity.y;
+        EXPECT_LT(momentum / (r.mass + plankMass), -2 * g + 0.01);
+    });
+}
+
+TEST(Jumping, ItJumpsAsHighFromALightCrateOnTheFloor) {
+    sweepRunners(24, [](Runner& r) {
+        const float crateMass = r.mass * std::pow(10.0F, r.draws.between(-1.5F, 1));
+        Sandbox s(
+            {r.floor(), r.block({-1, 0}, {1, 0.5F}, {.mass = crateMass}, "crate"), r.hero(0, 0.5)});
+        s.run(60).apply(jumpPress);
+        EXPECT_NEAR(highest(s.trace(50, [&] { return r.sole(s); })), 1.75, 0.03);
+        EXPECT_LT(distance(s.body("crate").position, r.at(0, 0.25)), 0.01);
+    });
+}
+
+}  // namespace
+}  // namespace pawl::sandbox
