@@ -28,7 +28,7 @@ std::vector<Collider> collidersFor(const Request& request, std::span<const Shape
             colliders.push_back({noSlot, shape.category, shape.mask, shape.group, shape.sensor,
                                  firstNumber + index, i, shape.density, shape.friction,
                                  shape.restitution, shape.surfaceSpeed, pieces[i],
-                                 shape.rollingResistance});
+                                 shape.rollingResistance, shape.oneWay});
         }
     }
     return colliders;

@@ -34,6 +34,7 @@ void apply(const Request& request, const ApplyImpulse& op);
 void apply(const Request& request, const ApplyAngularImpulse& op);
 void apply(const Request& request, const ApplyForce& op);
 void apply(const Request& request, const ApplyTorque& op);
+void apply(const Request& request, const DropThrough& op);
 void apply(const Request& request, const Explode& op);
 
 void apply(const Request& request, const JointDef& def);

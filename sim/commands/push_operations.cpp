@@ -3,6 +3,7 @@
 #include "queries/explosion.hpp"
 #include "world/bodies.hpp"
 #include "world/entities.hpp"
+#include "world/one_way.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
@@ -41,6 +42,10 @@ void apply(const Request& request, const ApplyForce& op) {
 
 void apply(const Request& request, const ApplyTorque& op) {
     addPush(request.sim, slotOf(request.sim, EntityType::body, op.body), {}, op.torque);
+}
+
+void apply(const Request& request, const DropThrough& op) {
+    dropThrough(request.sim, slotOf(request.sim, EntityType::body, op.body));
 }
 
 void apply(const Request& request, const Explode& op) {

@@ -13,6 +13,7 @@
 #include "world/entities.hpp"
 #include "world/game_data.hpp"
 #include "world/joints.hpp"
+#include "world/passes.hpp"
 
 namespace pawl {
 namespace {
@@ -192,6 +193,10 @@ void indexLoadedState(Simulation& sim) {
               [&](Slot slot, const Joint& joint) { loadJoint(sim, slot, joint); });
     checkEach(state.contacts, "contact",
               [&](Slot slot, const Contact& contact) { loadContact(sim, slot, contact); });
+    checkEach(state.lastMoves, "last move", [&](Slot slot, const LastMove&) {
+        require(state.bodies.contains(slot), "its body is missing");
+    });
+    checkEach(state.passes, "pass", [&](Slot slot, const Pass&) { loadPass(sim, slot); });
     checkEach(state.parts, "part", [&](Slot slot, const Part& part) {
         loadEntity(sim, part.id, {EntityType::part, slot});
         loadPart(sim, slot);

@@ -77,6 +77,7 @@ public:
     void operator()(const ApplyAngularImpulse& op) const { changeableBody(op.body); }
     void operator()(const ApplyForce& op) const { changeableBody(op.body); }
     void operator()(const ApplyTorque& op) const { changeableBody(op.body); }
+    void operator()(const DropThrough& op) const { changeableBody(op.body); }
 
     void operator()(const MoveCharacter& op) const {
         const Table<CharacterTuning>& tunings = world_.state.characterTunings;

@@ -3,36 +3,11 @@
 #include "collision/cast.hpp"
 #include "collision/distance.hpp"
 #include "math/float_environment.hpp"
-#include "math/trig.hpp"
-#include "simulation.hpp"
+#include "queries/probe.hpp"
 
 namespace pawl {
 
 namespace {
-
-void checkPoint(const char* name, Point value, Range range, const char* bound) {
-    if (range.contains(value.x) && range.contains(value.y)) return;
-    throw Error(ErrorCode::outOfRange,
-                std::string(name) + ": must be between -" + bound + " and " + bound);
-}
-
-Transform checkedPose(const char* name, Point position, double angle) {
-    checkPoint(name, position, ranges::position, "1e15");
-    checkPoint("angle", {angle, 0}, ranges::angle, "1e12");
-    return {position, bodyRotation(angle)};
-}
-
-std::vector<Piece> checkedPieces(const ShapeDef& shape) {
-    validate(AddShape{Id{hostPlayer, 1}, shape});
-    std::vector<Piece> pieces;
-    appendPieces(shape, pieces);
-    return pieces;
-}
-
-bool passes(const Simulation& sim, const Collider& collider, const QueryFilter& filter) {
-    return (collider.category & filter.mask) != 0 && (filter.sensors || !collider.sensor) &&
-           sim.state.bodies[collider.body].id != filter.ignoreBody;
-}
 
 struct PieceHit {
     CastHit hit;
@@ -61,23 +36,25 @@ std::vector<CastHit> firstHits(std::vector<PieceHit>& found) {
 
 std::vector<CastHit> cast(const Simulation& sim, std::span<const Piece> probes,
                           const Transform& start, Vec2 translation, const QueryFilter& filter) {
-    const Point travel = convert<double>(translation);
-    checkPoint("translation", travel, ranges::offset, "1e9");
+    const Point travel = checkedTranslation(translation);
     std::vector<PieceHit> found;
     for (std::size_t i = 0; i < probes.size(); ++i) {
         const PieceDetail detail = detailOf(probes[i]);
         const Bounds bounds = boundsOf(probes[i], start);
         sim.cache.broadPhase.cast(bounds, translation, [&](Slot slot) {
             const Collider& collider = sim.state.colliders[slot];
-            if (!passes(sim, collider, filter) ||
+            if (!passesFilter(sim, collider, filter) ||
                 !BroadPhase::meets(bounds, travel, sim.cache.bounds[slot]))
                 return;
             const Transform& pose = sim.cache.frames[collider.body].pose;
             const auto rotation = convert<double>(pose.rotation);
-            const std::optional<Impact> impact =
-                castPiece({probes[i], detail}, relative(pose, start), unrotate(rotation, travel),
-                          sim.geometry(slot));
-            if (!impact) return;
+            const Geometry probe{probes[i], detail};
+            const Transform from = relative(pose, start);
+            const Point way = unrotate(rotation, travel);
+            const std::optional<Impact> impact = castPiece(probe, from, way, sim.geometry(slot));
+            if (!impact || (collider.isOneWay() && !meetsTop(sim.geometry(slot), probe, from, way,
+                                                             impact->fraction, impact->normal)))
+                return;
             const CastHit hit{sim.state.bodies[collider.body].id, collider.shapeNumber,
                               static_cast<float>(impact->fraction),
                               pose.position + rotate(rotation, impact->point),
@@ -96,7 +73,8 @@ std::vector<ShapeRef> overlap(const Simulation& sim, std::span<const Piece> prob
         const Bounds bounds = boundsOf(probe, pose);
         sim.cache.broadPhase.query(bounds, false, [&](Slot slot) {
             const Collider& collider = sim.state.colliders[slot];
-            if (!passes(sim, collider, filter) || !overlaps(bounds, sim.cache.bounds[slot])) return;
+            if (!passesFilter(sim, collider, filter) || !overlaps(bounds, sim.cache.bounds[slot]))
+                return;
             const Transform probeInBody = relative(sim.cache.frames[collider.body].pose, pose);
             if (separationOf(sim.geometry(slot), {probe, detail}, probeInBody).distance > 0) return;
             shapes.push_back({sim.state.bodies[collider.body].id, collider.shapeNumber});

@@ -21,6 +21,7 @@ struct alignas(64) CacheLine {
 struct alignas(64) WorkerScratch {
     std::vector<NearPair> pairs;
     std::vector<Contact> newContacts;
+    std::vector<Pass> newPasses;
     std::vector<Slot> slots;
     /// The contacts whose manifolds it has found again.
     std::vector<Slot> renewedContacts;

@@ -102,7 +102,9 @@ struct Collider {
     float surfaceSpeed = 0;
     Piece piece;
     float rollingResistance = 0;
+    Flag oneWay{};
 
+    [[nodiscard]] bool isOneWay() const { return oneWay && !sensor; }
     static constexpr auto fields() {
         using S = Collider;
         return fieldList(
@@ -115,7 +117,8 @@ struct Collider {
             field(9, "restitution", &S::restitution, ranges::restitution),
             field(10, "surface_speed", &S::surfaceSpeed, ranges::speed),
             field(11, "piece", &S::piece, Flatten{}),
-            field(12, "rolling_resistance", &S::rollingResistance, ranges::coefficient));
+            field(12, "rolling_resistance", &S::rollingResistance, ranges::coefficient),
+            field(13, "one_way", &S::oneWay));
     }
 };
 

@@ -44,6 +44,19 @@ struct NearPair {
     Slot bodyB = noSlot;
 };
 
+struct OneWayCache {
+    SlotSet colliders;
+    /// How many those are, and how many of them are on bodies of a type that moves.
+    std::uint32_t pieces = 0;
+    std::uint32_t movablePieces = 0;
+    /// By body.
+    Adjacency<1> passesOf;
+
+    static auto members(auto& self) {
+        return std::tie(self.colliders, self.pieces, self.movablePieces, self.passesOf);
+    }
+};
+
 struct Cache {
     /// By id: the entity's type and slot, and the slot of its name. By type and name: the same.
     KeyMap entities;
@@ -99,13 +112,14 @@ struct Cache {
     SlotSet relinkedPulleys;
 
     RigCache rigs;
+    OneWayCache oneWay;
 
     static auto members(auto& self) {
         // A structured binding fails to compile unless it names every member.
         auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, aa, ab,
-               ac, ad, ae, af, ag, ah] = self;
+               ac, ad, ae, af, ag, ah, oneWays] = self;
         return std::tie(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y,
-                        z, aa, ab, ac, ad, ae, af, ag, ah);
+                        z, aa, ab, ac, ad, ae, af, ag, ah, oneWays);
     }
 };
 

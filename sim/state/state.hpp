@@ -7,6 +7,7 @@
 #include "state/game_records.hpp"
 #include "state/joint_records.hpp"
 #include "state/link_records.hpp"
+#include "state/one_way_records.hpp"
 #include "state/table.hpp"
 
 namespace pawl {
@@ -58,6 +59,9 @@ struct State {
     /// These two share the slots of bodies.
     Table<CharacterTuning> characterTunings;
     Table<Character> characters;
+    /// A last move has the slot of its body.
+    Table<LastMove> lastMoves;
+    Table<Pass> passes;
     /// These two share slots.
     Table<Contact> contacts;
     Table<ContactImpulses> contactImpulses;
@@ -105,6 +109,8 @@ struct State {
         visit(TableInfo{24, "tags", limits::bodies + limits::joints}, &State::tags);
         visit(TableInfo{25, "data", limits::data}, &State::data);
         visit(TableInfo{26, "control_queues", limits::players + 1}, &State::controlQueues);
+        visit(TableInfo{40, "last_moves", bodySlots}, &State::lastMoves);
+        visit(TableInfo{41, "passes", limits::contacts}, &State::passes);
     }
 
     void transferFrom(const State& from, Transfer how) {

@@ -4,6 +4,7 @@
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
 #include "world/crowding.hpp"
+#include "world/one_way.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
@@ -106,7 +107,11 @@ void takeTouchingPairs(Simulation& sim, std::vector<NearPair>& pairs, std::size_
             Contact contact = contactOf(pair);
             ContactImpulses none;
             if (!findManifold(sim, contact, none)) continue;
-            sim.scratch->workers[share.worker].newContacts.push_back(contact);
+            WorkerScratch& out = sim.scratch->workers[share.worker];
+            if (isOneWayPair(sim, pair.colliderA, pair.colliderB) &&
+                !mayBegin(sim, contact, out.newPasses))
+                continue;
+            out.newContacts.push_back(contact);
             pair.colliderA = noSlot;
         }
     });
@@ -155,6 +160,20 @@ void wakeStruck(Simulation& sim, const Contact& contact) {
     }
 }
 
+/// False if there were none.
+bool addNewPasses(Simulation& sim) {
+    std::vector<Pass> passes;
+    for (WorkerScratch& worker : sim.scratch->workers) {
+        passes.insert(passes.end(), worker.newPasses.begin(), worker.newPasses.end());
+        worker.newPasses.clear();
+    }
+    std::sort(passes.begin(), passes.end(), [](const Pass& a, const Pass& b) {
+        return std::tie(a.body, a.piece) < std::tie(b.body, b.piece);
+    });
+    for (const Pass& pass : passes) addPass(sim, pass);
+    return !passes.empty();
+}
+
 /// In the order of their colliders, so that the order in which they were found cannot matter.
 void addNewContacts(Simulation& sim, std::vector<NearPair>& pairs) {
     auto& sorted = sim.scratch->sortedContacts;
@@ -168,15 +187,19 @@ void addNewContacts(Simulation& sim, std::vector<NearPair>& pairs) {
         }
     }
     const bool shed = shedExcess(sim);
+    const bool newPasses = hasOneWays(sim) && addNewPasses(sim);
     std::sort(sorted.begin(), sorted.end(),
               [](const auto& a, const auto& b) { return a.first < b.first; });
     for (const auto& [key, contact] : sorted) {
         if (shed && hasDisabledBody(sim.state, pairOf(*contact))) continue;
-        if (sim.state.contacts.size() == limits::contacts) {
+        const bool oneWay = isOneWayPair(sim, contact->colliderA, contact->colliderB);
+        if (sim.state.contacts.size() == limits::contacts ||
+            (oneWay && newPasses && isLetThrough(sim, pairOf(*contact)))) {
             pairs.push_back(pairOf(*contact));
             continue;
         }
         wakeStruck(sim, *contact);
+        if (oneWay) renewWallsBeside(sim, *contact);
         addContact(sim, *contact);
     }
     for (WorkerScratch& worker : sim.scratch->workers) worker.newContacts.clear();
@@ -188,6 +211,7 @@ void beginContacts(Simulation& sim) {
     Cache& cache = sim.cache;
     sim.scratch->workers.resize(workerCount(sim.execution));
     std::vector<NearPair>& pairs = cache.nearPairs.edit();
+    wakeAheadOfOneWays(sim);
     // A struck sleeper may touch others in turn. Each round after the first follows the waking or
     // disabling of a body.
     for (bool first = true; first || cache.broadPhase.anyTouched(); first = false) {
@@ -200,6 +224,7 @@ void beginContacts(Simulation& sim) {
         }
         addNewContacts(sim, pairs);
     }
+    endPasses(sim);
     cache.disturbedBodies.forEach(
         [&](Slot body) { sim.state.motions.edit(body).disturbed = false; });
     cache.disturbedBodies.clear();

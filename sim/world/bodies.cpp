@@ -6,6 +6,7 @@
 #include "world/crowding.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
+#include "world/passes.hpp"
 #include "world/seams.hpp"
 #include "world/sleep.hpp"
 
@@ -52,6 +53,7 @@ void indexCollider(Memory& world, Slot collider) {
     const Collider& record = world.state.colliders[collider];
     cache.collidersOf.attach(collider, 0, record.body);
     if (record.rollingResistance > 0) ++cache.resistingColliders;
+    indexOneWay(world, collider);
     cache.details.reach(collider) = detailOf(record.piece);
     cache.bounds.reach(collider) = boundsOf(record.piece, cache.frames[record.body].pose);
     cache.broadPhase.add(collider, cache.bounds[collider], layerOf(world.state, record.body));
@@ -90,6 +92,7 @@ void removeBody(Simulation& sim, Slot body) {
     for (const Slot joint : cache.jointsOf.sorted(body)) removeJoint(sim, joint);
     removeContacts(sim, body);
     removeColliders(sim, body, cache.collidersOf.sorted(body));
+    forgetPasser(sim, body);
     unregisterEntity(sim, sim.state.bodies[body].id);
     cache.awakeBodies.erase(body);
     cache.disturbedBodies.erase(body);
@@ -124,6 +127,7 @@ void removeColliders(Simulation& sim, Slot body, std::span<const Slot> colliders
         if (std::binary_search(colliders.begin(), colliders.end(), own)) removeContact(sim, slot);
     }
     renewContactsAround(sim, body, colliders);
+    forgetOneWays(sim, colliders);
     for (const Slot collider : colliders) {
         if (sim.state.colliders[collider].rollingResistance > 0) --sim.cache.resistingColliders;
         sim.cache.broadPhase.remove(collider);
@@ -151,6 +155,7 @@ void setBodyType(Simulation& sim, Slot body, BodyType type, bool enabled) {
     // Their colours, and which side is A, follow from the types.
     removeContacts(sim, body);
     renewSceneryAround(sim, body);
+    retypeOneWays(sim, body, type);
     Body& record = sim.state.bodies.edit(body);
     record.type = type;
     record.disabled = !enabled;

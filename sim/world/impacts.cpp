@@ -4,6 +4,7 @@
 #include "solver/scratch.hpp"
 #include "world/budgets.hpp"
 #include "world/contacts.hpp"
+#include "world/one_way.hpp"
 
 namespace pawl {
 namespace {
@@ -61,6 +62,14 @@ bool mayMeet(const Simulation& sim, const SweepHit& pair) {
                              sim.cache.bounds[pair.obstacle]);
 }
 
+/// Whether the hit is only on a side of a one-way piece that lets the other through.
+bool passesOneWay(const Simulation& sim, const SweepHit& hit) {
+    if (!isOneWayPair(sim, hit.moving, hit.obstacle)) return false;
+    const NearPair pair = orderPair(sim, hit.moving, hit.obstacle);
+    const auto [a, b] = sweepsOf(sim, hit, pair);
+    return !stopsSweep(sim, pair, {poseAt(a, hit.time), poseAt(b, hit.time)});
+}
+
 auto orderOf(const SweepHit& impact) {
     return std::tuple(impact.moving, impact.obstacle);
 }
@@ -72,6 +81,12 @@ Transform poseAt(const Sweep& sweep, float time) {
     return {sweep.startCenter + convert<double>(time * sweep.translation) -
                 convert<double>(rotate(rotation, sweep.localCenter)),
             rotation};
+}
+
+std::pair<Sweep, Sweep> sweepsOf(const Simulation& sim, const SweepHit& hit, const NearPair& pair) {
+    const bool movingIsA = pair.colliderA == hit.moving;
+    return {sweepOf(sim, pair.bodyA, movingIsA ? hit.move : hit.obstacleMove),
+            sweepOf(sim, pair.bodyB, movingIsA ? hit.obstacleMove : hit.move)};
 }
 
 BodyQuad ImpactFinder::moveOf(const Simulation& sim, Slot body) const {
@@ -89,15 +104,22 @@ void ImpactFinder::listFastColliders(const Simulation& sim) {
         wanted = wanted || sim.state.bodies[body].bullet ||
                  isFast(sim.cache.bulks[body], moveOf(sim, body));
     });
-    if (!wanted) return;
-    sim.cache.awakeBodies.forEach([&](Slot body) {
+    const auto list = [&](Slot collider) {
+        const Slot body = sim.state.colliders[collider].body;
         const BodyQuad move = moveOf(sim, body);
-        if (!isFast(sim.cache.bulks[body], move)) return;
-        const Sweep sweep = sweepOf(sim, body, move);
-        sim.cache.collidersOf.forEach(body, [&](Slot collider) {
-            fast_.push_back({sweptBounds(sim, collider, sweep), collider});
+        if (isFast(sim.cache.bulks[body], move))
+            fast_.push_back({sweptBounds(sim, collider, sweepOf(sim, body, move)), collider});
+    };
+    if (sim.cache.oneWay.movablePieces > 0)
+        sim.cache.oneWay.colliders.forEachAlsoIn(sim.cache.awakeColliders, list);
+    fastOneWays_ = !fast_.empty();
+    if (wanted) {
+        fast_.clear();
+        sim.cache.awakeBodies.forEach([&](Slot body) {
+            if (isFast(sim.cache.bulks[body], moveOf(sim, body)))
+                sim.cache.collidersOf.forEach(body, list);
         });
-    });
+    }
     std::sort(fast_.begin(), fast_.end(), [](const FastCollider& a, const FastCollider& b) {
         return std::pair(a.path.lower.x, a.slot) < std::pair(b.path.lower.x, b.slot);
     });
@@ -112,7 +134,7 @@ Work ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& fir
     const Collider& obstacle = sim.state.colliders[candidate.obstacle];
     const bool fixed = sim.isStatic(obstacle.body);
     if (!fixed && !sim.state.bodies[moving.body].bullet &&
-        moving.restitution + obstacle.restitution == 0)
+        moving.restitution + obstacle.restitution == 0 && !isOneWay(sim, candidate.obstacle))
         return 0;
     if (!fixed) candidate.obstacleMove = moveOf(sim, obstacle.body);
     if (!mayMeet(sim, candidate) || !mayTouch(sim, candidate.moving, candidate.obstacle))
@@ -139,6 +161,7 @@ Work ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& fir
         out.crossings.push_back(candidate);
         return work + price::newContact;
     }
+    if (passesOneWay(sim, candidate)) return work;
     if (std::pair(candidate.time, orderOf(candidate)) < std::pair(first.time, orderOf(first)))
         first = candidate;
     return work;
@@ -159,17 +182,19 @@ Work ImpactFinder::sweepCollider(const Simulation& sim, const SweptBody& swept, 
             charge(sim, payerOfSweep(sim, moving, obstacle), WorkKind::sweeps, work);
     };
     if (swept.fast) {
-        sim.cache.broadPhase.query(path, !againstAll, [&](Slot obstacle) {
+        const bool fixedOnly = !againstAll && sim.cache.oneWay.movablePieces == 0;
+        sim.cache.broadPhase.query(path, fixedOnly, [&](Slot obstacle) {
             if (obstacle != moving && overlaps(path, sim.cache.bounds[obstacle])) meet(obstacle);
         });
     }
-    if (againstAll) {
+    if (againstAll || fastOneWays_) {
         auto next = std::partition_point(fast_.begin(), fast_.end(), [&](const FastCollider& each) {
             return each.reach < path.lower.x;
         });
         for (; next != fast_.end() && next->path.lower.x <= path.upper.x; ++next) {
             ownWork += price::listedShape;
             if (overlaps(path, next->path) && next->slot != moving &&
+                (againstAll || isOneWay(sim, next->slot)) &&
                 !(swept.fast && overlaps(path, sim.cache.bounds[next->slot])))
                 meet(next->slot);
         }
@@ -231,8 +256,9 @@ void ImpactFinder::find(Simulation& sim, const SolverBodies* others) {
             const bool fast = isFast(bulk, bodies.moves[index]);
             // A bullet at rest may still be struck.
             if (bulk.inverseMass > 0 &&
-                (fast || (!fast_.empty() && sim.cache.sweptAgainstAll.contains(body) &&
-                          sim.state.bodies[body].bullet))) {
+                (fast || fastOneWays_ ||
+                 (!fast_.empty() && sim.cache.sweptAgainstAll.contains(body) &&
+                  sim.state.bodies[body].bullet))) {
                 if (isMetered(sim, body)) {
                     found_[share.worker].metered.push_back(body);
                 } else {

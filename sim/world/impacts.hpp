@@ -29,6 +29,8 @@ PAWL_INLINE Sweep sweepOf(const Simulation& sim, Slot body, const BodyQuad& move
 }
 /// Where a sweep has brought its body by a share of the step.
 Transform poseAt(const Sweep& sweep, float time);
+/// Those of A and B, for the pair of the hit's colliders.
+std::pair<Sweep, Sweep> sweepsOf(const Simulation& sim, const SweepHit& hit, const NearPair& pair);
 
 class ImpactFinder {
 public:
@@ -73,6 +75,8 @@ private:
     const SolverBodies* others_ = nullptr;
     /// By the left ends of their paths.
     std::vector<FastCollider> fast_;
+    /// Some of those are one-way, and so every body is swept against them.
+    bool fastOneWays_ = false;
     std::vector<Found> found_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "solver/constants.hpp"
 #include "world/contacts.hpp"
+#include "world/one_way.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
@@ -50,13 +51,13 @@ std::optional<ContactPlace> addContactAt(Simulation& sim, const SweepHit& impact
     const NearPair pair = orderPair(sim, impact.moving, impact.obstacle);
     if (sim.state.contacts.size() == limits::contacts || haveContact(sim, pair))
         return std::nullopt;
-    const bool movingIsA = pair.colliderA == impact.moving;
-    const Sweep a = sweepOf(sim, pair.bodyA, movingIsA ? impact.move : impact.obstacleMove);
-    const Sweep b = sweepOf(sim, pair.bodyB, movingIsA ? impact.obstacleMove : impact.move);
+    const auto [a, b] = sweepsOf(sim, impact, pair);
     const PosePair poses{poseAt(a, impact.time), poseAt(b, impact.time)};
     Contact contact = contactOf(pair);
     ContactImpulses none;
     if (!findManifoldAt(sim, contact, none, poses)) return std::nullopt;
+    if (isOneWayPair(sim, pair.colliderA, pair.colliderB) && !mayBeginInStep(sim, contact))
+        return std::nullopt;
     for (const Slot body : {pair.bodyA, pair.bodyB}) {
         if (!sim.isAwake(body)) wake(sim, body);
     }

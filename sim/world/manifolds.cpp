@@ -2,6 +2,7 @@
 
 #include "solver/timing.hpp"
 #include "world/one_sided.hpp"
+#include "world/one_way.hpp"
 #include "world/seams.hpp"
 
 namespace pawl {
@@ -49,12 +50,15 @@ Manifold manifoldOf(const Simulation& sim, const Contact& contact, const Transfo
                           : isOfChain(a.piece.kind) || mayHaveSeams(sim, contact.bodyA);
     // B is dynamic unless the pair has a sensor.
     const bool fitB = isOfChain(b.piece.kind) || sim.cache.collidersOf.count(contact.bodyB) > 1;
-    if (!fitA && !fitB) return manifold;
+    const bool oneWay = isOneWayPair(sim, contact.colliderA, contact.colliderB);
+    if (!fitA && !fitB && !oneWay) return manifold;
 
     const PlacedCollider sideA{sim, contact.colliderA, contact.bodyA, bInA, true};
     const PlacedCollider sideB{sim, contact.colliderB, contact.bodyB, bInA, false};
     if (fitA) fitToSurface(sideA, sideB, contact, manifold);
     if (fitB) fitToSurface(sideB, sideA, contact, manifold);
+    if (oneWay && isOneWay(sim, contact.colliderA)) fitToTop(sideA, sideB, manifold);
+    if (oneWay && isOneWay(sim, contact.colliderB)) fitToTop(sideB, sideA, manifold);
     return manifold;
 }
 

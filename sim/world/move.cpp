@@ -4,6 +4,7 @@
 #include "solver/parallel.hpp"
 #include "solver/scratch.hpp"
 #include "solver/wide/lanes.hpp"
+#include "world/passes.hpp"
 #include "world/rounds.hpp"
 
 namespace pawl {
@@ -88,15 +89,24 @@ PAWL_INLINE void moveBody(Simulation& sim, const QuietLimits& limits, SolverBodi
     advanceAlong(sim, body, sweep);
 }
 
+/// Whether the index is a body's, and no later solve has taken that over.
+PAWL_INLINE bool movesOnItsOwn(const SolverBodies& solver, std::uint32_t index) {
+    return !solver.isCluster(index) && solver.fractions[index] != SolverBodies::superseded;
+}
+
 void moveSolved(Simulation& sim, SolverBodies& solver) {
     const QuietLimits limits(sim.state.settings(), sim.state.tick());
     const std::size_t count = solver.slots.size() - 1;
     inParallel(sim.execution, count, count / leastMovesPerWorker, [&](Share share) {
         for (std::uint32_t index = share.begin + 1; index <= share.end; ++index) {
-            if (!solver.isCluster(index) && solver.fractions[index] != SolverBodies::superseded)
-                moveBody(sim, limits, solver, index);
+            if (movesOnItsOwn(solver, index)) moveBody(sim, limits, solver, index);
         }
     });
+    for (std::uint32_t index = 1; hasOneWays(sim) && index <= count; ++index) {
+        const BodyQuad& move = solver.moves[index];
+        if (movesOnItsOwn(solver, index))
+            rememberMove(sim, solver.slots[index], {{move.x, move.y}, move.angular});
+    }
 }
 
 Vec2 displacementOf(const Simulation& sim, Slot body) {

@@ -6,17 +6,12 @@
 namespace pawl {
 namespace {
 
-/// Two bodies that each have more contacts than this are taken to hold each other.
-constexpr std::uint32_t mostContactsToSearch = 256;
-/// The pieces of a body with more land one by one.
-constexpr std::uint32_t mostLimbs = 64;
-
 void chargeForSides(const PlacedCollider& segment, const PlacedCollider& mover, Work work) {
     chargePair(segment.sim, {segment.collider, mover.collider, segment.body, mover.body},
                WorkKind::contacts, work);
 }
 
-/// Whether the mover's body already has a contact with the segment's chain.
+/// Whether the mover's body already has a contact with the segment's chain, or too many to tell.
 bool isHeld(const PlacedCollider& segment, const PlacedCollider& mover) {
     const State& state = segment.sim.state;
     const auto& contactsOf = segment.sim.cache.contactsOf;
@@ -48,7 +43,7 @@ float speedAlong(const PlacedCollider& side, Vec2 point, Vec2 direction) {
 float landingDepth(const PlacedCollider& segment, const PlacedCollider& mover, Vec2 point,
                    Vec2 normal) {
     const Simulation& sim = segment.sim;
-    const float closing = speedAlong(segment, point, normal) - speedAlong(mover, point, normal);
+    const float closing = closingSpeedAt(segment, mover, point, normal);
     const auto tickRate = static_cast<float>(sim.state.settings().tickRate);
     // A point that is leaving now may have been swung in earlier in the tick.
     const float spin = sim.state.motions[mover.body].spin;
@@ -58,6 +53,11 @@ float landingDepth(const PlacedCollider& segment, const PlacedCollider& mover, V
 }
 
 }  // namespace
+
+float closingSpeedAt(const PlacedCollider& side, const PlacedCollider& mover, Vec2 point,
+                     Vec2 normal) {
+    return speedAlong(side, point, normal) - speedAlong(mover, point, normal);
+}
 
 bool isPassingThrough(const PlacedCollider& segment, const PlacedCollider& mover,
                       const Manifold& manifold) {

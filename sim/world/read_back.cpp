@@ -35,7 +35,8 @@ std::vector<ShapeDef> shapesOf(const Simulation& sim, Slot body) {
                           .category = collider.category,
                           .mask = collider.mask,
                           .group = collider.group,
-                          .rollingResistance = collider.rollingResistance});
+                          .rollingResistance = collider.rollingResistance,
+                          .oneWay = collider.oneWay});
         describePieces(pieces, shapes.back());
         pieces.clear();
     }

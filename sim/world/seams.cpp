@@ -2,6 +2,7 @@
 
 #include "collision/clip.hpp"
 #include "world/contacts.hpp"
+#include "world/one_way.hpp"
 
 namespace pawl {
 namespace {
@@ -49,7 +50,9 @@ public:
         constexpr float rounding = 1e-5F;
         const Vec2 normal = tile_.outward(manifold.normal);
         const ManifoldPoint& deepest = deepestPoint(manifold);
-        return isCovered(deepest.offset - deepest.separation / 2 * normal, normal, rounding);
+        // A one-way floor has no corners at its seams, even for what is passing through it.
+        return isCovered(deepest.offset - deepest.separation / 2 * normal, normal, rounding,
+                         isOneWay(tile_.sim, tile_.collider));
     }
 
     /// Tests a little past the points, so that a tip in an inner corner still meets both faces.
@@ -106,20 +109,26 @@ public:
 
 private:
     /// Whether `matches(hull, direction)` holds for a neighbour at the point. The hull is seen
-    /// from the point, and both are in the neighbour's axes.
+    /// from the point, and both are in the neighbour's axes. A one-way neighbour counts only if it
+    /// holds the mover, or with `evenPassed`.
     template <class Matches>
-    [[nodiscard]] bool anyNeighborAt(Vec2 point, Vec2 direction, Matches matches) const {
+    [[nodiscard]] bool anyNeighborAt(Vec2 point, Vec2 direction, Matches matches,
+                                     bool evenPassed = false) const {
         const Simulation& sim = tile_.sim;
         const Point local = tile_.pointInBody(point);
         const Vec2 localDirection = tile_.directionInBody(direction);
         const auto test = [&](Slot slot, Point at, Vec2 way) {
             if (sim.state.colliders[slot].sensor) return false;
             const AnyHull hull(sim.geometry(slot), at);
-            return matches(hull, way) && holdsOrigin(hull) && mayTouch(sim, slot, mover_.collider);
+            return matches(hull, way) && holdsOrigin(hull) &&
+                   mayTouch(sim, slot, mover_.collider) &&
+                   (evenPassed || !isOneWay(sim, slot) ||
+                    holdsCollider(sim, slot, mover_.collider));
         };
         const bool fixed = sim.isStatic(tile_.body);
         if (!fixed && sim.cache.collidersOf.count(tile_.body) <= mostPiecesToScan) {
-            chargeForNeighbors(sim.cache.collidersOf.count(tile_.body));
+            chargeForNeighbors(sim.cache.collidersOf.count(tile_.body),
+                               sim.cache.oneWay.movablePieces > 0);
             return sim.cache.collidersOf.any(tile_.body, [&](Slot slot) {
                 return slot != tile_.collider && test(slot, local, localDirection);
             });
@@ -132,9 +141,11 @@ private:
         const Bounds spot{pose.position + offset - spare, pose.position + offset + spare};
         bool found = false;
         std::uint32_t met = 0;
+        bool oneWay = false;
         const Layer last = fixed ? Layer::fixed : Layer::awake;
         sim.cache.broadPhase.queryWhile(spot, Layer::fixed, last, [&](Slot slot) {
             if (slot == tile_.collider || !overlaps(spot, sim.cache.bounds[slot])) return true;
+            oneWay = oneWay || isOneWay(sim, slot);
             if (++met > mostShapesAtASeam || found) return met <= mostShapesAtASeam;
             const Slot body = sim.state.colliders[slot].body;
             if (body == tile_.body) {
@@ -148,13 +159,15 @@ private:
             }
             return true;
         });
-        chargeForNeighbors(price::seamSearch / price::neighbor + met);
+        chargeForNeighbors(price::seamSearch / price::neighbor + met,
+                           hasOneWays(sim) && (oneWay || met > mostShapesAtASeam));
         return found && met <= mostShapesAtASeam;
     }
 
-    void chargeForNeighbors(Work count) const {
+    void chargeForNeighbors(Work count, bool oneWay) const {
+        const Work holding = oneWay ? priceOfHolding(tile_.sim, mover_.body) : 0;
         chargePair(tile_.sim, {tile_.collider, mover_.collider, tile_.body, mover_.body},
-                   WorkKind::contacts, price::neighbor * count);
+                   WorkKind::contacts, price::neighbor * count + holding);
     }
 
     /// Undoes `unrotate`, although a rounded rotation is not quite of unit length.
@@ -179,10 +192,12 @@ private:
     }
 
     /// Whether a neighbour holds the point and goes on from it by more than `least`.
-    [[nodiscard]] bool isCovered(Vec2 point, Vec2 direction, float least) const {
-        return anyNeighborAt(point, direction, [&](const AnyHull& hull, Vec2 way) {
+    [[nodiscard]] bool isCovered(Vec2 point, Vec2 direction, float least,
+                                 bool evenPassed = false) const {
+        const auto goesPast = [&](const AnyHull& hull, Vec2 way) {
             return hull.reach(way) + hull.radius > least;
-        });
+        };
+        return anyNeighborAt(point, direction, goesPast, evenPassed);
     }
 
     [[nodiscard]] bool lineLeaves(Vec2 point, Vec2 direction) const {
@@ -205,16 +220,7 @@ private:
     [[nodiscard]] Manifold contactWith(Edge face) const {
         face.from -= seam_ * leftOf(face.normal);
         face.to += seam_ * leftOf(face.normal);
-        if (moverHull_.count > 1)
-            return Clip(face, moverHull_.edgeFacing(face.normal), !tile_.isA).manifold();
-
-        const Vec2 center = moverHull_.vertex(0);
-        const float place = placeOn(face, center);
-        if (place < 0 || place > placeOn(face, face.to)) return noContact();
-        Manifold manifold = touchCircle(center, moverHull_.radius, face.normal,
-                                        dot(face.normal, center - face.from), face.radius);
-        manifold.normal = tile_.outward(face.normal);
-        return manifold;
+        return contactWithFace(tile_, face, moverHull_);
     }
 
     /// A tile with no exposed face passes what is inside it upward.
@@ -273,6 +279,22 @@ SlotSet bodiesNear(Simulation& sim, std::span<const Slot> colliders) {
 
 }  // namespace
 
+Manifold contactWithFace(const PlacedCollider& side, const Edge& face, const AnyHull& mover) {
+    if (mover.count > 1) return Clip(face, mover.edgeFacing(face.normal), !side.isA).manifold();
+
+    const Vec2 center = mover.vertex(0);
+    const float place = placeOn(face, center);
+    if (place < 0 || place > placeOn(face, face.to)) return noContact();
+    Manifold manifold = touchCircle(center, mover.radius, face.normal,
+                                    dot(face.normal, center - face.from), face.radius);
+    manifold.normal = side.outward(face.normal);
+    return manifold;
+}
+
+void renewContact(Simulation& sim, Slot contact) {
+    sim.state.contacts.edit(contact).position = stalePosition;
+}
+
 void avoidSeams(const PlacedCollider& tile, const PlacedCollider& mover, const Contact& contact,
                 Manifold& manifold) {
     const Piece& piece = tile.geometry().piece;
@@ -303,8 +325,7 @@ void renewContactsAround(Simulation& sim, Slot changed, std::span<const Slot> co
         sim.meter.edits += price::visit * sim.cache.contactsOf.count(body);
         sim.cache.contactsOf.forEach(body, [&](Slot slot) {
             const Contact& contact = sim.state.contacts[slot];
-            if (!contact.isSensor() && adjoins(contact.other(body)))
-                sim.state.contacts.edit(slot).position = stalePosition;
+            if (!contact.isSensor() && adjoins(contact.other(body))) renewContact(sim, slot);
         });
     };
     if (!sim.isStatic(changed)) {

@@ -15,6 +15,11 @@ inline bool mayHaveSeams(const Simulation& sim, Slot body) {
 void avoidSeams(const PlacedCollider& tile, const PlacedCollider& mover, const Contact& contact,
                 Manifold& manifold);
 
+/// The contact of a mover with one face of `side`, however deep that is.
+Manifold contactWithFace(const PlacedCollider& side, const Edge& face, const AnyHull& mover);
+
+/// Has a contact's manifold and seams found again in the next update.
+void renewContact(Simulation& sim, Slot contact);
 /// Has the contacts around some of a body's colliders found again, because they come or go.
 void renewContactsAround(Simulation& sim, Slot changed, std::span<const Slot> colliders);
 

@@ -46,7 +46,10 @@ struct Dice {
             // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): bad on purpose.
             value = static_cast<T>(mistake() ? 200 : below(namesOf(T{}).size()));
         } else if constexpr (std::is_same_v<T, bool>) {
-            value = percent(name == "sensor" ? 10 : name == "enabled" ? 75 : 50);
+            value = percent(name == "sensor"    ? 10
+                            : name == "one_way" ? 20
+                            : name == "enabled" ? 75
+                                                : 50);
         } else if constexpr (std::is_floating_point_v<T>) {
             value = static_cast<T>(number(range));
         } else if (name == "max_work_per_player") {

@@ -118,6 +118,14 @@ struct ApplyTorque {
     }
 };
 
+/// Lets a body fall through the one-way shapes that it rests on.
+struct DropThrough {
+    static constexpr std::string_view op = "drop_through";
+    static constexpr OperationTraits traits{OperationKind::push, Creates::nothing};
+    Ref body{};
+    static constexpr auto fields() { return fieldList(field(0, "body", &DropThrough::body)); }
+};
+
 /// Pushes each shape within `radius` by the width that it shows to the centre. The push fades to
 /// nothing over a further `falloff`, and a negative one pulls.
 struct Explode {
@@ -440,7 +448,8 @@ using Operation =
                  ApplyAngularImpulse, ApplyForce, ApplyTorque, Explode, JointDef, DestroyJoint,
                  SetJoint, PartDef, DestroyPart, PressSwitch, LinkDef, DestroyLink, SetWorld, Join,
                  Leave, SetControl, BindControl, PostGameMessage, SetValue, PlaceBlueprint,
-                 TransferAssembly, DestroyAssembly, RaiseSignal, SetInput, SetTiles, MoveCharacter>;
+                 TransferAssembly, DestroyAssembly, RaiseSignal, SetInput, SetTiles, MoveCharacter,
+                 DropThrough>;
 
 /// An operation's traits must be there, and must agree with its members.
 template <class Op>

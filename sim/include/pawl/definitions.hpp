@@ -178,6 +178,9 @@ struct ShapeDef {
     /// Either makes it a sensor that acts on what is in it. Not for a segment or chain.
     Optional<FluidDef> fluid{};
     Optional<ForceAreaDef> forceArea{};
+    /// Solid only from its body's +y side. It makes a chain two-sided, and does nothing to a
+    /// sensor.
+    bool oneWay = false;
 
     bool operator==(const ShapeDef&) const = default;
     static constexpr auto fields() {
@@ -197,7 +200,8 @@ struct ShapeDef {
             field(15, "mask", &S::mask), field(16, "group", &S::group),
             field(17, "two_sided", &S::twoSided),
             field(18, "rolling_resistance", &S::rollingResistance, ranges::coefficient),
-            field(19, "fluid", &S::fluid), field(20, "force_area", &S::forceArea));
+            field(19, "fluid", &S::fluid), field(20, "force_area", &S::forceArea),
+            field(21, "one_way", &S::oneWay));
     }
 };
 

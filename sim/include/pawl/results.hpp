@@ -244,6 +244,8 @@ struct QueryFilter {
     std::uint32_t mask = 0xFFFFFFFF;
     bool sensors = false;
     Id ignoreBody{};
+    /// Whether one-way shapes count.
+    bool oneWay = true;
 };
 
 /// A place in a tile map, counted from its lower left.

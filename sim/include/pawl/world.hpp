@@ -8,6 +8,7 @@
 
 #include "pawl/image.hpp"
 #include "pawl/results.hpp"
+#include "pawl/slide.hpp"
 
 namespace pawl {
 
@@ -205,6 +206,10 @@ public:
     [[nodiscard]] std::vector<ShapeRef> overlapShape(const ShapeDef& shape, Point position,
                                                      double angle, QueryFilter filter = {}) const;
     [[nodiscard]] std::vector<ShapeRef> overlapPoint(Point point, QueryFilter filter = {}) const;
+    /// Where a shape that is no chain gets to, if it slides along what it meets.
+    [[nodiscard]] Slide slideShape(const ShapeDef& shape, Point from, double angle,
+                                   Vec2 translation, QueryFilter filter = {},
+                                   const SlideOptions& options = {}) const;
 
 private:
     std::unique_ptr<Simulation> sim_;

@@ -154,6 +154,7 @@ Operations deedsOnRig() {
             ApplyAngularImpulse{"a", 1},
             ApplyForce{"a", {1, 0}},
             ApplyTorque{"a", 1},
+            DropThrough{"a"},
             hinge("", "a", "own"),
             hinge("", "own", "a"),
             hinge("", {}, "a"),

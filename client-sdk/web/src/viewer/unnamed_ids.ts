@@ -18,6 +18,7 @@ export function unnamedIds(operation: Exclude<Operation, { id: unknown }>): numb
     case "apply_angular_impulse":
     case "apply_force":
     case "apply_torque":
+    case "drop_through":
     case "explode":
     case "destroy_joint":
     case "set_joint":

@@ -121,6 +121,7 @@ export const ShapeDef: Type = { kind: "table", fields: [
   ["rollingResistance", "float"],
   ["fluid", FluidDef, null],
   ["forceArea", ForceAreaDef, null],
+  ["oneWay", "bool"],
 ] };
 
 export const BodyType: Type = { kind: "enum", names: [
@@ -471,6 +472,10 @@ export const MoveCharacter: Type = { kind: "table", fields: [
   ["drop", "bool"],
 ] };
 
+export const DropThrough: Type = { kind: "table", fields: [
+  ["body", "ref"],
+] };
+
 export const Operation: Type = { kind: "union", key: "op", members: [
   ["create_body", BodyDef],
   ["destroy_body", DestroyBody],
@@ -504,6 +509,7 @@ export const Operation: Type = { kind: "union", key: "op", members: [
   ["set_input", SetInput],
   ["set_tiles", SetTiles],
   ["move_character", MoveCharacter],
+  ["drop_through", DropThrough],
 ] };
 
 export const Command: Type = { kind: "table", fields: [

@@ -180,6 +180,8 @@ export interface ShapeDef {
   /** Either makes it a sensor that acts on what is in it. Not for a segment or chain. */
   fluid?: FluidDef;
   forceArea?: ForceAreaDef;
+  /** Solid only from its body's +y side. */
+  oneWay: boolean;
 }
 
 export type BodyType =
@@ -632,6 +634,11 @@ export interface MoveCharacter {
   drop: boolean;
 }
 
+/** Lets a body fall through the one-way shapes that it rests on. */
+export interface DropThrough {
+  body: Ref;
+}
+
 /** A table round the union, since not every language has vectors of unions. */
 export type Operation =
   | ({ op: "create_body" } & BodyDef)
@@ -665,7 +672,8 @@ export type Operation =
   | ({ op: "signal" } & Signal)
   | ({ op: "set_input" } & SetInput)
   | ({ op: "set_tiles" } & SetTiles)
-  | ({ op: "move_character" } & MoveCharacter);
+  | ({ op: "move_character" } & MoveCharacter)
+  | ({ op: "drop_through" } & DropThrough);
 
 /** Operations that apply whole or not at all. */
 export interface Command {
