@@ -15,8 +15,16 @@ cmake_dependent_option(PAWL_CLIENT_TLS "Give that client TLS, through OpenSSL" $
                        PAWL_BUILD_CLIENT OFF)
 cmake_dependent_option(PAWL_BUILD_SERVER "Build the server's library" ${native}
                        "UNIX;NOT EMSCRIPTEN" OFF)
+# Another project that includes Pawl need not have pugixml.
+find_path(PAWL_PUGIXML_INCLUDE pugixml.hpp)
+if(PROJECT_IS_TOP_LEVEL OR PAWL_PUGIXML_INCLUDE)
+  set(tiled ON)
+else()
+  set(tiled OFF)
+endif()
+cmake_dependent_option(PAWL_BUILD_TILED "Build the reader of Tiled maps" ${tiled} PAWL_BUILD_SERVER OFF)
 cmake_dependent_option(PAWL_BUILD_CLI "Build the pawl program" ON
-                       "PAWL_BUILD_SERVER;PAWL_BUILD_CLIENT" OFF)
+                       "PAWL_BUILD_SERVER;PAWL_BUILD_CLIENT;PAWL_BUILD_TILED" OFF)
 cmake_dependent_option(PAWL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} PAWL_BUILD_CLI OFF)
 option(PAWL_INSTALL "Add Pawl to what `cmake --install` installs" ${PROJECT_IS_TOP_LEVEL})
 option(PAWL_UNITY_BUILD "Compile each target as one file: quicker from cold, slower after an edit" ON)

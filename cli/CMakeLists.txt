@@ -8,7 +8,7 @@ target_include_directories(pawl_cli PUBLIC .)
 # The same Asio as the libraries have, since two versions in one program crash it.
 target_include_directories(pawl_cli SYSTEM PRIVATE ${PAWL_ASIO_INCLUDE} ${PAWL_JSON_INCLUDE}
                            ${PAWL_PEGTL_INCLUDE} ${PAWL_UTF8_INCLUDE})
-target_link_libraries(pawl_cli PUBLIC pawl::client pawl::replay pawl::server
+target_link_libraries(pawl_cli PUBLIC pawl::client pawl::replay pawl::server pawl::tiled
                       PRIVATE pawl::workers PkgConfig::httplib Threads::Threads)
 
 file(GLOB subcommands CONFIGURE_DEPENDS *.cpp)

@@ -17,6 +17,7 @@ constexpr Tick mostRollbackTicks = 64;
 
 struct BenchOptions {
     std::string scene;
+    Optional<double> pixelsPerMetre;
     Tick ticks = 0;
     Tick rollback = 0;
     bool json = false;
@@ -84,7 +85,7 @@ void timeRollbacks(const Scene& scene, Execution execution, const BenchOptions& 
 }
 
 Exit bench(BenchOptions& options) {
-    const Scene scene = loadScene(options.scene);
+    const Scene scene = loadScene(options.scene, options.pixelsPerMetre);
     const Execution execution = options.execution.start();
     World world = makeWorld(scene, execution);
     ScriptPlayer script(scene);
@@ -136,7 +137,9 @@ Exit bench(BenchOptions& options) {
 void addBench(Subcommand& pawl) {
     const auto options = std::make_shared<BenchOptions>();
     Subcommand command = pawl.subcommand("bench", "Time a scene's step, hash, save and restore");
-    command.option("SCENE", options->scene, "A JSON scene").required();
+    command.option("SCENE", options->scene, "A JSON scene, a Tiled map or a R.U.B.E. export")
+        .required();
+    addScaleOption(command, options->pixelsPerMetre);
     command.option("--ticks", options->ticks, "Timed steps, after one that is not", 1).required();
     command.option("--rollback", options->rollback,
                    "Also time rolling back and replaying this many ticks", 1, mostRollbackTicks);

@@ -10,6 +10,7 @@ namespace {
 struct ConvertOptions {
     std::string input;
     std::string output;
+    Optional<double> pixelsPerMetre;
     bool json = false;
 };
 
@@ -18,7 +19,7 @@ Exit convert(const ConvertOptions& options) {
         std::filesystem::equivalent(options.input, options.output, missing)) {
         throw Error(ErrorCode::invalid, options.output + ": this is the input; name another file");
     }
-    const protocol::Scene scene = loadScene(options.input);
+    const protocol::Scene scene = loadScene(options.input, options.pixelsPerMetre);
     // A scene that no world accepts fails here, before anything is written.
     const Counts counts = protocol::makeWorld(scene).counts();
     std::string text = protocol::sceneJson(scene);
@@ -46,11 +47,13 @@ Exit convert(const ConvertOptions& options) {
 
 void addConvert(Subcommand& pawl) {
     const auto options = std::make_shared<ConvertOptions>();
-    Subcommand command = pawl.subcommand("convert", "Write a R.U.B.E. export as a Pawl scene");
-    command.option("EXPORT", options->input, "The editor's JSON export, or a Pawl scene to tidy")
+    Subcommand command =
+        pawl.subcommand("convert", "Write a Tiled map or a R.U.B.E. export as a Pawl scene");
+    command.option("EXPORT", options->input, "The map or export, or a Pawl scene to tidy")
         .required();
     command.option("SCENE,-o,--output", options->output, "Where to write it [standard output]")
         .valueName("FILE");
+    addScaleOption(command, options->pixelsPerMetre);
     command.jsonFlag(options->json);
     command.footer("Example:\n  pawl convert level.json scene.json");
     command.action([options] { return convert(*options); });

@@ -1,5 +1,6 @@
 #include <charconv>
 
+#include "input/scenes.hpp"
 #include "load/generator.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/storage.hpp"
@@ -16,6 +17,7 @@ constexpr std::size_t maxInputBytes = 4 << 20;
 struct LoadOptions {
     std::string address;
     std::string scene;
+    Optional<double> pixelsPerMetre;
     std::optional<std::uint16_t> httpPort;
     std::string input;
     LoadSpec spec;
@@ -87,7 +89,7 @@ Exit load(const LoadOptions& options) {
     // Only an admin may touch what the scene made.
     spec.role = options.input.empty() ? Role::player : Role::admin;
     if (!options.scene.empty()) {
-        spec.scene = protocol::asText(protocol::readFile(options.scene, maxSceneBytes));
+        spec.scene = loadUpload(options.scene, maxSceneBytes, options.pixelsPerMetre);
     }
     const LoadReport report = generateLoad(target, spec);
     printLine(options.json ? report.json() : report.text(), true);
@@ -104,6 +106,7 @@ void addLoad(Subcommand& pawl) {
         .valueName("HOST:PORT")
         .required();
     command.option("scene", options->scene, "A scene or a snapshot for each room [an empty world]");
+    addScaleOption(command, options->pixelsPerMetre);
     command.option("--http-port", options->httpPort, "The server's admin API [the port + 1]", 1);
     command.option("--rooms", options->spec.rooms, "Rooms to make, and to remove afterwards", 1,
                    10'000);

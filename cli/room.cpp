@@ -4,6 +4,7 @@
 #include "admin/responses.hpp"
 #include "input/game_settings.hpp"
 #include "input/rules.hpp"
+#include "input/scenes.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/storage.hpp"
@@ -44,6 +45,7 @@ struct Verb {
     std::string closedId{};
     /// What follows `suffix` in the path.
     std::string item{};
+    Optional<double> pixelsPerMetre{};
 
     void addParameter(Subcommand& command, const std::string& flag, const std::string& name,
                       const std::string& valueName, const std::string& help) {
@@ -80,8 +82,11 @@ struct Verb {
         }
         if (purge) made.query.emplace("purge", "true");
         if (!upload.empty()) {
-            made.body = protocol::asText(
-                protocol::readFile(upload == "-" ? "/dev/stdin" : upload, maxUploadBytes));
+            const std::string path = upload == "-" ? "/dev/stdin" : upload;
+            made.body =
+                suffix.empty()
+                    ? loadUpload(path, maxUploadBytes, pixelsPerMetre)
+                    : std::string(protocol::asText(protocol::readFile(path, maxUploadBytes)));
         }
         if (suffix == "/rules") {
             protocol::RulesFile file = loadRules(rules);
@@ -126,6 +131,7 @@ void addVerb(Subcommand& room, const std::string& name, const std::string& summa
 void addCreateOptions(Subcommand& command, Verb& verb) {
     command.option("file", verb.upload,
                    "A scene, a snapshot or a journal in one file [an empty world]");
+    addScaleOption(command, verb.pixelsPerMetre);
     command.option("--game", verb.game, "The game's own settings, as JSON").valueName("FILE");
     command.option("--rules", verb.rules, "Its Lua rules [the server's]").valueName("FILE");
     verb.addParameter(command, "--pacing", "pacing", "NAME", "real_time, lockstep or stepped");

@@ -16,6 +16,7 @@ using namespace protocol;
 
 struct RunOptions {
     std::string scene;
+    Optional<double> pixelsPerMetre;
     Tick ticks = 0;
     std::string rules;
     std::string game;
@@ -75,7 +76,7 @@ private:
 
 Exit run(RunOptions& options) {
     const Execution execution = options.execution.start();
-    const Scene scene = loadScene(options.scene);
+    const Scene scene = loadScene(options.scene, options.pixelsPerMetre);
     World world = makeWorld(scene, execution);
     Stepper stepper(options, scene, world);
     ScriptPlayer script(scene);
@@ -103,7 +104,9 @@ void addRun(Subcommand& pawl) {
     const auto options = std::make_shared<RunOptions>();
     Subcommand command =
         pawl.subcommand("run", "Step a scene as fast as possible, with no network");
-    command.option("SCENE", options->scene, "A JSON scene, or a R.U.B.E. export").required();
+    command.option("SCENE", options->scene, "A JSON scene, a Tiled map or a R.U.B.E. export")
+        .required();
+    addScaleOption(command, options->pixelsPerMetre);
     command.option("--ticks", options->ticks, "How many steps to take").required();
     options->printer.addTo(command);
     command.option("--rules", options->rules, "Run the rules in this Lua file").valueName("FILE");

@@ -10,6 +10,7 @@
 #include "options/secret_file.hpp"
 #include "options/serve_options.hpp"
 #include "options/settings.hpp"
+#include "pawl/tiled/scene.hpp"
 #include "process/stop_signals.hpp"
 #include "process/temporary_folder.hpp"
 #include "subcommands.hpp"
@@ -69,8 +70,10 @@ server::ServerOptions resolve(const ServeOptions& given) {
     options.adminToken = given.adminToken.read();
     options.httpPort = given.chosenHttpPort();
     options.agonesPort = agonesPort();
+    options.readScene = tiled::readUpload;
     if (!given.noMain) {
-        options.mainScene = given.scene.empty() ? protocol::Scene() : loadScene(given.scene);
+        options.mainScene =
+            given.scene.empty() ? protocol::Scene() : loadScene(given.scene, given.pixelsPerMetre);
         if (!given.game.empty()) options.mainGameSettings = loadGameSettings(given.game);
     }
     if (!given.rules.empty()) options.rulesFile = loadRules(given.rules);

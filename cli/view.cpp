@@ -2,6 +2,7 @@
 #include <csignal>
 #include <thread>
 
+#include "input/scenes.hpp"
 #include "output/progress.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/viewer/routes.hpp"
@@ -14,6 +15,7 @@ struct ViewOptions {
     std::string path;
     std::uint16_t port = 0;
     std::optional<Tick> ticks;
+    Optional<double> pixelsPerMetre;
     bool json = false;
 };
 
@@ -39,7 +41,8 @@ Exit view(const ViewOptions& options) {
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     const server::HttpServer http(
         {"127.0.0.1", options.port},
-        viewer::openRoutes(options.path, {options.ticks, printNotice, showProgress}));
+        viewer::openRoutes(options.path,
+                           {options.ticks, printNotice, showProgress, options.pixelsPerMetre}));
     // Until now a signal ended the program at once, even while a long recording was opening.
     for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, noteStop));
     announce(options, http.port());
@@ -58,6 +61,7 @@ void addView(Subcommand& pawl) {
     command.option("--ticks", options->ticks,
                    "How far to run a scene or snapshot [30 s], or a bundle past its end [5 s]", 0,
                    10'000'000);
+    addScaleOption(command, options->pixelsPerMetre);
     command.jsonFlag(options->json);
     command.footer("Examples:\n  pawl view data/main\n  pawl view examples/scenes/clockwork.json");
     command.action([options] { return view(*options); });

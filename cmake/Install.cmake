@@ -60,6 +60,9 @@ if(TARGET pawl_workers)
 endif()
 pawl_install_part(protocol "Messages, scenes, snapshots and journals"
                   TARGETS files protocol BASE sim LIBRARIES zstd)
+if(TARGET pawl_tiled)
+  pawl_install_part(tiled "Reads Tiled maps as scenes" TARGETS tiled BASE protocol LIBRARIES pugixml z)
+endif()
 pawl_install_part(rules "Shared rules, in C++ or Lua" TARGETS rules BASE protocol LIBRARIES lua5.4-c++)
 if(TARGET pawl_replay)
   pawl_install_part(replay "Seeks, verifies, compares and copies recordings"

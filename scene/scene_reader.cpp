@@ -2,6 +2,7 @@
 #include <map>
 
 #include "binder.hpp"
+#include "importing/formats.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/text.hpp"
 #include "rube/rube.hpp"
@@ -146,10 +147,25 @@ std::string suggestName(const Scene& scene, const Described& failed) {
     failAt(scene.source, scene.setupLines[error.operation()], error.code(), cause);
 }
 
+[[noreturn]] void refuseTiledFile(std::string_view source) {
+    failAt(source, 1, ErrorCode::invalid,
+           "this looks like a Tiled map, and this program reads scenes without pawl::tiled; "
+           "`pawl convert` makes a Pawl scene of it");
+}
+
 }  // namespace
 
 Scene readScene(std::string_view text, std::string_view source) {
-    const Document document = parseDocument(text, source);
+    if (isXml(text)) {
+        refuseTiledFile(source);
+    }
+    return readScene(parseDocument(text, source));
+}
+
+Scene readScene(const Document& document) {
+    if (isTiledFile(document)) {
+        refuseTiledFile(document.source);
+    }
     return rube::recognizes(document) ? rube::readExport(document) : SceneReader(document).read();
 }
 

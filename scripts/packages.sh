@@ -7,7 +7,7 @@ build_packages=(
   libasio-dev libssl-dev libflatbuffers-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
   libxxhash-dev libzstd-dev libcpp-httplib-dev libcpp-jwt-dev libwslay-dev pkg-config
   prometheus-cpp-dev libutfcpp-dev tao-pegtl-dev
-  libhttp-parser-dev liburiparser-dev libbrotli-dev zlib1g-dev liblua5.4-dev
+  libhttp-parser-dev liburiparser-dev libbrotli-dev zlib1g-dev liblua5.4-dev libpugixml-dev
 )
 packaging_packages=(dpkg-dev file)
 test_packages=(

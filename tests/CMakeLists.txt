@@ -43,6 +43,8 @@ target_link_libraries(pawl_schema_check PUBLIC pawl::protocol pawl::test_paths
 pawl_add_test(protocol_tests unit/protocol pawl::files pawl::schema_check)
 target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol)
 add_dependencies(protocol_tests pawl)
+pawl_add_test(tiled_tests unit/tiled pawl::tiled pawl::test_paths ${PAWL_Z_LIBRARY} ${PAWL_ZSTD_LIBRARY})
+target_include_directories(tiled_tests SYSTEM PRIVATE ${PAWL_JWT_INCLUDE})
 pawl_add_test(rules_tests unit/rules pawl::rules pawl::files pawl::test_paths)
 target_include_directories(rules_tests PRIVATE ${PROJECT_SOURCE_DIR}/rules)
 target_include_directories(rules_tests SYSTEM PRIVATE ${PAWL_LUA_INCLUDE})
@@ -89,7 +91,7 @@ add_subdirectory(determinism)
 add_subdirectory(fuzz)
 
 foreach(topic settings running moving agones http_port machines upgrading
-        rules access certificates matches other_languages isolation crowded_rooms backend)
+        rules access certificates matches other_languages isolation crowded_rooms backend maps)
   add_test(NAME Operations.${topic} COMMAND ${PAWL_PYTHON} -B -m unittest ${topic}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/operations)
   set_tests_properties(Operations.${topic} PROPERTIES ENVIRONMENT PAWL_PROGRAM=$<TARGET_FILE:pawl>)

@@ -134,6 +134,14 @@ Option Subcommand::option(const std::string& name, double& target, const std::st
         addOption(app_, name, help, take)->type_name("X")->default_str(protocol::toJson(target)));
 }
 
+Option Subcommand::option(const std::string& name, std::optional<double>& target,
+                          const std::string& help, double min, double max) {
+    const auto take = [=, &target](const std::string& text) {
+        target = parseNumber(name, text, min, max);
+    };
+    return Option(addOption(app_, name, help, take)->type_name("X"));
+}
+
 Option Subcommand::whole(const std::string& name, const std::string& help, std::uint64_t min,
                          std::uint64_t max, const std::string& shownDefault, const Setter& set) {
     const auto take = [=](const std::string& text) { set(parseNumber(name, text, min, max)); };

@@ -77,6 +77,8 @@ public:
                   const std::string& help);
     Option option(const std::string& name, double& target, const std::string& help, double min,
                   double max);
+    Option option(const std::string& name, std::optional<double>& target, const std::string& help,
+                  double min, double max);
 
     template <class T>
         requires std::is_unsigned_v<T>

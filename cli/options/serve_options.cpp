@@ -1,5 +1,6 @@
 #include "options/serve_options.hpp"
 
+#include "input/scenes.hpp"
 #include "options/secret_file.hpp"
 
 namespace pawl::cli {
@@ -93,6 +94,7 @@ void addOperatingOptions(Subcommand& command, ServeOptions& given) {
 void ServeOptions::declare(Subcommand& command) {
     command.option("--config", config, "Settings, one `name = value` a line").valueName("FILE");
     command.option("--scene", scene, "The world of room \"main\" [an empty one]").valueName("FILE");
+    addScaleOption(command, pixelsPerMetre);
     command.option("--game", game, "The game's own settings for room \"main\", as JSON")
         .valueName("FILE");
     command

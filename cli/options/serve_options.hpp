@@ -10,6 +10,7 @@ struct ServeOptions {
     server::ServerOptions server{.dataFolder = ""};
     std::string config;
     std::string scene;
+    Optional<double> pixelsPerMetre;
     std::string rules;
     std::string game;
     std::optional<std::uint16_t> httpPort;

@@ -12,7 +12,6 @@
 namespace pawl::protocol::rube {
 namespace {
 
-constexpr std::size_t maxKindsOfWarning = 50;
 constexpr std::size_t maxKeys = 1000;
 
 std::optional<float> fromHex(std::string_view digits) {
@@ -29,32 +28,6 @@ std::string describe(Range range) {
 }
 
 }  // namespace
-
-void Warnings::add(std::string_view text, std::uint32_t line, std::string_view place) {
-    const auto same = std::find_if(entries_.begin(), entries_.end(),
-                                   [text](const Entry& entry) { return entry.text == text; });
-    if (same != entries_.end()) {
-        ++same->count;
-    } else if (entries_.size() < maxKindsOfWarning) {
-        entries_.push_back({std::string(text), line, std::string(place)});
-    } else {
-        overflowed_ = true;
-    }
-}
-
-std::vector<std::string> Warnings::lines(std::string_view source) const {
-    std::vector<std::string> all;
-    for (const Entry& entry : entries_) {
-        std::string& line = all.emplace_back(source);
-        line += ":" + std::to_string(entry.line) + ": warning: ";
-        line += entry.place.empty() ? entry.text : entry.place + ": " + entry.text;
-        line += entry.count > 1 ? " (" + std::to_string(entry.count) + " in all)" : "";
-    }
-    if (overflowed_) {
-        all.push_back(std::string(source) + ": warning: more is left out than is listed here");
-    }
-    return all;
-}
 
 Item::Item(const Document& document, const Node& node, std::string place, Warnings& warnings)
     : document_(&document), node_(&node), place_(std::move(place)), warnings_(&warnings) {
@@ -153,7 +126,7 @@ float Item::clamped(std::string_view key, Range range, float absent) {
         return value;
     }
     warnings_->add(quote(key) + " is brought into Pawl's range, " + describe(range),
-                   node == nullptr ? line() : node->line, place_);
+                   document_->source, node == nullptr ? line() : node->line, place_);
     return static_cast<float>(std::clamp<double>(value, range.min, range.max));
 }
 
@@ -269,7 +242,7 @@ void Item::ignore(std::initializer_list<std::string_view> keys) {
 void Item::leaveOut(std::string_view key, std::string_view warning) {
     if (const Node* list = find(key)) {
         for (const Node& each : *list) {
-            warnings_->add(warning, each.line, place_);
+            warnings_->add(warning, document_->source, each.line, place_);
         }
     }
 }
@@ -281,13 +254,13 @@ void Item::finish() {
             std::find(understood_.begin(), understood_.end(), key) == understood_.end()) {
             std::string text = "unknown field " + quote(key) + " is left out";
             text += warnings_->isFull() ? "" : didYouMean(key, understood_);
-            warnings_->add(text, member.line, place_);
+            warnings_->add(text, document_->source, member.line, place_);
         }
     }
 }
 
 void Item::warn(std::string_view text) const {
-    warnings_->add(text, line(), place_);
+    warnings_->add(text, document_->source, line(), place_);
 }
 
 std::string Item::within(std::string_view part) const {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "importing/warnings.hpp"
 #include "json/document.hpp"
 #include "pawl/fields.hpp"
 
@@ -12,24 +13,6 @@ namespace pawl::protocol::rube {
 
 inline constexpr std::string_view customPropertiesWarning =
     "custom properties are left out, except on bodies and joints";
-
-/// Keeps each kind of warning once, with where it first came up and how often.
-class Warnings {
-public:
-    void add(std::string_view text, std::uint32_t line, std::string_view place);
-    [[nodiscard]] bool isFull() const { return overflowed_; }
-    [[nodiscard]] std::vector<std::string> lines(std::string_view source) const;
-
-private:
-    struct Entry {
-        std::string text;
-        std::uint32_t line = 0;
-        std::string place;
-        std::size_t count = 1;
-    };
-    std::vector<Entry> entries_;
-    bool overflowed_ = false;
-};
 
 class Item {
 public:

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "importing/names.hpp"
 #include "pawl/protocol/json_writer.hpp"
 #include "rube/entities.hpp"
-#include "rube/names.hpp"
 
 namespace pawl::protocol::rube {
 namespace {

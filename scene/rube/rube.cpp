@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "importing/names.hpp"
 #include "pawl/protocol/text.hpp"
 #include "rube/entities.hpp"
-#include "rube/names.hpp"
 
 namespace pawl::protocol::rube {
 namespace {

@@ -72,7 +72,7 @@ HttpResponse AdminApi::handle(const HttpRequest& request) const {
         if (request.path == "/closed" || request.path.starts_with("/closed/")) {
             return routeClosed(request, rooms_.folder().closedPath());
         }
-        return routeRooms(request, rooms_, options_.roomSettings);
+        return routeRooms(request, rooms_, options_);
     } catch (const Error& error) {
         return errorResponse(statusOf(error.code()), nameOf(error.code()), error.what());
     } catch (const std::exception& error) {

@@ -32,7 +32,7 @@ private:
 };
 
 /// Serves /rooms and what is under it, for a request that is allowed. Throws Error.
-HttpResponse routeRooms(const HttpRequest& request, Rooms& rooms, const RoomSettings& defaults);
+HttpResponse routeRooms(const HttpRequest& request, Rooms& rooms, const ServerOptions& options);
 /// In Prometheus's text format.
 std::string renderMetrics(const ServerOptions& options, const Rooms& rooms, const Gate& gate,
                           const Watchdog& watchdog);

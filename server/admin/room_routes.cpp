@@ -8,6 +8,7 @@
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/json_text.hpp"
 #include "pawl/protocol/snapshot.hpp"
+#include "pawl/protocol/xml.hpp"
 
 namespace pawl::server {
 namespace {
@@ -85,12 +86,12 @@ public:
     RoomCall(const HttpRequest& request, Rooms& rooms, std::string name)
         : Query(request), request_(request), rooms_(rooms), name_(std::move(name)) {}
 
-    [[nodiscard]] HttpResponse create(const RoomSettings& defaults) const {
+    [[nodiscard]] HttpResponse create(const ServerOptions& options) const {
         const std::string body = request_.readBody(maxSceneBytes);
         checkRoomName(name_);
         const protocol::ByteView bytes(reinterpret_cast<const std::uint8_t*>(body.data()),
                                        body.size());
-        const RoomSettings settings = settingsFromQuery(defaults);
+        const RoomSettings settings = settingsFromQuery(options.roomSettings);
         if (protocol::identifyFile(bytes) == protocol::FileType::journal) {
             RoomStart start = importRoom({bytes.begin(), bytes.end()});
             start.settings = settingsFromQuery(start.settings);
@@ -100,7 +101,7 @@ public:
             return summaryOf(
                 rooms_.create(name_, {World(protocol::decodeSnapshot(bytes)), settings}), 201);
         }
-        return createFromJson(body.empty() ? "{}" : std::string_view(body), settings);
+        return createFromScene(body.empty() ? "{}" : std::string_view(body), settings, options);
     }
 
     [[nodiscard]] HttpResponse inspect() const {
@@ -237,6 +238,7 @@ public:
     }
 
 private:
+    static constexpr const char* scaleParameter = "pixels_per_metre";
     using Replies = std::vector<std::future<wire::Reply>>;
 
     static bool runsByClock(const RoomInfo& info) {
@@ -253,16 +255,24 @@ private:
     }
 
     /// The body is a scene, or an envelope that may hold one.
-    [[nodiscard]] HttpResponse createFromJson(std::string_view body,
-                                              const RoomSettings& settings) const {
+    [[nodiscard]] HttpResponse createFromScene(std::string_view body, const RoomSettings& settings,
+                                               const ServerOptions& options) const {
         constexpr std::array<std::string_view, 3> keys{"scene", "game", "rules"};
-        std::map<std::string, std::string> envelope = protocol::readEnvelope(body, "scene", keys);
+        std::map<std::string, std::string> envelope;
+        if (!protocol::isXml(body)) envelope = protocol::readEnvelope(body, "scene", keys);
         if (!envelope.empty()) body = envelope.try_emplace("scene", "{}").first->second;
-        const protocol::Scene scene = protocol::readScene(body, "scene");
+        const protocol::Scene scene = options.readScene ? options.readScene(body, pixelsPerMetre())
+                                                        : protocol::readScene(body, "scene");
         RoomStart start{makeSceneWorld(scene), settings, scene.script};
         start.match = newMatch(envelope["game"]);
         if (envelope.contains("rules")) start.rules = rulesFromJson(envelope["rules"]);
         return summaryOf(rooms_.create(name_, std::move(start)), 201, scene.warnings);
+    }
+
+    [[nodiscard]] Optional<double> pixelsPerMetre() const {
+        const Optional<std::string> text = parameter(scaleParameter);
+        if (!text) return std::nullopt;
+        return protocol::readJson<double>(*text, scaleParameter);
     }
 
     [[nodiscard]] HttpResponse summary() const { return summaryOf(rooms_.info(name_)); }
@@ -277,6 +287,7 @@ private:
         JsonWriter json;
         json.beginObject();
         for (const auto& [name, value] : request_.query) {
+            if (name == scaleParameter) continue;
             const bool literal = isWholeNumber(value) || value == "true" || value == "false";
             literal ? json.key(name).raw(value) : json.member(name, value);
         }
@@ -344,7 +355,7 @@ HttpResponse listRooms(const Rooms& rooms) {
 
 }  // namespace
 
-HttpResponse routeRooms(const HttpRequest& request, Rooms& rooms, const RoomSettings& defaults) {
+HttpResponse routeRooms(const HttpRequest& request, Rooms& rooms, const ServerOptions& options) {
     constexpr std::string_view prefix = "/rooms/";
     if (request.method == "GET" && request.path == "/rooms") return listRooms(rooms);
     if (request.path.starts_with(prefix)) {
@@ -352,7 +363,7 @@ HttpResponse routeRooms(const HttpRequest& request, Rooms& rooms, const RoomSett
         const std::size_t slash = std::min(rest.find('/'), rest.size());
         const RoomCall call(request, rooms, rest.substr(0, slash));
         const std::string route = request.method + rest.substr(slash);
-        if (route == "PUT") return call.create(defaults);
+        if (route == "PUT") return call.create(options);
         if (route == "GET") return call.inspect();
         if (route == "DELETE") return call.close();
         if (route == "POST/pause") return call.setPaused(true);

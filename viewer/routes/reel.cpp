@@ -8,6 +8,7 @@
 #include "memory_journal.hpp"
 #include "pawl/protocol/script.hpp"
 #include "pawl/replay/bundle.hpp"
+#include "pawl/tiled/scene.hpp"
 
 namespace pawl::viewer {
 
@@ -43,7 +44,8 @@ Reel makeReel(const std::string& path, std::string_view kind,
 }
 
 Reel openScene(const std::string& path, const OpenOptions& options) {
-    const Scene scene = readScene(asText(readFile(path, maxJsonBytes)), path);
+    const Scene scene = tiled::readScene(asText(readFile(path, maxJsonBytes)), path,
+                                         {options.pixelsPerMetre, tiled::readFromDisk});
     std::ranges::for_each(scene.warnings, options.notify);
     World world = makeWorld(scene);
     MemoryJournal journal(world, path);

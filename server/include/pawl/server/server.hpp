@@ -95,6 +95,11 @@ struct ServerOptions {
 
     /// A JSON object for Rules::start, if "main" is created.
     std::string mainGameSettings{};
+
+    /// [protocol::readScene] Reads a scene that is sent to the admin API, from any thread.
+    /// tiled::readUpload takes Tiled maps too.
+    std::function<protocol::Scene(std::string_view text, Optional<double> pixelsPerMetre)>
+        readScene{};
 };
 
 /// Any thread may call these except a room's own, so Rules must not. They throw Error, with

@@ -18,6 +18,8 @@ struct OpenOptions {
     std::function<OnTick(Tick first, Tick last)> trackProgress = [](Tick, Tick) {
         return OnTick([](Tick) {});
     };
+    /// For a Tiled map.
+    Optional<double> pixelsPerMetre{};
 };
 
 /// Opens a journal, bundle, snapshot or scene. Any thread may call the handler. Throws Error.

@@ -1,4 +1,4 @@
-#include "rube/names.hpp"
+#include "importing/names.hpp"
 
 #include <map>
 #include <set>
@@ -6,7 +6,7 @@
 #include "pawl/fields.hpp"
 #include "pawl/protocol/text.hpp"
 
-namespace pawl::protocol::rube {
+namespace pawl::protocol {
 
 std::string fitted(std::string_view name, std::size_t maxBytes) {
     std::string kept;
@@ -44,4 +44,4 @@ void makeNamesUnique(std::span<std::string* const> names, std::string_view noun)
     }
 }
 
-}  // namespace pawl::protocol::rube
+}  // namespace pawl::protocol

@@ -1,4 +1,4 @@
-// The editor lets names repeat, and run to any length. Pawl's are unique, and records list only
+// Editors let names repeat, and run to any length. Pawl's are unique, and records list only
 // what has one.
 #pragma once
 
@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace pawl::protocol::rube {
+namespace pawl::protocol {
 
 /// Cut between characters, with a space for each control character.
 std::string fitted(std::string_view name, std::size_t maxBytes);
@@ -15,4 +15,4 @@ std::string fitted(std::string_view name, std::size_t maxBytes);
 /// none is called `noun` and its index.
 void makeNamesUnique(std::span<std::string* const> names, std::string_view noun);
 
-}  // namespace pawl::protocol::rube
+}  // namespace pawl::protocol
