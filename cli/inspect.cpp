@@ -103,6 +103,9 @@ void showState(const World& world, const InspectOptions& options) {
     }
     const auto print = [](const Operation& operation) { printLine(toJson(operation)); };
     print(SetWorld{world.settings()});
+    if (const SetBuildRules stated{world.buildRules()}; stated.rules) {
+        print(stated);
+    }
     for (const Id id : world.list(EntityType::body)) {
         print(world.bodyDef(id));
     }

@@ -93,6 +93,7 @@
 ---@field body_b pawl.Id
 ---@field force number
 ---@field torque number
+---@field attachment boolean
 
 ---@class pawl.Contact
 ---@field other pawl.Id
@@ -181,6 +182,10 @@ function Game:joint(joint) end
 ---@param entity pawl.Ref?
 ---@return table?
 function Game:definition(entity) end
+
+---What players may build, as `set_build_rules` takes it. It is nil if they may build anything.
+---@return table?
+function Game:build_rules() end
 
 ---@param entity pawl.Ref?
 ---@return string?

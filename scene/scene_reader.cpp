@@ -11,7 +11,7 @@ namespace pawl::protocol {
 namespace {
 
 constexpr auto sceneKeys =
-    nameList("bodies", "joints", "parts", "links", "controls", "script", "$schema");
+    nameList("bodies", "joints", "parts", "links", "controls", "script", "$schema", "build_rules");
 constexpr auto scriptKeys = nameList("tick", "sender", "sequence");
 
 class SceneReader {
@@ -21,6 +21,7 @@ public:
     Scene read() {
         scene_.source = document_->source;
         binder_.members(document_->root(), typeOf<WorldSettings>(), &scene_.settings, sceneKeys);
+        setUpBuildRules();
         setUp<BodyDef>("bodies", limits::bodies);
         setUp<JointDef>("joints", limits::joints);
         setUp<PartDef>("parts", limits::parts);
@@ -54,6 +55,17 @@ private:
                             std::get_if<Definition>(&operation));
             scene_.setupLines.push_back(item.line);
         });
+    }
+
+    void setUpBuildRules() {
+        const Node* rules = document_->find(document_->root(), "build_rules");
+        if (rules == nullptr || rules->type == Node::Type::null) {
+            return;
+        }
+        SetBuildRules stated;
+        binder_.read(*rules, stated.rules, "build_rules");
+        scene_.setup.emplace_back(std::move(stated));
+        scene_.setupLines.push_back(rules->line);
     }
 
     void scripted(const Node& item) {
@@ -130,7 +142,9 @@ std::string suggestName(const Scene& scene, const Described& failed) {
     const auto failedAt = scene.setup.begin() + static_cast<std::ptrdiff_t>(error.operation());
     const Described failed(*failedAt);
     std::string entity = std::string(failed.noun()) + " " + quote(failed.name());
-    if (failed.name().empty()) {
+    if (std::holds_alternative<SetBuildRules>(*failedAt)) {
+        entity = failed.noun();
+    } else if (failed.name().empty()) {
         const auto index = std::count_if(scene.setup.begin(), failedAt, [&](const Operation& each) {
             return each.index() == failedAt->index();
         });

@@ -36,6 +36,12 @@ public:
                 addMember(field.name, shortWriter().described(*field.type, setting).str());
             }
         }
+        for (const Operation& operation : scene.setup) {
+            if (const auto* stated = std::get_if<SetBuildRules>(&operation);
+                stated && stated->rules) {
+                addMember("build_rules", entityJson(*stated->rules));
+            }
+        }
         addEach<BodyDef>("bodies", scene);
         addEach<JointDef>("joints", scene);
         addEach<PartDef>("parts", scene);

@@ -112,6 +112,8 @@ Parts without(std::string_view definition, const Words& keys) {
         member("propertyNames", object({member("not", object({member("enum", words(keys))}))}))};
 }
 
+Parts tableSchema(const TypeInfo& type);
+
 Parts valueSchema(const TypeInfo& type, const FieldInfo& field) {
     switch (type.kind) {
         case Kind::boolean:
@@ -149,9 +151,7 @@ Parts valueSchema(const TypeInfo& type, const FieldInfo& field) {
     if (!type.op.empty()) {
         return without(type.op, commandKeys());
     }
-    return {refersTo(&type == &typeOf<Ref>()        ? "reference"
-                     : &type == &typeOf<ShapeDef>() ? "shape"
-                                                    : "blueprint")};
+    return tableSchema(type);
 }
 
 /// An object that takes the fields given, and no others.
@@ -207,6 +207,16 @@ struct Form {
         return object(closed);
     }
 };
+
+Parts tableSchema(const TypeInfo& type) {
+    const std::string_view definition = &type == &typeOf<Ref>()          ? "reference"
+                                        : &type == &typeOf<ShapeDef>()   ? "shape"
+                                        : &type == &typeOf<Blueprint>()  ? "blueprint"
+                                        : &type == &typeOf<BuildRules>() ? "build_rules"
+                                                                         : "";
+    return {definition.empty() ? member("allOf", array({Form(type).schema()}))
+                               : refersTo(definition)};
+}
 
 /// An object whose `key` picks one of `forms`. If `hasDefault`, the first needs no key.
 std::string choiceSchema(std::string_view key, const Words& names, const Parts& forms,
@@ -335,8 +345,10 @@ Parts definitions() {
     Parts all{member("id", object(pairSchema(integerSchema(typeOf<std::uint32_t>(), {})))),
               member("reference",
                      object({either(textSchema(limits::nameBytes.value), {refersTo("id")})})),
-              member("data", object(gameDataSchema())), member("shape", byType(shapeForm, false)),
-              member("blueprint", Form(typeOf<Blueprint>()).schema())};
+              member("data", object(gameDataSchema())),
+              member("shape", byType(shapeForm, false)),
+              member("blueprint", Form(typeOf<Blueprint>()).schema()),
+              member("build_rules", Form(typeOf<BuildRules>()).schema())};
     Words names;
     Parts forms;
     for (const TypeInfo* type : typeOf<Operation>().inner) {
@@ -376,6 +388,7 @@ std::string sceneSchema() {
     const auto addList = [&](std::string_view key, std::string_view op, std::size_t maxSize) {
         properties.push_back(member(key, object(listSchema(without(op, commandKeys()), maxSize))));
     };
+    properties.push_back(member("build_rules", object({refersTo("build_rules")})));
     addList("bodies", BodyDef::op, limits::bodies);
     addList("joints", JointDef::op, limits::joints);
     addList("parts", PartDef::op, limits::parts);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "pawl/world.hpp"
@@ -53,6 +54,8 @@ struct Simulation : Memory {
     /// A saved copy keeps this alive, to tell whether its stamps are this world's.
     std::shared_ptr<const char> identity = std::make_shared<const char>();
     SolverCounts solved;
+    /// Kept only under build rules.
+    std::map<PlayerId, PushTally> pushTallies;
     /// Reading the world is work too.
     mutable WorkMeter meter;
 

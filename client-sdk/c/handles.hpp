@@ -20,7 +20,7 @@ struct pawl_world {
     /// Each function has its own, so that no call spoils the answer of another.
     struct Answers {
         std::vector<pawl::Id> ids;
-        std::string name, definition, blueprint;
+        std::string name, definition, blueprint, buildRules;
         std::vector<pawl::ShapeDef> shapeDefs;
         std::vector<pawl::PlayerState> playerStates;
         std::vector<std::string> keys;

@@ -307,3 +307,12 @@ pawl_code pawl_world_blueprint(pawl_world* world, pawl_id body, const char** jso
         *json = world->answers.blueprint.c_str();
     });
 }
+
+pawl_code pawl_world_build_rules(pawl_world* world, const char** json) {
+    return guarded([&] {
+        required(json, "json") = "";
+        const Optional<BuildRules> rules = required(world, "the world").replica().buildRules();
+        world->answers.buildRules = rules ? protocol::toJson(*rules) : "null";
+        *json = world->answers.buildRules.c_str();
+    });
+}

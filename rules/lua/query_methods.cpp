@@ -57,11 +57,12 @@ int readJoint(lua_State* state) {
     if (!id) return 0;
     const JointState joint = world.joint(id);
     const JointDef def = world.jointDef(id);
-    Fields fields(state, 9);
+    Fields fields(state, 10);
     setLabels(fields, world, id);
     fields.set("type", nameOf(def.type)).set("owner", def.owner);
     fields.set("body_a", def.bodyA).set("body_b", def.bodyB);
     fields.set("force", joint.force).set("torque", joint.torque);
+    fields.set("attachment", def.settings.attachment);
     return 1;
 }
 
@@ -75,6 +76,12 @@ int readDefinition(lua_State* state) {
         push(state, world.jointDef(id));
     }
     return 1;
+}
+
+int readBuildRules(lua_State* state) {
+    const Optional<BuildRules> rules = gameOf(state).world().buildRules();
+    if (rules) push(state, *rules);
+    return rules ? 1 : 0;
 }
 
 int readTag(lua_State* state) {
@@ -232,10 +239,11 @@ int overlapShape(lua_State* state) {
 }  // namespace
 
 void addQueryMethods(lua_State* state) {
-    const std::array<luaL_Reg, 15> methods{{{"body", metered<readBody>},
+    const std::array<luaL_Reg, 16> methods{{{"body", metered<readBody>},
                                             {"character", metered<readCharacter>},
                                             {"joint", metered<readJoint>},
                                             {"definition", metered<readDefinition>},
+                                            {"build_rules", metered<readBuildRules>},
                                             {"tag", metered<readTag>},
                                             {"data", metered<readData>},
                                             {"get", metered<readValue>},

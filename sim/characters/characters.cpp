@@ -54,6 +54,10 @@ void setCharacter(Simulation& sim, Slot body, const CharacterSettings& given) {
         bodyRotation(tuning.maxSlope).cos - slopeRounding;
 }
 
+const CharacterSettings& characterDefaults() {
+    return defaultCharacter;
+}
+
 void loseGround(Memory& world, Slot body) {
     if (!world.state.characters.contains(body)) return;
     Character& character = world.state.characters.edit(body);

@@ -5,6 +5,8 @@
 
 namespace pawl {
 
+/// Every setting is there.
+const CharacterSettings& characterDefaults();
 /// Makes the body a character, retunes it, or makes it plain again. Follow it with `updateBulk`.
 void setCharacter(Simulation& sim, Slot body, const CharacterSettings& given);
 /// For a body that a command has moved, and which may not be a character.

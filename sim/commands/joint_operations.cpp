@@ -28,18 +28,20 @@ JointSettings withAnchors(const Simulation& sim, const JointDef& def, Slot bodyA
 
 }  // namespace
 
+JointDraft draftOf(const Simulation& sim, const JointDef& def) {
+    if (def.bodyB.empty()) throw Error(ErrorCode::invalid, R"(a joint needs "body_b")");
+    const Slot bodyA = def.bodyA.empty() ? groundSlot : slotOf(sim, EntityType::body, def.bodyA);
+    const Slot bodyB = slotOf(sim, EntityType::body, def.bodyB);
+    if (bodyA == bodyB) throw Error(ErrorCode::invalid, "a joint needs two different bodies");
+    return draftJoint(sim, kindOf(def.type), bodyA, bodyB, withAnchors(sim, def, bodyA, bodyB));
+}
+
 void apply(const Request& request, const JointDef& def) {
     Simulation& sim = request.sim;
     checkRoom(sim.state.joints.size() - sim.cache.hiddenJoints, 1, limits::joints,
               "joints in a world");
     checkNameFree(sim, EntityType::joint, def.name);
-    if (def.bodyB.empty()) throw Error(ErrorCode::invalid, R"(a joint needs "body_b")");
-    const Slot bodyA = def.bodyA.empty() ? groundSlot : slotOf(sim, EntityType::body, def.bodyA);
-    const Slot bodyB = slotOf(sim, EntityType::body, def.bodyB);
-    if (bodyA == bodyB) throw Error(ErrorCode::invalid, "a joint needs two different bodies");
-
-    JointDraft draft =
-        draftJoint(sim, kindOf(def.type), bodyA, bodyB, withAnchors(sim, def, bodyA, bodyB));
+    JointDraft draft = draftOf(sim, def);
     draft.joint.id = chooseId(request, def.id);
     draft.joint.owner = chooseOwner(request, def.owner);
     checkRoomForData(sim, {}, def.data);

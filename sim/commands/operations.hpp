@@ -2,7 +2,7 @@
 // changes anything, and refuses by throwing Error.
 #pragma once
 
-#include "simulation.hpp"
+#include "world/joints.hpp"
 
 namespace pawl {
 
@@ -37,6 +37,8 @@ void apply(const Request& request, const ApplyTorque& op);
 void apply(const Request& request, const DropThrough& op);
 void apply(const Request& request, const Explode& op);
 
+/// The joint that it would make, with no id or owner. Throws Error.
+JointDraft draftOf(const Simulation& sim, const JointDef& def);
 void apply(const Request& request, const JointDef& def);
 void apply(const Request& request, const DestroyJoint& op);
 void apply(const Request& request, const SetJoint& op);
@@ -48,6 +50,7 @@ void apply(const Request& request, const LinkDef& def);
 void apply(const Request& request, const DestroyLink& op);
 
 void apply(const Request& request, const SetWorld& op);
+void apply(const Request& request, const SetBuildRules& op);
 
 void apply(const Request& request, const Join& op);
 void apply(const Request& request, const Leave& op);

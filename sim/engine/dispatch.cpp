@@ -1,5 +1,6 @@
 #include "characters/characters.hpp"
 #include "commands/operations.hpp"
+#include "game/building/vetting.hpp"
 #include "game/command_budget.hpp"
 #include "game/ownership.hpp"
 #include "game/permission.hpp"
@@ -45,6 +46,7 @@ void check(const Request& request, const Operation& operation) {
     request.sim.meter.edits += price::operation;
     validate(operation);
     authorize(request.sim, request.player, operation);
+    vetAgainstBuildRules(request.sim, request.player, operation);
 }
 
 void checkInput(const Request& request, const Operation& operation) {
@@ -84,6 +86,8 @@ void applyCommand(Simulation& sim, const Command& command, Outcome& outcome) {
     const std::vector<Operation>& operations = command.operations;
     const CommandCharge charge(sim, command.player);
     std::optional<Savepoint> savepoint;
+    const auto tally = sim.pushTallies.find(command.player);
+    const PushTally pushed = tally == sim.pushTallies.end() ? PushTally{} : tally->second;
     try {
         admitCommand(sim, command);
         checkRoom(0, operations.size(), limits::operationsPerCommand.value,
@@ -100,6 +104,7 @@ void applyCommand(Simulation& sim, const Command& command, Outcome& outcome) {
         runEach(request, operations, charge, applyOperation);
     } catch (const Error& refusal) {
         if (savepoint) savepoint->rollBack();
+        if (sim.pushTallies.contains(command.player)) sim.pushTallies[command.player] = pushed;
         outcome.code = refusal.code();
         outcome.message = refusal.what();
         outcome.created.clear();

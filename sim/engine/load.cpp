@@ -1,5 +1,6 @@
 #include "engine/load.hpp"
 
+#include "game/building/stored_rules.hpp"
 #include "game/buttons.hpp"
 #include "game/controls.hpp"
 #include "game/ownership.hpp"
@@ -166,6 +167,7 @@ void loadGame(Simulation& sim) {
     checkEach(state.bindings, "binding",
               [&](Slot slot, const Binding&) { indexBinding(sim, slot); });
     checkEach(state.values, "value", [&](Slot slot, const GameValue&) { indexValue(sim, slot); });
+    checkLoadedBuildRules(state);
 }
 
 }  // namespace

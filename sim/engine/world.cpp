@@ -58,6 +58,7 @@ void beginResult(Simulation& sim, Tick tick) {
     result.changes.clear();
     result.work = 0;
     sim.meter.beginTick();
+    sim.pushTallies.clear();
 }
 
 bool onlyBuilds(const Operation& operation) {

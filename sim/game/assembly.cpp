@@ -24,7 +24,8 @@ public:
         }
         const State& state = sim_.state;
         return {idsOf(state.bodies, bodies_), idsOf(state.joints, joints_),
-                idsOf(state.parts, parts_), idsOf(state.links, links_)};
+                idsOf(state.parts, parts_), idsOf(state.links, links_),
+                idsOf(state.joints, attachments_)};
     }
 
 private:
@@ -42,6 +43,7 @@ private:
         pending_.push_back(body);
     }
     void reachEnds(const Joint& joint) {
+        if (joint.tuning.attachment) return;
         reach(joint.bodyA);
         reach(joint.bodyB);
     }
@@ -54,6 +56,7 @@ private:
     void followJoint(Slot slot) {
         // A belt's hidden joints lag behind its links until the tick's commands are done.
         if (!sim_.state.joints[slot].id) return;
+        if (sim_.state.joints[slot].tuning.attachment) return attachments_.insert(slot);
         joints_.insert(slot);
         reachEnds(sim_.state.joints[slot]);
         sim_.cache.linksOfJoint.forEach(slot, [&](Slot link) { followLink(link); });
@@ -68,30 +71,47 @@ private:
 
     const Simulation& sim_;
     std::vector<Slot> pending_;
-    SlotSet bodies_, joints_, parts_, links_;
+    SlotSet bodies_, joints_, parts_, links_, attachments_;
 };
+
+bool losesLastEnd(const Simulation& sim, const Joint& attachment, const Assembly& assembly) {
+    bool loses = false;
+    for (const Slot end : {attachment.bodyA, attachment.bodyB}) {
+        const Body& body = sim.state.bodies[end];
+        if (body.owner != attachment.owner) continue;
+        if (!std::binary_search(assembly.bodies.begin(), assembly.bodies.end(), body.id))
+            return false;
+        loses = true;
+    }
+    return loses;
+}
 
 }  // namespace
 
-std::vector<Id> Assembly::all() const {
-    std::vector<Id> ids;
-    for (const auto* list : {&bodies, &joints, &parts, &links}) {
-        ids.insert(ids.end(), list->begin(), list->end());
-    }
-    return ids;
-}
-
 Assembly assemblyAround(const Simulation& sim, const Ref& body) {
     Assembly assembly = AssemblyFinder(sim, slotOf(sim, EntityType::body, body)).find();
-    sim.meter.edits += price::change * (assembly.bodies.size() + assembly.joints.size() +
-                                        assembly.parts.size() + assembly.links.size());
+    sim.meter.edits +=
+        price::change * (assembly.bodies.size() + assembly.joints.size() + assembly.parts.size() +
+                         assembly.links.size() + assembly.attachments.size());
     return assembly;
+}
+
+std::vector<Id> handedOverWith(const Simulation& sim, const Assembly& assembly) {
+    std::vector<Id> ids;
+    for (const auto* list : {&assembly.bodies, &assembly.joints, &assembly.parts, &assembly.links})
+        ids.insert(ids.end(), list->begin(), list->end());
+    for (const Id id : assembly.attachments) {
+        if (losesLastEnd(sim, sim.state.joints[findEntity(sim, id).slot], assembly))
+            ids.push_back(id);
+    }
+    return ids;
 }
 
 void apply(const Request& request, const TransferAssembly& op) {
     const Assembly assembly = assemblyAround(request.sim, op.body);
     const bool byPlayer = hasBudget(request.sim, findPlayer(request.sim, request.player));
-    setOwner(request.sim, assembly.all(), chooseOwner(request, op.owner), byPlayer);
+    setOwner(request.sim, handedOverWith(request.sim, assembly), chooseOwner(request, op.owner),
+             byPlayer);
 }
 
 void apply(const Request& request, const DestroyAssembly& op) {

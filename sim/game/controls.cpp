@@ -168,7 +168,8 @@ void updateBinding(Simulation& sim, Id joint) {
     if (jointSlot == noSlot) return;
     binding.player = sim.state.joints[jointSlot].owner;
     indexBinding(sim, sim.state.bindings.add(binding));
-    setMotorSpeed(sim, joint, 0);
+    const Player& owner = sim.state.players[findPlayer(sim, binding.player)];
+    setMotorSpeed(sim, joint, binding.scale * owner.controls[binding.channel]);
 }
 
 void indexBinding(Memory& world, Slot binding) {

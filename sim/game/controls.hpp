@@ -18,7 +18,7 @@ void driveMotors(Simulation& sim);
 
 /// Null if the joint is not bound.
 const Binding* bindingOf(const Memory& world, Id joint);
-/// Drops the binding of a joint that is gone, and stops the motor of one that has a new owner.
+/// Drops the binding of a joint that is gone. One that has a new owner follows their control.
 void updateBinding(Simulation& sim, Id joint);
 
 /// For loaded state. Throws Error.

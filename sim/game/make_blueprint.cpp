@@ -39,6 +39,7 @@ public:
         if (!has(def.bodyB)) addStandIn(world_.body(def.bodyB));
         def.id = renumber(def.id);
         def.owner.reset();
+        def.settings.attachment.reset();
         redirect(def.bodyA);
         redirect(def.bodyB);
         toOrigin_.move(def);

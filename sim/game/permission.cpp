@@ -92,7 +92,13 @@ public:
         checkQuota(sender_.id, oneMore(EntityType::joint));
         checkGameData({}, sender_.id, def.tag, def.data);
     }
-    void operator()(const DestroyJoint& op) const { usable(EntityType::joint, op.joint); }
+    void operator()(const DestroyJoint& op) const {
+        const Joint& joint = world_.state.joints[slotOf(world_, EntityType::joint, op.joint)];
+        // Either side may get free of an attachment.
+        const auto isTheirs = [&](Slot body) { return hasAccess(world_.state.bodies[body].owner); };
+        if (joint.tuning.attachment && (isTheirs(joint.bodyA) || isTheirs(joint.bodyB))) return;
+        checkOwner(joint.id);
+    }
     void operator()(const SetJoint& op) const {
         checkJointAndEnds(op.joint);
         const Joint& joint = world_.state.joints[slotOf(world_, EntityType::joint, op.joint)];
@@ -137,6 +143,9 @@ public:
     void operator()(const PostGameMessage& /*op*/) const {}
 
     void operator()(const RaiseSignal& /*op*/) const { forbid("only the host and admins signal"); }
+    void operator()(const SetBuildRules& /*op*/) const {
+        forbid("only the host and admins set the build rules");
+    }
     void operator()(const Join& /*op*/) const { forbid(hostOnly); }
     void operator()(const Leave& /*op*/) const { forbid(hostOnly); }
 
@@ -148,7 +157,7 @@ public:
             forbid(receiver.label() + " is not playing, and can be given nothing");
         }
         Usage gains;
-        for (const Id id : assembly.all()) {
+        for (const Id id : handedOverWith(world_, assembly)) {
             const Entity entity = findEntity(world_, id);
             if (ownerOf(world_, entity) == receiver.id) continue;
             ++gains[entity.type];
@@ -189,12 +198,15 @@ private:
         checkQuota(owner, {.data = dataGained(world_, id, data)});
     }
 
+    [[nodiscard]] bool hasAccess(PlayerId owner) const {
+        if (owner == sender_.id || settings_.playersEditOthers) return true;
+        return settings_.playersEditTeam && sender_.team != 0 &&
+               playerOf(owner).team == sender_.team;
+    }
     void checkOwner(Id id) const {
         const PlayerId owner = ownerOf(world_, findEntity(world_, id));
-        if (owner == sender_.id || settings_.playersEditOthers) return;
-        const Player& other = playerOf(owner);
-        if (settings_.playersEditTeam && sender_.team != 0 && other.team == sender_.team) return;
-        forbid(describe(world_, id) + " belongs to " + other.label());
+        if (!hasAccess(owner))
+            forbid(describe(world_, id) + " belongs to " + playerOf(owner).label());
     }
     Slot usable(EntityType type, const Ref& ref) const {
         const Slot slot = slotOf(world_, type, ref);

@@ -67,11 +67,10 @@ constexpr decltype(JointKind::remember) rememberOf() {
 }
 
 template <class Kind>
-JointSeparation separationOf(const Memory& world, Slot slot) {
-    const Joint& joint = world.state.joints[slot];
+JointSeparation separationOf(const Memory& world, const Joint& joint, double memory) {
     const JointPose pose = poseOf<Kind>(world, joint);
     // Only whether a row is on matters here, so any length of substep serves.
-    const JointInput input{joint.tuning, pose, world.state.jointLoads[slot].memory, 1};
+    const JointInput input{joint.tuning, pose, memory, 1};
     const JointFrame<double> frame = frameAfter<double>(pose.start, {}, {});
     SeparationSink sink(frame);
     Kind::rows(Kind::template prepare<double>(input), sink);
@@ -84,7 +83,8 @@ constexpr auto jointKinds = JointKinds::map([]<class Kind>(Kind) {
                      Kind::rowCount,     Kind::iteratesWell,
                      Kind::grounded,     Kind::actsOnA,
                      &defaultsOf<Kind>,  &settleOf<Kind>,
-                     rememberOf<Kind>(), &separationOf<Kind>};
+                     rememberOf<Kind>(), &poseOf<Kind>,
+                     &separationOf<Kind>};
 });
 
 constexpr bool followsJointType() {

@@ -1,6 +1,7 @@
 // The kinds of joint as a table, for code that picks one at run time.
 #pragma once
 
+#include "joints/parts.hpp"
 #include "simulation.hpp"
 
 namespace pawl {
@@ -25,7 +26,13 @@ struct JointKind {
                    bool isNew);
     /// The joint's memory after a step. Null for kinds that keep none.
     double (*remember)(const Memory& world, Slot joint);
-    JointSeparation (*separation)(const Memory& world, Slot joint);
+    /// These two also take a joint that is not yet in the world.
+    JointPose (*pose)(const Memory& world, const Joint& joint);
+    JointSeparation (*separationOf)(const Memory& world, const Joint& joint, double memory);
+
+    [[nodiscard]] JointSeparation separation(const Memory& world, Slot joint) const {
+        return separationOf(world, world.state.joints[joint], world.state.jointLoads[joint].memory);
+    }
 };
 
 const JointKind& jointKind(JointKindIndex index);

@@ -69,8 +69,9 @@ consteval std::uint64_t settingsNamed(Names... names) {
     return mask;
 }
 
-inline constexpr std::uint64_t commonSettings = settingsNamed(
-    "anchor_a", "anchor_b", "break_force", "break_torque", "connected_collision", "solver");
+inline constexpr std::uint64_t commonSettings =
+    settingsNamed("anchor_a", "anchor_b", "break_force", "break_torque", "connected_collision",
+                  "solver", "attachment");
 inline constexpr std::uint64_t rateSettings = settingsNamed("spring_hertz", "spring_damping_ratio");
 inline constexpr std::uint64_t springSettings = rateSettings | settingsNamed("enable_spring");
 inline constexpr std::uint64_t motorSettings =

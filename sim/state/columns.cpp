@@ -71,6 +71,7 @@ private:
     }
     void visit(const Flag& flag, const Place& place) { addChoice(flag, place, 2); }
     void visit(const bool& flag, const Place& place) { addChoice(flag, place, 2); }
+    void visit(const Choice<bool>& flag, const Place& place) { addChoice(flag, place, 2); }
     template <class Enum>
     void visit(const Choice<Enum>& choice, const Place& place) {
         addChoice(choice, place, namesOf(Enum{}).size());

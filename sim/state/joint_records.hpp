@@ -6,7 +6,7 @@
 
 namespace pawl {
 
-using JointTuning = BasicJointSettings<Stored>;
+using JointTuning = BasicJointSettings<Stored, Choice>;
 
 /// A place in the list of kinds, which has the engine's own belt span before each JointType.
 using JointKindIndex = std::uint32_t;

@@ -3,6 +3,7 @@
 
 #include "pawl/results.hpp"
 #include "state/body_records.hpp"
+#include "state/build_records.hpp"
 #include "state/character_records.hpp"
 #include "state/game_records.hpp"
 #include "state/joint_records.hpp"
@@ -37,7 +38,7 @@ struct Name {
     }
 };
 
-/// The one row of `progress` and of `tuning`.
+/// The one row of `progress`, `tuning` and `buildRules`.
 inline constexpr Slot onlySlot = 0;
 
 struct TableInfo {
@@ -79,6 +80,8 @@ struct State {
     Table<Tag> tags;
     Table<StoredDatum> data;
     Table<ControlQueue> controlQueues;
+    Table<StoredBuildRules> buildRules;
+    Table<StoredRegion> buildRegions;
 
     /// The one list of tables: `visit(info, member)`.
     template <class Visit>
@@ -111,6 +114,8 @@ struct State {
         visit(TableInfo{26, "control_queues", limits::players + 1}, &State::controlQueues);
         visit(TableInfo{40, "last_moves", bodySlots}, &State::lastMoves);
         visit(TableInfo{41, "passes", limits::contacts}, &State::passes);
+        visit(TableInfo{50, "build_rules", 1}, &State::buildRules);
+        visit(TableInfo{51, "build_regions", limits::buildRegions.value}, &State::buildRegions);
     }
 
     void transferFrom(const State& from, Transfer how) {

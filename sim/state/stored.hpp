@@ -18,7 +18,7 @@ struct Flag {
     operator bool() const { return value != 0; }
 };
 
-/// An enumeration as wide as a double, so that it leaves no padding after one.
+/// An enumeration or a bool as wide as a double, so that it leaves no padding after one.
 template <class Enum>
 struct Choice {
     std::uint64_t value = 0;

@@ -8,25 +8,27 @@ namespace {
 constexpr double leastMass = 1e-9;
 constexpr double leastInertia = 1e-15;
 
-/// Merges each piece into the running total by the parallel axis theorem. `area` holds mass here.
 MassData addUp(const State& state, std::span<const Slot> colliders, bool unitDensity) {
     MassData total;
     for (const Slot slot : colliders) {
         const Collider& collider = state.colliders[slot];
-        const double density = unitDensity ? 1 : collider.density;
-        const MassData piece = massOf(collider.piece);
-        const double mass = density * piece.area;
-        if (collider.sensor || mass <= 0) continue;
-        const Point apart = piece.centroid - total.centroid;
-        const double share = mass / (total.area + mass);
-        total.inertia += density * piece.inertia + total.area * share * dot(apart, apart);
-        total.centroid += share * apart;
-        total.area += mass;
+        if (!collider.sensor) addMass(total, collider.piece, unitDensity ? 1 : collider.density);
     }
     return total;
 }
 
 }  // namespace
+
+void addMass(MassData& total, const Piece& piece, double density) {
+    const MassData own = massOf(piece);
+    const double mass = density * own.area;
+    if (mass <= 0) return;
+    const Point apart = own.centroid - total.centroid;
+    const double share = mass / (total.area + mass);
+    total.inertia += density * own.inertia + total.area * share * dot(apart, apart);
+    total.centroid += share * apart;
+    total.area += mass;
+}
 
 Bulk bulkOf(const Memory& world, Slot body) {
     const Body& record = world.state.bodies[body];

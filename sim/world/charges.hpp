@@ -56,9 +56,13 @@ inline NearPair pairOf(const Simulation& sim, Slot colliderA, Slot colliderB) {
     return {colliderA, colliderB, colliders[colliderA].body, colliders[colliderB].body};
 }
 
-/// The body that pays for a joint: one that moves, where there is a choice.
+/// The body that pays for a joint: one that moves, where there is a choice, and then for an
+/// attachment its owner's.
 inline Slot payerOf(const Simulation& sim, const Joint& joint) {
-    const auto rank = [&](Slot body) { return std::pair(isMetered(sim, body), sim.isAwake(body)); };
+    const auto rank = [&](Slot body) {
+        const bool chose = joint.tuning.attachment && sim.state.bodies[body].owner == joint.owner;
+        return std::tuple(isMetered(sim, body), sim.isAwake(body), chose);
+    };
     return rank(joint.bodyB) < rank(joint.bodyA) ? joint.bodyA : joint.bodyB;
 }
 

@@ -98,6 +98,12 @@ JointDraft draftJoint(const Memory& world, JointKindIndex kind, Slot bodyA, Slot
     return draft;
 }
 
+JointDraft draftTuning(const Memory& world, Slot slot, const JointSettings& given) {
+    JointDraft draft{world.state.joints[slot], world.state.jointLoads[slot]};
+    applySettings(world, draft, given, false);
+    return draft;
+}
+
 void indexJoint(Simulation& sim, Slot slot) {
     linkJoint(sim, slot);
     const Joint& joint = sim.state.joints[slot];
@@ -134,8 +140,7 @@ Slot addJoint(Simulation& sim, const JointDraft& draft, std::string_view name) {
 }
 
 void tuneJoint(Simulation& sim, Slot slot, const JointSettings& given) {
-    JointDraft draft{sim.state.joints[slot], sim.state.jointLoads[slot]};
-    applySettings(sim, draft, given, false);
+    const JointDraft draft = draftTuning(sim, slot, given);
     const Joint& joint = draft.joint;
     const Joint before = std::exchange(sim.state.joints.edit(slot), joint);
     sim.state.jointLoads.edit(slot) = draft.load;

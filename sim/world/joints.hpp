@@ -15,6 +15,8 @@ struct JointDraft {
 /// their present poses. Throws Error if the settings do not suit it.
 JointDraft draftJoint(const Memory& world, JointKindIndex kind, Slot bodyA, Slot bodyB,
                       const JointSettings& given);
+/// The joint as `tuneJoint` would leave it.
+JointDraft draftTuning(const Memory& world, Slot joint, const JointSettings& given);
 /// Wakes both bodies.
 Slot addJoint(Simulation& sim, const JointDraft& draft, std::string_view name = {});
 /// Throws Error, and changes nothing, if the settings do not suit the joint. Wakes both bodies.

@@ -21,6 +21,9 @@ inline constexpr Work movedShape = 200;
 inline constexpr Work weighedShape = 150;
 /// Writing or erasing a tag or a named value.
 inline constexpr Work datum = 300;
+/// Holding an operation to the build rules, and each shape in it.
+inline constexpr Work vetting = 300;
+inline constexpr Work vettedShape = 300;
 /// Any item of a list that an edit goes through.
 inline constexpr Work visit = 15;
 

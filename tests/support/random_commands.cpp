@@ -165,6 +165,12 @@ struct Dice {
         (isBelt ? def.joint : def.partB) = {};
         def.crossed = isBelt && percent(20);
     }
+    void mend(SetBuildRules& op) {
+        if (!op.rules) return;
+        for (BuildRegion& region : op.rules->regions) region.upper = {20, 20};
+        if (percent(50))
+            op.rules->powers = {BuildPower::push, BuildPower::filter, BuildPower::data};
+    }
     void mend(Join& op) {
         if (!world.player(op.player)) op.player = world.lastPlayerId() + 1;
     }

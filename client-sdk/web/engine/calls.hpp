@@ -388,6 +388,7 @@ struct Result {
     Outcome outcome{};
     double random = 0;
     std::vector<CharacterState> characters{};
+    Optional<BuildRules> buildRules{};
     static constexpr auto fields() {
         using S = Result;
         return fieldList(field(0, "command", &S::command), field(1, "id", &S::id),
@@ -401,7 +402,8 @@ struct Result {
                          field(16, "ids", &S::ids), field(17, "value", &S::value),
                          field(18, "tick", &S::tick), field(19, "events", &S::events),
                          field(20, "messages", &S::messages), field(21, "outcome", &S::outcome),
-                         field(22, "random", &S::random), field(23, "characters", &S::characters));
+                         field(22, "random", &S::random), field(23, "characters", &S::characters),
+                         field(24, "build_rules", &S::buildRules));
     }
 };
 

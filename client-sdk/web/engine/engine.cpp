@@ -78,7 +78,7 @@ Result look(const World& world, const Query& query) {
         case Topic::checkpoint:
             return {.checkpoint = {world.tick(), world.hash()}};
         case Topic::settings:
-            return {.settings = world.settings()};
+            return {.settings = world.settings(), .buildRules = world.buildRules()};
         case Topic::game:
             return {.game = describeGame(world)};
         case Topic::body:

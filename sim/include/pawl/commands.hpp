@@ -5,6 +5,7 @@
 #include <array>
 #include <variant>
 
+#include "pawl/build_rules.hpp"
 #include "pawl/definitions.hpp"
 
 namespace pawl {
@@ -365,7 +366,8 @@ struct PlaceBlueprint {
     }
 };
 
-/// An assembly is a body with all the moving bodies that joints and links tie to it.
+/// An assembly is a body with all the moving bodies that joints and links tie to it. It stops at
+/// attachments.
 struct TransferAssembly {
     static constexpr std::string_view op = "transfer_assembly";
     static constexpr OperationTraits traits{OperationKind::atomic, Creates::nothing};
@@ -449,7 +451,7 @@ using Operation =
                  SetJoint, PartDef, DestroyPart, PressSwitch, LinkDef, DestroyLink, SetWorld, Join,
                  Leave, SetControl, BindControl, PostGameMessage, SetValue, PlaceBlueprint,
                  TransferAssembly, DestroyAssembly, RaiseSignal, SetInput, SetTiles, MoveCharacter,
-                 DropThrough>;
+                 DropThrough, SetBuildRules>;
 
 /// An operation's traits must be there, and must agree with its members.
 template <class Op>

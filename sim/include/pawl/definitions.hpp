@@ -375,7 +375,8 @@ constexpr auto namesOf(SolverChoice /*tag*/) {
 }
 
 /// The settings of all kinds of joint. docs/joints.md says which kind takes which.
-template <template <class> class Slot>
+/// `WideSlot` lets the world store a flag with no padding after it.
+template <template <class> class Slot, template <class> class WideSlot = Slot>
 struct BasicJointSettings {
     Slot<Point> target{};
     Slot<Point> groundA{};
@@ -428,6 +429,8 @@ struct BasicJointSettings {
     Slot<bool> slack{};
     /// [automatic]
     Slot<SolverChoice> solver{};
+    /// It ties two assemblies together, as a seat or a tow rope does, and is part of neither.
+    WideSlot<bool> attachment{};
 
     bool operator==(const BasicJointSettings&) const = default;
     static constexpr auto fields() {
@@ -464,7 +467,7 @@ struct BasicJointSettings {
             field(33, "enable_motor", &S::enableMotor), field(34, "enable_limit", &S::enableLimit),
             field(35, "slack", &S::slack), field(36, "spring_offset", &S::springOffset, offset),
             field(37, "total_length", &S::totalLength, Range{0, 2e12}),
-            field(38, "solver", &S::solver));
+            field(38, "solver", &S::solver), field(39, "attachment", &S::attachment));
     }
 };
 using JointSettings = BasicJointSettings<std::optional>;

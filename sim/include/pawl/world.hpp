@@ -142,6 +142,8 @@ public:
     [[nodiscard]] WorldSettings settings() const;
     /// What one player may cost in a tick: `maxWorkPerPlayer`, or its default if that is 0.
     [[nodiscard]] std::uint64_t workBudget() const;
+    /// Nothing if players may build anything.
+    [[nodiscard]] Optional<BuildRules> buildRules() const;
     [[nodiscard]] Counts counts() const;
     /// How many commands were refused as misuse.
     [[nodiscard]] std::uint64_t misuse() const;

@@ -52,6 +52,22 @@ TEST(Rules, SeeWhatTheyHaveJustDone) {
     EXPECT_EQ(protocol::asText(game.world.value("table")), R"({"a": true, "b": [1, 2.5, "x"]})");
 }
 
+TEST(Rules, StateAndReadBuildRulesAndAttachments) {
+    LuaGame game(R"(
+        local before = game:build_rules()
+        game:command{op = "set_build_rules",
+                     rules = {powers = {"push"}, joint_types = {}, max_mass = 0.5}}
+        local seat = game:command{op = "create_joint", type = "weld", body_b = "crate",
+                                  anchor = {0, 0}, attachment = true}
+        local rules = game:build_rules()
+        print(before, rules.powers[1], #rules.joint_types, rules.body_types, rules.max_mass,
+              game:joint(seat).attachment)
+    )");
+    EXPECT_EQ(game.said(), "nil push 0 nil 0.5 true");
+    const Command heavy{{BodyDef{.shapes = {{.radius = 1}}}}, ann};
+    EXPECT_TRUE(has(game.world.advance({&heavy, 1}).outcomes.at(0).message, "max_mass"));
+}
+
 TEST(Rules, QueryContactsShapesAndPlayers) {
     LuaGame game(R"(
         local ball = {type = "circle", radius = 0.25}

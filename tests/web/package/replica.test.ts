@@ -84,6 +84,7 @@ test("its world answers questions, and throws for what is not there", patient, a
   assert.deepEqual(world.overlapPoint({ x: 0, y: 1 }), [{ body: crate, shape: 0 }]);
   assert.equal(world.overlapShape({ radius: 1 }, { x: 0, y: 0 }, 0).length, 2);
   assert.equal(world.blueprint("crate").bodies.length, 1);
+  assert.equal(world.buildRules(), undefined);
   assert.throws(() => world.body("nobody"), { code: "not_found", message: /nobody/ });
   await assert.rejects(client.submit([{ op: "apply_torque", body: "crate", torque: NaN }]), { code: "out_of_range" });
 

@@ -490,6 +490,8 @@ PAWL_API pawl_code pawl_world_belt(pawl_world* world, pawl_id link, size_t item_
                                    const pawl_belt_arc** arcs, size_t* count);
 /* The assembly around a body, as the "blueprint" of a place_blueprint command. */
 PAWL_API pawl_code pawl_world_blueprint(pawl_world* world, pawl_id body, const char** json);
+/* What players may build, as the "rules" of a set_build_rules command, or "null" for anything. */
+PAWL_API pawl_code pawl_world_build_rules(pawl_world* world, const char** json);
 
 /* ---- Queries ---- */
 

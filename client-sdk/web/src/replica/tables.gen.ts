@@ -348,6 +348,7 @@ export const Result: Type = { kind: "table", fields: [
   ["outcome", wire.Outcome],
   ["random", "double"],
   ["characters", { kind: "list", item: CharacterState }],
+  ["buildRules", wire.BuildRules, null],
 ] };
 
 export const Answer: Type = { kind: "union", key: "kind", members: [

@@ -366,6 +366,7 @@ export interface Result {
   outcome: wire.Outcome;
   random: number;
   characters: CharacterState[];
+  buildRules?: wire.BuildRules;
 }
 
 export type Answer =

@@ -1,4 +1,14 @@
-import type { Blueprint, BodyDef, Datum, JointDef, Point, ShapeDef, Vec2, WorldSettings } from "../wire/types.gen.js";
+import type {
+  Blueprint,
+  BodyDef,
+  BuildRules,
+  Datum,
+  JointDef,
+  Point,
+  ShapeDef,
+  Vec2,
+  WorldSettings,
+} from "../wire/types.gen.js";
 import type { Hash, Id, Init, Ref } from "../wire/values.js";
 import type { Engine } from "./engine.js";
 import type {
@@ -23,6 +33,8 @@ export interface World {
   readonly tick: number;
   readonly hash: Hash;
   settings(): WorldSettings;
+  /** Undefined if players may build anything. */
+  buildRules(): BuildRules | undefined;
   body(body: Ref): BodyState;
   bodies(): BodyState[];
   /** Undefined if the body is not a character. */
@@ -72,6 +84,7 @@ export function worldIn(engine: Pick<Engine, "ask">, predicted: boolean): World 
       return ask({ topic: "checkpoint" }).checkpoint.hash;
     },
     settings: () => ask({ topic: "settings" }).settings,
+    buildRules: () => ask({ topic: "settings" }).buildRules,
     body: (subject) => ask({ topic: "body", subject }).bodies[0] as BodyState,
     bodies: () => ask({ topic: "bodies" }).bodies,
     character: (subject) => ask({ topic: "character", subject }).characters[0],

@@ -26,6 +26,7 @@ export function unnamedIds(operation: Exclude<Operation, { id: unknown }>): numb
     case "press_switch":
     case "destroy_link":
     case "set_world":
+    case "set_build_rules":
     case "join":
     case "leave":
     case "set_control":

@@ -255,6 +255,7 @@ export const JointSettings: Type = { kind: "table", fields: [
   ["springOffset", "float", null],
   ["totalLength", "double", null],
   ["solver", SolverChoice, null],
+  ["attachment", "bool", null],
 ] };
 
 export const JointDef: Type = { kind: "table", fields: [
@@ -476,6 +477,77 @@ export const DropThrough: Type = { kind: "table", fields: [
   ["body", "ref"],
 ] };
 
+export const BuildPower: Type = { kind: "enum", names: [
+  "bullet",
+  "sensor",
+  "gravity_scale",
+  "extra_bounce",
+  "conveyor",
+  "filter",
+  "tags",
+  "data",
+  "fixed_rotation",
+  "center_of_mass",
+  "no_area",
+  "freeze",
+  "teleport",
+  "push",
+  "fixed_world",
+  "rerig",
+  "edit_world",
+  "one_way",
+  "fluid",
+  "force_area",
+  "tiles",
+  "characters",
+] };
+
+export const BuildLimits: Type = { kind: "table", fields: [
+  ["minShapeSize", "float", null],
+  ["maxShapeSize", "float", null],
+  ["maxBodyRadius", "float", null],
+  ["maxJointReach", "float", null],
+  ["minDensity", "float", null],
+  ["maxDensity", "float", null],
+  ["minMass", "float", null],
+  ["maxMass", "float", null],
+  ["maxFriction", "float", null],
+  ["maxDamping", "float", null],
+  ["maxSpeed", "float", null],
+  ["maxSpin", "float", null],
+  ["maxMotorSpeed", "float", null],
+  ["maxMotorEffort", "float", null],
+  ["maxSpringHertz", "float", null],
+  ["maxRatio", "float", null],
+  ["maxBreakForce", "float", null],
+  ["maxBreakTorque", "float", null],
+  ["maxImpulse", "float", null],
+  ["maxAngularImpulse", "float", null],
+  ["maxForce", "float", null],
+  ["maxTorque", "float", null],
+] };
+
+export const BuildRegion: Type = { kind: "table", fields: [
+  ["lower", Point],
+  ["upper", Point],
+  ["team", "uint"],
+] };
+
+export const BuildRules: Type = { kind: "table", fields: [
+  ["bodyTypes", { kind: "list", item: BodyType }, null],
+  ["shapeTypes", { kind: "list", item: ShapeType }, null],
+  ["jointTypes", { kind: "list", item: JointType }, null],
+  ["partTypes", { kind: "list", item: PartType }, null],
+  ["linkTypes", { kind: "list", item: LinkType }, null],
+  ["powers", { kind: "list", item: BuildPower }],
+  ["limits", BuildLimits],
+  ["regions", { kind: "list", item: BuildRegion }],
+] };
+
+export const SetBuildRules: Type = { kind: "table", fields: [
+  ["rules", BuildRules, null],
+] };
+
 export const Operation: Type = { kind: "union", key: "op", members: [
   ["create_body", BodyDef],
   ["destroy_body", DestroyBody],
@@ -510,6 +582,7 @@ export const Operation: Type = { kind: "union", key: "op", members: [
   ["set_tiles", SetTiles],
   ["move_character", MoveCharacter],
   ["drop_through", DropThrough],
+  ["set_build_rules", SetBuildRules],
 ] };
 
 export const Command: Type = { kind: "table", fields: [

@@ -373,6 +373,8 @@ export interface JointSettings {
   totalLength?: number;
   /** [auto] How the joint's whole rig is solved. If its joints differ, exact wins. */
   solver?: SolverChoice;
+  /** It ties two assemblies together, as a seat or a tow rope does, and is part of neither. */
+  attachment?: boolean;
 }
 
 export interface JointDef {
@@ -594,7 +596,8 @@ export interface PlaceBlueprint {
   owner?: number;
 }
 
-/** An assembly is a body with all the moving bodies that joints and links tie to it. */
+/** An assembly is a body with all the moving bodies that joints and links tie to it. It stops at
+ * attachments. */
 export interface TransferAssembly {
   body: Ref;
   owner: number;
@@ -639,6 +642,89 @@ export interface DropThrough {
   body: Ref;
 }
 
+/** What build rules keep from players, unless they list it. docs/building.md explains each. */
+export type BuildPower =
+  | "bullet"
+  | "sensor"
+  | "gravity_scale"
+  | "extra_bounce"
+  | "conveyor"
+  | "filter"
+  | "tags"
+  | "data"
+  | "fixed_rotation"
+  | "center_of_mass"
+  | "no_area"
+  | "freeze"
+  | "teleport"
+  | "push"
+  | "fixed_world"
+  | "rerig"
+  | "edit_world"
+  | "one_way"
+  | "fluid"
+  | "force_area"
+  | "tiles"
+  | "characters";
+
+/** One that is absent bounds nothing. */
+export interface BuildLimits {
+  /** Across a shape, at its thinnest and at its longest. */
+  minShapeSize?: number;
+  maxShapeSize?: number;
+  /** From a body's origin to any point of it. */
+  maxBodyRadius?: number;
+  maxJointReach?: number;
+  /** Of each solid shape, and of a body's mass over its area. */
+  minDensity?: number;
+  maxDensity?: number;
+  minMass?: number;
+  maxMass?: number;
+  maxFriction?: number;
+  maxDamping?: number;
+  maxSpeed?: number;
+  maxSpin?: number;
+  maxMotorSpeed?: number;
+  maxMotorEffort?: number;
+  maxSpringHertz?: number;
+  /** Of a gear or pulley joint, either way round. */
+  maxRatio?: number;
+  maxBreakForce?: number;
+  maxBreakTorque?: number;
+  /** These four bound the sum of a player's pushes in one tick. */
+  maxImpulse?: number;
+  maxAngularImpulse?: number;
+  maxForce?: number;
+  maxTorque?: number;
+}
+
+/** A box in the world. */
+export interface BuildRegion {
+  lower: Point;
+  upper: Point;
+  /** 0: it is for every player. */
+  team: number;
+}
+
+export interface BuildRules {
+  /** These five list the types that players may make. One that is absent allows all. */
+  bodyTypes?: BodyType[];
+  shapeTypes?: ShapeType[];
+  jointTypes?: JointType[];
+  partTypes?: PartType[];
+  linkTypes?: LinkType[];
+  powers: BuildPower[];
+  limits: BuildLimits;
+  /** With none, players may build anywhere. */
+  regions: BuildRegion[];
+}
+
+/** From the host or an admin. It replaces the build rules, and changes nothing that is built. */
+export interface SetBuildRules {
+  /** With none, players may build anything again. */
+  rules?: BuildRules;
+}
+
 /** A table round the union, since not every language has vectors of unions. */
 export type Operation =
   | ({ op: "create_body" } & BodyDef)
@@ -673,7 +759,8 @@ export type Operation =
   | ({ op: "set_input" } & SetInput)
   | ({ op: "set_tiles" } & SetTiles)
   | ({ op: "move_character" } & MoveCharacter)
-  | ({ op: "drop_through" } & DropThrough);
+  | ({ op: "drop_through" } & DropThrough)
+  | ({ op: "set_build_rules" } & SetBuildRules);
 
 /** Operations that apply whole or not at all. */
 export interface Command {
