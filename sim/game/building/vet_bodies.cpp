@@ -152,6 +152,17 @@ void vetMotionOfExisting(const Inspector& inspector, const BodySettings& given) 
     if (given.spin) vet(BuildPower::push, R"("spin")", double{*given.spin});
 }
 
+/// Its joints would then hold as if to the fixed world.
+void vetPinning(const Inspector& inspector, Slot body, const BodySettings& given) {
+    if (inspector.world().cache.jointsOf.count(body) == 0) return;
+    if (given.enabled == false)
+        inspector.needs(BuildPower::fixedWorld, R"("enabled" is false, and it has joints)");
+    const BodyType type = given.type.value_or(BodyType::dynamic);
+    if (type == BodyType::dynamic) return;
+    inspector.needs(BuildPower::fixedWorld,
+                    R"("type" is )" + Inspector::quoted(nameOf(type)) + ", and it has joints");
+}
+
 /// What does not rebuild a body may be done to it anywhere.
 bool rebuilds(const SetBody& op) {
     const BodySettings& given = op.settings;
@@ -184,6 +195,7 @@ void vetBody(const Inspector& inspector, Slot body, const SetBody& op) {
     vetBodySettings(inspector, given);
     vetCharacter(inspector, given.character, !inspector.world().state.characters.contains(body));
     vetMotionOfExisting(inspector, given);
+    vetPinning(inspector, body, given);
     if (!rebuilds(op)) return;
     BodyPlan plan = planOf(inspector.world(), body);
     plan.take(given);

@@ -354,6 +354,19 @@ TEST(BuildRules, ABlueprintOfBoxesPlacesWhereOnlyBoxesAreAllowed) {
               R"("shape_types" are ["box"])");
 }
 
+TEST(BuildRules, NoJointComesToHoldToWhatDoesNotYield) {
+    Match match({.playersEditWorld = true},
+                {SetBuildRules{BuildRules{.powers = {BuildPower::freeze}}}});
+    match.accept(ann, {ball("a"), ball("b", {1, 0})});
+    for (const BodySettings& held :
+         {BodySettings{.type = BodyType::fixed}, BodySettings{.type = BodyType::kinematic},
+          BodySettings{.enabled = false}}) {
+        const JointDef pin = hinge("", "a", "b");
+        EXPECT_TRUE(mentions(match.refuse(ann, {SetBody{"a", held}, pin}), "fixed_world"));
+        EXPECT_TRUE(mentions(match.refuse(ann, {pin, SetBody{"a", held}}), "fixed_world"));
+    }
+}
+
 TEST(BuildRules, AJointMayStartOnlyALittleOpen) {
     Match match({}, {SetBuildRules{BuildRules{}}});
     match.accept(ann, {ball("a"), ball("b", {1, 0})});
