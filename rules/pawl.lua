@@ -76,6 +76,7 @@
 ---@field mass number
 ---@field awake boolean
 ---@field enabled boolean
+---@field submerged number The share of its area that is in a fluid, from 0 to 1.
 
 ---@class pawl.Character
 ---@field grounded boolean

@@ -26,6 +26,8 @@ struct SolverCounts {
 
 /// Buffers that live for one step, and are kept only for their capacity.
 struct Scratch;
+class Media;
+class MediumLoads;
 class Rounds;
 struct Simulation;
 
@@ -48,6 +50,9 @@ struct Simulation : Memory {
     TickResult result;
     std::unique_ptr<Scratch> scratch;
     std::unique_ptr<Rounds> rounds;
+    /// Scratch too, but all the rounds of a step share them.
+    std::unique_ptr<Media> media;
+    std::unique_ptr<MediumLoads> mediumLoads;
     std::span<const Attachment> attachments;
     /// The world before the command in hand, when that has several operations.
     Memory undo;

@@ -282,7 +282,9 @@ pawl_code pawl_world_body(pawl_world* world, pawl_id id, pawl_body* body, size_t
                              .owner = state.owner,
                              .awake = toC(state.awake),
                              .disabled = toC(!state.enabled),
-                             .reserved = 0},
+                             .reserved = 0,
+                             .submerged = state.submerged,
+                             .reserved_2 = 0},
                    body, size);
     });
 }

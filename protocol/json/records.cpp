@@ -181,6 +181,7 @@ std::string RecordWriter::takeJson(const World& world) {
         json.member("awake", body.awake);
         if (!body.enabled) json.member("enabled", false);
         if (const auto character = world.character(id)) addCharacter(json, world, *character);
+        if (body.submerged > 0) json.member("submerged", body.submerged);
         addGameData(json, world, id).endObject();
     });
     json.endObject().key("joints").beginObject();
@@ -221,6 +222,7 @@ std::string RecordWriter::takeText(const World& world) {
         if (!body.enabled) text += ", disabled";
         if (const auto character = world.character(id); character && character->grounded)
             text += ", grounded";
+        if (body.submerged > 0) text += ", submerged " + rounded(body.submerged);
         text += gameDataText(world, id);
     });
     forEachNamed(world, EntityType::joint, [&](const std::string& name, Id id) {

@@ -33,6 +33,7 @@ int readBody(lua_State* state) {
     fields.set("position", body.position).set("angle", body.angle);
     fields.set("velocity", body.velocity).set("spin", body.spin);
     fields.set("awake", body.awake).set("enabled", body.enabled);
+    fields.set("submerged", body.submerged);
     return 1;
 }
 

@@ -3,6 +3,7 @@
 #include "characters/harness.hpp"
 #include "characters/jump.hpp"
 #include "solver/scratch.hpp"
+#include "world/areas.hpp"
 #include "world/bodies.hpp"
 #include "world/entities.hpp"
 #include "world/sleep.hpp"
@@ -23,7 +24,7 @@ constexpr float greatestCarriedJerk = 12;
 constexpr float leastSlopeRise = 0.05F;
 
 void feelGravity(const Simulation& sim, Slot body, Character& character) {
-    const Vec2 gravity = sim.state.bodies[body].gravityScale * sim.state.settings().gravity;
+    const Vec2 gravity = gravityOn(sim, body);
     character.gravity = length(gravity);
     if (character.gravity >= leastGravity) character.up = -1 / character.gravity * gravity + Vec2{};
 }

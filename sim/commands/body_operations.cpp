@@ -1,5 +1,6 @@
 #include "characters/characters.hpp"
 #include "commands/operations.hpp"
+#include "world/areas.hpp"
 #include "world/bodies.hpp"
 #include "world/entities.hpp"
 #include "world/game_data.hpp"
@@ -18,6 +19,7 @@ std::vector<Collider> collidersFor(const Request& request, std::span<const Shape
         const ShapeDef& shape = shapes[index];
         pieces.clear();
         try {
+            checkArea(shape);
             appendPieces(shape, pieces);
         } catch (const Error& flaw) {
             throw Error(flaw.code(), "shape " + std::to_string(index) + ": " + flaw.what());
@@ -25,10 +27,10 @@ std::vector<Collider> collidersFor(const Request& request, std::span<const Shape
         checkRoom(request.sim.state.colliders.size() + colliders.size(), pieces.size(),
                   limits::shapes, "shapes in a world");
         for (std::uint32_t i = 0; i < pieces.size(); ++i) {
-            colliders.push_back({noSlot, shape.category, shape.mask, shape.group, shape.sensor,
-                                 firstNumber + index, i, shape.density, shape.friction,
-                                 shape.restitution, shape.surfaceSpeed, pieces[i],
-                                 shape.rollingResistance, shape.oneWay});
+            colliders.push_back(
+                {noSlot, shape.category, shape.mask, shape.group, shape.sensor || isArea(shape),
+                 firstNumber + index, i, shape.density, shape.friction, shape.restitution,
+                 shape.surfaceSpeed, pieces[i], shape.rollingResistance, shape.oneWay});
         }
     }
     return colliders;
@@ -72,9 +74,11 @@ void applySettings(Simulation& sim, Slot slot, const BodySettings& given, bool r
     if (!given.awake.value_or(true) && sim.state.settings().sleep) putToSleep(sim, slot);
 }
 
-void addShapes(Simulation& sim, Slot body, std::span<const Collider> colliders) {
+void addShapes(Simulation& sim, Slot body, std::span<const ShapeDef> shapes,
+               std::span<const Collider> colliders) {
     if (colliders.empty()) return;
     addColliders(sim, body, colliders);
+    addAreas(sim, body, shapes, colliders.front().shapeNumber);
     sim.state.bodies.edit(body).nextShapeNumber = colliders.back().shapeNumber + 1;
 }
 
@@ -113,7 +117,7 @@ void apply(const Request& request, const BodyDef& def) {
     placement.position = def.settings.position;
     placement.angle = def.settings.angle;
     applySettings(sim, body, placement, false);
-    addShapes(sim, body, colliders);
+    addShapes(sim, body, def.shapes, colliders);
     applySettings(sim, body, def.settings, true);
     setTag(sim, id, def.tag);
     mergeData(sim, id, def.data);
@@ -134,7 +138,7 @@ void apply(const Request& request, const SetBody& op) {
         wakeWithNeighbors(sim, body);
         removeColliders(sim, body, sim.cache.collidersOf.sorted(body));
         sim.state.bodies.edit(body).nextShapeNumber = 0;
-        addShapes(sim, body, colliders);
+        addShapes(sim, body, *op.shapes, colliders);
     }
     if (op.name) rename(sim, id, *op.name);
     const bool retagged = op.tag && setTag(sim, id, *op.tag);
@@ -153,7 +157,7 @@ void apply(const Request& request, const AddShape& op) {
         if (sim.state.colliders[collider].pieceNumber == 0) ++shapes;
     });
     checkRoom(shapes, 1, limits::shapesPerBody.value, "shapes on a body");
-    addShapes(sim, body,
+    addShapes(sim, body, {&op.shape, 1},
               collidersFor(request, {&op.shape, 1}, sim.state.bodies[body].nextShapeNumber));
     applySettings(sim, body, {}, true);
     noteChange(sim, sim.state.bodies[body].id);

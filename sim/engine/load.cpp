@@ -149,6 +149,20 @@ void loadContact(Simulation& sim, Slot slot, const Contact& contact) {
     indexContact(sim, slot);
 }
 
+void checkAreas(const State& state) {
+    checkEach(state.areas, "area", [&](Slot slot, const Area& area) {
+        require(state.colliders.contains(slot), "its shape is missing");
+        const Collider& collider = state.colliders[slot];
+        require(collider.sensor && massOf(collider.piece).area > 0,
+                "its shape is solid, or has no inside");
+        require(area.hasFluid || area.hasForces, "it has neither fluid nor forces");
+    });
+    checkEach(state.immersions, "immersion", [&](Slot slot, const Immersion&) {
+        require(state.bodies.contains(slot) && !state.bodies[slot].isStatic(),
+                "its body is missing or static");
+    });
+}
+
 void loadGame(Simulation& sim) {
     const State& state = sim.state;
     checkEach(state.inputs, "input", [&](Slot slot, const Input&) { checkLoadedInput(sim, slot); });
@@ -191,6 +205,7 @@ void indexLoadedState(Simulation& sim) {
         checkShapesAreWhole(sim, slot);
         measureBody(sim, slot);
     });
+    checkAreas(state);
     checkEach(state.joints, "joint",
               [&](Slot slot, const Joint& joint) { loadJoint(sim, slot, joint); });
     checkEach(state.contacts, "contact",

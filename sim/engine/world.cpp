@@ -21,6 +21,7 @@
 #include "world/crushing.hpp"
 #include "world/entities.hpp"
 #include "world/joints.hpp"
+#include "world/media.hpp"
 #include "world/move.hpp"
 #include "world/prefetch.hpp"
 #include "world/rounds.hpp"
@@ -98,9 +99,11 @@ void takeStep(Simulation& sim) {
     routeChangedBelts(sim);
     breakDriftedBelts(sim, sim.cache.disturbedBodies);
     strainTornJoints(sim);
+    wakeInMovingAreas(sim);
     beginContacts(sim);
     chargeForAwake(sim);
     shedExcess(sim);
+    sim.media->measure(sim);
     solve(sim, updateContacts);
     endPartedContacts(sim);
     sim.rounds->run(sim);
@@ -109,6 +112,7 @@ void takeStep(Simulation& sim) {
     reportHits(sim);
     moveBodies(sim);
     groundCharacters(sim);
+    Media::finish(sim);
     updateJointMemories(sim);
     breakOverloadedJoints(sim);
     breakDriftedBelts(sim, sim.cache.awakeBodies);
@@ -125,6 +129,8 @@ Simulation::Simulation(Execution how)
     : execution{resolveSimd(how.simd), how.workers},
       scratch(std::make_unique<Scratch>()),
       rounds(std::make_unique<Rounds>()),
+      media(std::make_unique<Media>()),
+      mediumLoads(std::make_unique<MediumLoads>()),
       attachments(allAttachments) {}
 Simulation::~Simulation() = default;
 

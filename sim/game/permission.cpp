@@ -3,6 +3,7 @@
 #include "game/assembly.hpp"
 #include "game/ownership.hpp"
 #include "game/players.hpp"
+#include "world/areas.hpp"
 #include "world/game_data.hpp"
 
 namespace pawl {
@@ -50,6 +51,7 @@ public:
     void operator()(const BodyDef& def) const {
         checkCreation(def.name, def.owner);
         checkBodyType(def.settings.type);
+        checkAreas(def.shapes);
         checkQuota(sender_.id, oneMore(EntityType::body, piecesIn(def.shapes)));
         checkGameData({}, sender_.id, def.tag, def.data);
     }
@@ -63,10 +65,12 @@ public:
         }
         checkGameData(body.id, body.owner, op.tag, op.data);
         if (!op.shapes) return;
+        checkAreas(*op.shapes);
         const std::uint64_t before = world_.cache.collidersOf.count(slot);
         checkQuota(body.owner, {.shapes = std::max(piecesIn(*op.shapes), before) - before});
     }
     void operator()(const AddShape& op) const {
+        checkAreas({&op.shape, 1});
         checkQuota(world_.state.bodies[changeableBody(op.body)].owner,
                    {.shapes = piecesIn({&op.shape, 1})});
     }
@@ -181,6 +185,11 @@ private:
     void checkBodyType(Optional<BodyType> type) const {
         if (type.value_or(BodyType::dynamic) == BodyType::dynamic) return;
         checkEditsWorld("make static or kinematic bodies");
+    }
+    /// An area moves the bodies of others from afar, as an explosion does.
+    void checkAreas(std::span<const ShapeDef> shapes) const {
+        if (std::any_of(shapes.begin(), shapes.end(), isArea))
+            checkEditsWorld("make fluids or force areas");
     }
     void checkCreation(std::string_view name, Optional<PlayerId> owner) const {
         checkName(name);

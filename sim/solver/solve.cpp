@@ -2,6 +2,7 @@
 
 #include "solver/batches.hpp"
 #include "solver/joint_packing.hpp"
+#include "solver/medium_loads.hpp"
 #include "solver/parallel.hpp"
 #include "solver/scratch.hpp"
 #include "solver/timing.hpp"
@@ -148,6 +149,7 @@ void finishClusters(const ZoneRun& run) {
         }
     }
     for (const AwakeCluster& cluster : clusters.of(run.zone)) {
+        sim.mediumLoads->loadMembers(sim, cluster);
         clusters.recordLoads(sim, cluster, scratch.weldBuffer);
         clusters.moveMembers(sim.scratch->bodies, cluster);
     }

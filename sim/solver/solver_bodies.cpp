@@ -1,5 +1,6 @@
 #include "solver/solver_bodies.hpp"
 
+#include "solver/medium_loads.hpp"
 #include "solver/parallel.hpp"
 #include "solver/scratch.hpp"
 
@@ -90,8 +91,10 @@ void SolverBodies::gather(const ZoneRun& run, float substepSeconds) {
     inParallel(run.execution, count, count / leastGatheredPerWorker, [&](Share share) {
         for (std::size_t i = share.begin; i < share.end; ++i) pack(run.zone.firstIndex + i);
     });
+    sim.mediumLoads->replaceGravity(run, substepSeconds);
     Clusters& clusters = sim.scratch->clusters;
     for (AwakeCluster& cluster : clusters.of(run.zone)) clusters.merge(run.sim, cluster);
+    sim.mediumLoads->apply(run);
 }
 
 }  // namespace pawl

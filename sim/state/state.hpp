@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pawl/results.hpp"
+#include "state/area_records.hpp"
 #include "state/body_records.hpp"
 #include "state/build_records.hpp"
 #include "state/character_records.hpp"
@@ -63,6 +64,9 @@ struct State {
     /// A last move has the slot of its body.
     Table<LastMove> lastMoves;
     Table<Pass> passes;
+    /// An area has the slot of its collider, and an immersion that of its body.
+    Table<Area> areas;
+    Table<Immersion> immersions;
     /// These two share slots.
     Table<Contact> contacts;
     Table<ContactImpulses> contactImpulses;
@@ -116,6 +120,8 @@ struct State {
         visit(TableInfo{41, "passes", limits::contacts}, &State::passes);
         visit(TableInfo{50, "build_rules", 1}, &State::buildRules);
         visit(TableInfo{51, "build_regions", limits::buildRegions.value}, &State::buildRegions);
+        visit(TableInfo{70, "areas", limits::shapes}, &State::areas);
+        visit(TableInfo{71, "immersions", bodySlots}, &State::immersions);
     }
 
     void transferFrom(const State& from, Transfer how) {

@@ -1,5 +1,6 @@
 #include "solver/parallel.hpp"
 #include "solver/scratch.hpp"
+#include "world/areas.hpp"
 #include "world/budgets.hpp"
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
@@ -151,6 +152,7 @@ void takeTouchingPairsInBatches(Simulation& sim, std::vector<NearPair>& pairs, s
 void wakeStruck(Simulation& sim, const Contact& contact) {
     if (sim.state.colliders[contact.colliderA].sensor ||
         sim.state.colliders[contact.colliderB].sensor) {
+        wakeIfEngulfed(sim, contact);
         return;
     }
     for (const Slot body : {contact.bodyA, contact.bodyB}) {

@@ -103,6 +103,7 @@ void removeBody(Simulation& sim, Slot body) {
         sim.state.characters.remove(body);
         sim.state.characterTunings.remove(body);
     }
+    if (sim.state.immersions.contains(body)) sim.state.immersions.remove(body);
     sim.state.motions.remove(body);
     sim.state.bodies.remove(body);
 }
@@ -133,6 +134,7 @@ void removeColliders(Simulation& sim, Slot body, std::span<const Slot> colliders
         sim.cache.broadPhase.remove(collider);
         sim.cache.awakeColliders.erase(collider);
         sim.cache.collidersOf.detach(collider, 0, body);
+        if (sim.state.areas.contains(collider)) sim.state.areas.remove(collider);
         sim.state.colliders.remove(collider);
     }
 }
@@ -160,6 +162,7 @@ void setBodyType(Simulation& sim, Slot body, BodyType type, bool enabled) {
     record.type = type;
     record.disabled = !enabled;
     if (record.isStatic()) {
+        if (sim.state.immersions.contains(body)) sim.state.immersions.remove(body);
         freeze(sim, body, layerOf(sim.state, body));
     } else {
         wake(sim, body);

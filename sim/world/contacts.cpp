@@ -99,8 +99,10 @@ bool mayTouch(const Simulation& sim, Slot colliderA, Slot colliderB) {
     if (!a.sensor && !b.sensor && !sim.isDynamic(a.body) && !sim.isDynamic(b.body)) return false;
     if (!canCollide(a.piece.kind, b.piece.kind)) return false;
     const Cache& cache = sim.cache;
+    // A boat that is moored to the level still floats in the level's water.
     return cache.jointsOf.count(a.body) == 0 || cache.jointsOf.count(b.body) == 0 ||
-           cache.partingJoints.find(keyOfPair(a.body, b.body)) == noSlot;
+           cache.partingJoints.find(keyOfPair(a.body, b.body)) == noSlot ||
+           sim.state.areas.contains(colliderA) || sim.state.areas.contains(colliderB);
 }
 
 bool haveContact(const Simulation& sim, const NearPair& pair) {

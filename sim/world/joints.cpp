@@ -4,6 +4,7 @@
 #include "solver/constants.hpp"
 #include "solver/welds/weld_cluster.hpp"
 #include "state/validate.hpp"
+#include "world/areas.hpp"
 #include "world/bodies.hpp"
 #include "world/contacts.hpp"
 #include "world/entities.hpp"
@@ -66,7 +67,10 @@ void refilter(Simulation& sim, const Joint& joint, bool parts) {
         const Slot body = withFewer(sim.cache.contactsOf);
         sim.meter.edits += price::weighedShape * sim.cache.contactsOf.count(body);
         for (const Slot slot : sim.cache.contactsOf.sorted(body)) {
-            if (sim.state.contacts[slot].other(body) == joint.other(body)) removeContact(sim, slot);
+            const Contact& contact = sim.state.contacts[slot];
+            if (contact.other(body) == joint.other(body) &&
+                dipOf(sim.state, contact).area == noSlot)
+                removeContact(sim, slot);
         }
     }
     // Every such pair has a collider on each body.

@@ -31,6 +31,10 @@ Label rowLabel(const Memory& world, const Record& record, Slot slot) {
     } else if constexpr (std::is_same_v<Record, Collider>) {
         const Label body = bodyLabel(world, record.body);
         return {"shape " + std::to_string(record.shapeNumber) + " of " + body.text, body.entity};
+    } else if constexpr (std::is_same_v<Record, Area>) {
+        return rowLabel(world, state.colliders[slot], slot);
+    } else if constexpr (std::is_same_v<Record, Immersion>) {
+        return rowLabel(world, state.motions[slot], slot);
     } else if constexpr (std::is_same_v<Record, Contact> ||
                          std::is_same_v<Record, ContactImpulses>) {
         return pairLabel(world, "contact of ", state.contacts[slot].bodyA,

@@ -53,6 +53,18 @@ inline constexpr Work characterContact = 150;
 /// Casting one of its pieces, or a ray, at one piece.
 inline constexpr Work probe = 200;
 
+// Fluids and force areas.
+
+/// A shape that is in one.
+inline constexpr Work dip = 300;
+/// Testing an edge against a half plane.
+inline constexpr Work halfPlaneEdge = 8;
+/// Finding the tangents of a round corner.
+inline constexpr Work roundCorner = 400;
+/// The drag on a straight edge, and on a quarter of a circle.
+inline constexpr Work wetEdge = 80;
+inline constexpr Work wetArc = 250;
+
 // The solver. Each has a price for the step, and one for each substep.
 
 struct Solved {

@@ -2,6 +2,7 @@
 #include "joints/kinds.hpp"
 #include "joints/parts.hpp"
 #include "math/float_environment.hpp"
+#include "world/areas.hpp"
 #include "world/bodies.hpp"
 #include "world/budgets.hpp"
 #include "world/entities.hpp"
@@ -13,9 +14,11 @@ BodyState stateOf(const Simulation& sim, Slot slot) {
     const Body& body = sim.state.bodies[slot];
     const Motion& motion = sim.state.motions[slot];
     const Bulk& bulk = sim.cache.bulks[slot];
-    return {body.id,     motion.position, motion.angle,     motion.velocity,
-            motion.spin, motion.awake,    body.type,        body.owner,
-            bulk.mass,   bulk.inertia,    bulk.localCenter, !body.disabled};
+    const float submerged =
+        sim.state.immersions.contains(slot) ? sim.state.immersions[slot].submerged : 0;
+    return {body.id,          motion.position, motion.angle, motion.velocity, motion.spin,
+            motion.awake,     body.type,       body.owner,   bulk.mass,       bulk.inertia,
+            bulk.localCenter, !body.disabled,  submerged};
 }
 
 std::vector<ShapeDef> shapesOf(const Simulation& sim, Slot body) {
@@ -38,6 +41,8 @@ std::vector<ShapeDef> shapesOf(const Simulation& sim, Slot body) {
                           .rollingResistance = collider.rollingResistance,
                           .oneWay = collider.oneWay});
         describePieces(pieces, shapes.back());
+        if (sim.state.areas.contains(colliders[i]))
+            describeArea(sim.state.areas[colliders[i]], shapes.back());
         pieces.clear();
     }
     return shapes;

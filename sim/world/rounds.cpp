@@ -6,6 +6,7 @@
 #include "world/collide.hpp"
 #include "world/contacts.hpp"
 #include "world/look_ahead.hpp"
+#include "world/media.hpp"
 #include "world/solver_charges.hpp"
 #include "world/stops.hpp"
 
@@ -146,6 +147,7 @@ void Rounds::run(Simulation& sim) {
     for (int round = 0; mayGoOn(round) && mend(sim, *impacts, round); ++round) {
         listConstraints(sim, outer);
         chargeForZone(sim, zone_);
+        sim.media->measureAlso(sim, zone_.bodies);
         if (!inner_) inner_ = std::make_unique<Scratch>();
         const ScratchLoan loan(sim, inner_);
         solveAgain(sim, updateContacts, zone_, ahead_);

@@ -97,6 +97,11 @@ struct Dice {
     void fill(ShapeDef& shape, std::string_view /*name*/, Range /*range*/) {
         fillFields(shape);
         if (percent(80)) shape.radius /= 4;
+        const bool hollow = shape.type == ShapeType::segment || shape.type == ShapeType::chain;
+        if (percent(hollow ? 98 : 60)) {
+            shape.fluid.reset();
+            shape.forceArea.reset();
+        }
         // Points of a parabola, in order, are convex.
         const double scale = number(ranges::size) / 32;
         shape.vertices.clear();

@@ -13,7 +13,8 @@ struct BodyState : pawl::BodyState {
                          field(4, "spin", &S::spin), field(5, "awake", &S::awake),
                          field(6, "type", &S::type), field(7, "owner", &S::owner),
                          field(8, "mass", &S::mass), field(9, "inertia", &S::inertia),
-                         field(10, "center_of_mass", &S::centerOfMass));
+                         field(10, "center_of_mass", &S::centerOfMass),
+                         field(11, "submerged", &S::submerged));
     }
 };
 

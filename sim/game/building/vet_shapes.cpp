@@ -1,5 +1,6 @@
 #include "game/building/vet_shapes.hpp"
 
+#include "world/areas.hpp"
 #include "world/prices.hpp"
 
 namespace pawl {
@@ -47,10 +48,6 @@ void vetShapeType(const Inspector& inspector, ShapeType type, const Piece& piece
     if (type == ShapeType::box && hasChoice(allowed, ShapeType::polygon)) return;
     if (isRectangle(piece) && hasChoice(allowed, ShapeType::box)) return;
     inspector.typeIn(allowed, "shape_types", type);
-}
-
-bool isArea(const ShapeDef& shape) {
-    return shape.fluid || shape.forceArea;
 }
 
 void vetArea(const Inspector& inspector, const ShapeDef& shape) {

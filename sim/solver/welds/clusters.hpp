@@ -53,6 +53,9 @@ public:
                            bool afterMoves);
     void takeContactImpulse(const Simulation& sim, const ContactPlace& place,
                             const ContactTotals& totals);
+    /// `turnShare` says how far through the cluster's turn the impulse acted.
+    void takeImpulse(const Simulation& sim, Slot body, Point linear, double moment,
+                     double turnShare);
     void recordLoads(Simulation& sim, const AwakeCluster& cluster, std::vector<Triple>& buffer);
 
 private:
@@ -68,9 +71,6 @@ private:
     /// Turns what has acted on each member into what its welds must give it.
     void findDemands(const Simulation& sim, const AwakeCluster& cluster);
     void fitShape(const Simulation& sim, AwakeCluster& cluster);
-    /// `turnShare` says how far through the cluster's turn the impulse acted.
-    void takeImpulse(const Simulation& sim, Slot body, Point linear, double moment,
-                     double turnShare);
 
     std::vector<AwakeCluster> all_;
     /// By solver index.

@@ -42,6 +42,17 @@ private:
     protocol::Scene scene_;
 };
 
+TEST(Examples, ThePaddleBoatGoesAheadAndAsternAndComesToRest) {
+    Example lake("paddle_boat.json");
+    const double farthest = lake.until(600).body("hull").position.x;
+    EXPECT_GT(farthest, 8);
+    EXPECT_GT(lake.body("hull").velocity.x, 1);
+    EXPECT_LT(lake.until(1020).body("hull").position.x, farthest - 3);
+    EXPECT_FALSE(lake.until(3000).body("hull").awake);
+    EXPECT_NEAR(lake.body("cargo").position.x, lake.body("hull").position.x - 1.8, 0.1);
+    EXPECT_NEAR(lake.body("stone").position.y, -3.7, 0.01);
+}
+
 TEST(Examples, TheClockworkKeepsTime) {
     Example clock("clockwork.json");
     for (int minutes = 1; minutes <= 3; ++minutes) {

@@ -23,6 +23,8 @@ Match worldWithEverything() {
         {BodyDef{.settings = {.type = BodyType::fixed, .position = Point{0, -1}},
                  .shapes = {{.type = ShapeType::box, .halfExtents = {20, 1}}}},
          ball("sleeper", {5, 0.25}), wheel, axle, ball("drum", {2, 5}, {.gravityScale = 0}),
+         BodyDef{.settings = {.type = BodyType::fixed, .position = Point{5, 0}},
+                 .shapes = {{.radius = 1, .fluid = FluidDef{.density = 0.5F}}}},
          pulley("p", "wheel"), pulley("q", "drum"), LinkDef{.partA = "p", .partB = "q"},
          BindControl{"axle", 0, 2}, SetValue{"score", {3}}, ApplyTorque{"drum", 0.01F}});
 }

@@ -473,6 +473,9 @@ typedef struct pawl_body {
     /* Out of the simulation, by a command or for its owner's budget. */
     pawl_bool disabled;
     uint32_t reserved;
+    /* The share of its area that is in a fluid. */
+    float submerged;
+    uint32_t reserved_2;
 } pawl_body;
 
 /* A belt's way around one pulley: an arc from `arrive` to `depart`, then straight to the next. */

@@ -14,6 +14,7 @@ export const BodyState: Type = { kind: "table", fields: [
   ["mass", "float"],
   ["inertia", "float"],
   ["centerOfMass", wire.Vec2],
+  ["submerged", "float"],
 ] };
 
 export const JointState: Type = { kind: "table", fields: [

@@ -15,6 +15,8 @@ export interface BodyState {
   mass: number;
   inertia: number;
   centerOfMass: wire.Vec2;
+  /** The share of its area that is in a fluid. */
+  submerged: number;
 }
 
 export interface JointState {
