@@ -17,6 +17,8 @@ namespace {
 constexpr float restingGap = 0.003F;
 /// Leaving the ground faster than this, it was lifted, and the ground did not fall away.
 constexpr float liftOffSpeed = 0.02F;
+/// A landing is over once it falls more slowly than this.
+constexpr float landedSpeed = 0.3F;
 /// Ground that sways keeps it grounded, while they part more slowly than this.
 constexpr float swaySpeed = 1;
 /// One that goes this many times as fast as it runs was thrown, and flies off a crest.
@@ -116,8 +118,9 @@ private:
         const float rise = dot(normal, character_.up);
         if (isFoothold(character_, normal)) {
             felt_.supported = felt_.supported || pushes;
-            felt_.deflected = felt_.deflected || ((pushes || impulses.impactSpeed > 0) &&
-                                                  dot(normal, character_.normal) < sameSlope);
+            felt_.deflected = felt_.deflected ||
+                              ((pushes || (impulses.impactSpeed > 0 && contact.restitution == 0)) &&
+                               dot(normal, character_.normal) < sameSlope);
         }
         if (isWalkable(character_, normal)) {
             const Touch touch = touchNow(contact);
@@ -175,9 +178,10 @@ private:
         const Vec2 normal = surfaceNormal(sim_, body_, *felt_.ground);
         // A jump that brushes an edge on its way up goes on.
         const bool onFace = dot(normal, felt_.ground->normal) > sameSlope;
-        if (!(felt_.supported && onFace) &&
-            dot(velocityOver(*felt_.ground, normal), normal) > liftOffSpeed)
-            return false;
+        const float rising = dot(velocityOver(*felt_.ground, normal), normal);
+        if (rising > liftOffSpeed && !(felt_.supported && onFace)) return false;
+        // The next step would take the rest of its fall for a run downhill.
+        if (rising < -landedSpeed && onFace) return false;
         standOn(*felt_.ground, normal);
         return true;
     }
@@ -227,7 +231,7 @@ private:
                        velocityAt(sim_, ground, body_, character_.foot);
         const float leaving = dot(velocity, character_.normal);
         const float sliding = dot(velocity, rightOf(character_.normal));
-        const bool held = felt_.supported || leaving <= liftOffSpeed;
+        const bool held = felt_.supported || felt_.deflected || leaving <= liftOffSpeed;
         const bool thrown = magnitude(sliding) > thrownSpeedRatio * tuning_.speed + 1;
 
         if (held && climb()) return true;

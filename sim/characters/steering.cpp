@@ -139,8 +139,9 @@ void steerCharacters(Simulation& sim) {
     forEachAwake([&](Slot body) { steer(sim, body); });
     // A contact between two characters needs both to have been steered.
     forEachAwake([&](Slot body) {
-        sim.cache.contactsOf.forEach(
-            body, [&](Slot contact) { setTraction(sim, state.contacts.edit(contact)); });
+        sim.cache.contactsOf.forEach(body, [&](Slot contact) {
+            setTraction(sim, state.contacts.edit(contact), state.contactImpulses[contact]);
+        });
     });
 }
 

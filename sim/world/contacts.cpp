@@ -145,7 +145,7 @@ bool findManifoldAt(const Simulation& sim, Contact& contact, ContactImpulses& im
     contact.position = bInA.position;
     contact.rotation = bInA.rotation;
     storePoints(manifold, contact, impulses);
-    setTractionIfAny(sim, contact);
+    setTractionIfAny(sim, contact, impulses);
     const bool sensor = sim.state.colliders[contact.colliderA].sensor ||
                         sim.state.colliders[contact.colliderB].sensor;
     return !sensor || minOf(contact.separation0, contact.separation1) < 0;
@@ -197,7 +197,7 @@ Slot addContact(Simulation& sim, Contact contact) {
     const Collider& a = state.colliders[contact.colliderA];
     const Collider& b = state.colliders[contact.colliderB];
     mixMaterials(state, contact);
-    setTractionIfAny(sim, contact);
+    setTractionIfAny(sim, contact, {});
     contact.reach = maxOf(reachOf(sim.geometry(contact.colliderB)), 0.0F);
     if (a.sensor || b.sensor) {
         contact.color = colors::sensor;

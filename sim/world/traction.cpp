@@ -30,7 +30,8 @@ void makeWall(const Character& character, Vec2 normal, Rotation axes, Contact& c
     if (contact.pointCount > 1) contact.separation1 /= magnitude(sideways);
 }
 
-void grip(const Simulation& sim, Slot body, Vec2 normal, Contact& contact) {
+void grip(const Simulation& sim, Slot body, Vec2 normal, const ContactImpulses& impulses,
+          Contact& contact) {
     const State& state = sim.state;
     const Character& character = state.characters[body];
     const Slot ground = body == contact.bodyB ? contact.colliderA : contact.colliderB;
@@ -43,12 +44,18 @@ void grip(const Simulation& sim, Slot body, Vec2 normal, Contact& contact) {
         speed = nextRunSpeed(sim, body, dot(velocity, rightOf(character.up)), friction);
     }
     contact.surfaceSpeed = clampTo(state.colliders[ground].surfaceSpeed + speed, fastestSpeed);
-    // The normal force is m g cos, and it must give m (a + g sin).
-    const float sine = magnitude(cross(normal, character.up));
-    const float needed = accelerationOn(state.characterTunings[body], friction) +
-                         holdingMargin * character.gravity * sine;
-    contact.friction =
-        minOf(needed * inverseOrZero(character.gravity * dot(normal, character.up)), mostTraction);
+    // Staying put takes tan times the normal force, and the run m a. That part must not grow with
+    // the normal force, or running into a wedge would drive it ever deeper.
+    const WorldTuning& settings = state.settings();
+    const float cosine = dot(normal, character.up);
+    const float borne = (impulses.normal[0] + impulses.normal[1]) *
+                        static_cast<float>(settings.tickRate * settings.substeps) *
+                        sim.cache.bulks[body].inverseMass;
+    const float holding =
+        holdingMargin * magnitude(cross(normal, character.up)) * inverseOrZero(cosine);
+    const float driving = accelerationOn(state.characterTunings[body], friction) *
+                          inverseOrZero(maxOf(borne, character.gravity * cosine));
+    contact.friction = minOf(holding + driving, mostTraction);
 }
 
 }  // namespace
@@ -84,7 +91,7 @@ float nextRunSpeed(const Simulation& sim, Slot body, float speed, float friction
     return clampTo(speed + (wanted > speed ? most : -most), fastestSpeed);
 }
 
-void setTraction(const Simulation& sim, Contact& contact) {
+void setTraction(const Simulation& sim, Contact& contact, const ContactImpulses& impulses) {
     const State& state = sim.state;
     const Collider& a = state.colliders[contact.colliderA];
     const Collider& b = state.colliders[contact.colliderB];
@@ -103,7 +110,7 @@ void setTraction(const Simulation& sim, Contact& contact) {
         if (!runs(body)) continue;
         const Vec2 normal = normalToward(sim, contact, body);
         if (isFoothold(state.characters[body], normal)) {
-            grip(sim, body, normal, contact);
+            grip(sim, body, normal, impulses, contact);
             return;
         }
         makeWall(state.characters[body], normal, sim.cache.frames[contact.bodyA].pose.rotation,

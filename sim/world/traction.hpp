@@ -28,14 +28,15 @@ inline Vec2 normalToward(const Simulation& sim, const Contact& contact, Slot bod
 /// What one step makes of a speed over ground that has this friction.
 float nextRunSpeed(const Simulation& sim, Slot body, float speed, float friction);
 
-/// For a contact with a character. Calling it again changes nothing.
-void setTraction(const Simulation& sim, Contact& contact);
+/// For a contact with a character, which has these impulses from the last step.
+void setTraction(const Simulation& sim, Contact& contact, const ContactImpulses& impulses);
 
-inline void setTractionIfAny(const Simulation& sim, Contact& contact) {
+inline void setTractionIfAny(const Simulation& sim, Contact& contact,
+                             const ContactImpulses& impulses) {
     const Table<Character>& characters = sim.state.characters;
     if (characters.size() > 0 &&
         (characters.contains(contact.bodyB) || characters.contains(contact.bodyA)))
-        setTraction(sim, contact);
+        setTraction(sim, contact, impulses);
 }
 
 }  // namespace pawl

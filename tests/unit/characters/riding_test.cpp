@@ -64,7 +64,9 @@ TEST(Riding, ItLoadsAJointedPlatformWithItsWeightAndRidesItsSwing) {
         Sandbox s({r.block({-2, -0.2F}, {2, 0}, {.mass = deckMass}, "deck"), rope("left", -2),
                    rope("right", 2), r.hero(1, 0)});
         s.run(60);
-        EXPECT_NEAR(s.joint("right").force, g * (deckMass / 2 + 0.75 * r.mass), 0.1 * r.mass);
+        // A box that cannot tip may bear on either of its corners.
+        const double spread = r.isBox() ? g * r.halfWidth / 4 : 0.1;
+        EXPECT_NEAR(s.joint("right").force, g * (deckMass / 2 + 0.75 * r.mass), spread * r.mass);
         s.apply(ApplyImpulse{"deck", {deckMass + r.mass, 0}});
         const double place = r.x(s.run(20)) - r.x(s, "deck");
         EXPECT_EQ(ticksInAir(s, 300), 0);
