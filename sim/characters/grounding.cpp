@@ -51,14 +51,6 @@ struct Felt {
     std::array<std::optional<Touch>, 2> slopes;
 };
 
-void keepNearest(std::optional<Touch>& best, const Touch& touch) {
-    const auto rank = [](const Touch& each) {
-        return std::tuple(each.distance, each.collider, each.point.x, each.point.y, each.normal.x,
-                          each.normal.y);
-    };
-    if (!best || rank(touch) < rank(*best)) best = touch;
-}
-
 class Grounding {
 public:
     Grounding(Simulation& sim, const Stride& stride)
@@ -109,6 +101,27 @@ private:
         return clampEach(rotate(sim_.cache.frames[contact.bodyA].pose.rotation, offset), 1e6F);
     }
 
+    /// Of two that it rests on, it takes the one that it runs into.
+    void keepNearest(std::optional<Touch>& best, const Touch& touch) const {
+        const auto rank = [&](const Touch& each) {
+            return std::tuple(maxOf(each.distance, restingGap),
+                              character_.runSpeed * dot(each.normal, rightOf(character_.up)),
+                              each.distance, each.collider, each.point.x, each.point.y,
+                              each.normal.x, each.normal.y);
+        };
+        if (!best || rank(touch) < rank(*best)) best = touch;
+    }
+
+    /// Whether a contact that no longer pushes did so earlier in the step.
+    [[nodiscard]] bool hasStopped(const ContactImpulses& impulses, Vec2 normal) const {
+        const auto closing = [&](Vec2 velocity) {
+            return dot(character_.groundVelocity - velocity, normal);
+        };
+        const float before = closing(stride_.velocity);
+        return impulses.impactSpeed > 0 ||
+               (before > liftOffSpeed && closing(sim_.state.motions[body_].velocity) < before / 2);
+    }
+
     void feel(Slot slot) {
         const Contact& contact = sim_.state.contacts[slot];
         if (contact.isSensor()) return;
@@ -116,22 +129,23 @@ private:
         const bool pushes = impulses.normal[0] + impulses.normal[1] > 0;
         const Vec2 normal = normalToward(sim_, contact, body_);
         const float rise = dot(normal, character_.up);
+        const bool met = pushes || (contact.restitution == 0 && hasStopped(impulses, normal));
         if (isFoothold(character_, normal)) {
             felt_.supported = felt_.supported || pushes;
-            felt_.deflected = felt_.deflected ||
-                              ((pushes || (impulses.impactSpeed > 0 && contact.restitution == 0)) &&
-                               dot(normal, character_.normal) < sameSlope);
+            felt_.deflected =
+                felt_.deflected || (met && dot(normal, character_.normal) < sameSlope);
         }
         if (isWalkable(character_, normal)) {
             const Touch touch = touchNow(contact);
             if (isWalkable(character_, touch.normal)) keepNearest(felt_.ground, touch);
             return;
         }
-        if (!pushes && impulses.impactSpeed <= 0) return;
+        if (!met) return;
         const float sideways = dot(normal, rightOf(character_.up));
         if (rise > leastWedgeRise)
             keepNearest(felt_.slopes[sideways > 0 ? 1 : 0], touchNow(contact));
-        if (sideways * character_.runSpeed < 0) feelObstacle(contact, normal);
+        if (sideways * character_.runSpeed < 0 || rise < -leastWedgeRise)
+            feelObstacle(contact, normal);
     }
 
     void feelObstacle(const Contact& contact, Vec2 normal) {

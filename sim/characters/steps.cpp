@@ -93,7 +93,12 @@ std::optional<Touch> stepDown(Simulation& sim, Slot body, float speed) {
     const float overCrest = 2 * travel * squareRoot(1 - cosine * cosine);
     const float stepHeight = sim.state.characterTunings[body].stepHeight;
     const float depth = maxOf(stepHeight, overCrest) + 2 * stepTolerance;
-    return setDown(sim, body, Probe(sim, body, depth + stepHeight), {}, depth, infinity);
+    const Probe probe(sim, body, depth + stepHeight);
+    if (const std::optional<Touch> below = setDown(sim, body, probe, {}, depth, infinity))
+        return below;
+    // At a dip it may have sunk into the slope beyond, with which it has no contact yet.
+    const float sunk = minOf(overCrest, sim.cache.bulks[body].innerRadius / 2);
+    return setDown(sim, body, probe, sunk * character.up, sunk, infinity);
 }
 
 std::optional<Touch> stepUp(Simulation& sim, Slot body, float travel) {

@@ -44,18 +44,16 @@ void grip(const Simulation& sim, Slot body, Vec2 normal, const ContactImpulses& 
         speed = nextRunSpeed(sim, body, dot(velocity, rightOf(character.up)), friction);
     }
     contact.surfaceSpeed = clampTo(state.colliders[ground].surfaceSpeed + speed, fastestSpeed);
-    // Staying put takes tan times the normal force, and the run m a. That part must not grow with
-    // the normal force, or running into a wedge would drive it ever deeper.
+    // Its feet must give m (a + g sin). That must not grow with the normal force, or running into
+    // a wedge would drive it ever deeper.
     const WorldTuning& settings = state.settings();
-    const float cosine = dot(normal, character.up);
+    const float needed = accelerationOn(state.characterTunings[body], friction) +
+                         holdingMargin * character.gravity * magnitude(cross(normal, character.up));
     const float borne = (impulses.normal[0] + impulses.normal[1]) *
                         static_cast<float>(settings.tickRate * settings.substeps) *
                         sim.cache.bulks[body].inverseMass;
-    const float holding =
-        holdingMargin * magnitude(cross(normal, character.up)) * inverseOrZero(cosine);
-    const float driving = accelerationOn(state.characterTunings[body], friction) *
-                          inverseOrZero(maxOf(borne, character.gravity * cosine));
-    contact.friction = minOf(holding + driving, mostTraction);
+    const float weight = character.gravity * dot(normal, character.up);
+    contact.friction = minOf(needed * inverseOrZero(maxOf(borne, weight)), mostTraction);
 }
 
 }  // namespace
