@@ -229,7 +229,8 @@ private:
     /// On loose ground the solver's velocity stands, since changing it would push on nothing.
     void stayOn(const Touch& touch, float speed) {
         const Vec2 normal = surfaceNormal(sim_, body_, touch);
-        const bool bends = felt_.deflected || dot(normal, character_.normal) < sameSlope;
+        const bool bends =
+            felt_.deflected || !felt_.supported || dot(normal, character_.normal) < sameSlope;
         if (bends && !felt_.blocked && !sim_.isDynamic(sim_.state.colliders[touch.collider].body)) {
             runAlong(touch, speed);
         } else {
@@ -249,8 +250,10 @@ private:
         const bool thrown = magnitude(sliding) > thrownSpeedRatio * tuning_.speed + 1;
 
         if (held && climb()) return true;
-        // A bend in the ground takes none of its speed.
-        const float speed = felt_.deflected && !felt_.blocked ? character_.runSpeed : sliding;
+        // A bend in the ground takes none of its speed, even while its feet have no grip.
+        const bool loose = ground != noSlot && sim_.isDynamic(ground);
+        const bool keepsPace = (felt_.deflected || (!felt_.supported && !loose)) && !felt_.blocked;
+        const float speed = keepsPace ? character_.runSpeed : sliding;
         const std::optional<Touch>& near = felt_.ground;
         if (held && near && near->distance <= restingGap) {
             stayOn(*near, speed);

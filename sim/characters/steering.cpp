@@ -6,7 +6,7 @@
 #include "world/areas.hpp"
 #include "world/bodies.hpp"
 #include "world/entities.hpp"
-#include "world/sleep.hpp"
+#include "world/one_way.hpp"
 #include "world/traction.hpp"
 
 namespace pawl {
@@ -80,6 +80,15 @@ void run(Simulation& sim, Slot body, Character& character) {
         nextRunSpeed(sim, body, dot(velocity, rightOf(character.normal)), friction);
 }
 
+void drop(Simulation& sim, Slot body, Character& character) {
+    if (character.stance == Stance::seated) return;
+    const std::uint32_t passes = sim.cache.oneWay.passesOf.count(body);
+    dropThrough(sim, body);
+    if (sim.cache.oneWay.passesOf.count(body) == passes) return;
+    character.stance = Stance::airborne;
+    character.graceTicks = 0;
+}
+
 /// Steering into it would climb it.
 bool facesSteepSlope(const Simulation& sim, Slot body, const Character& character) {
     return sim.cache.contactsOf.any(body, [&](Slot slot) {
@@ -113,7 +122,7 @@ void steer(Simulation& sim, Slot body) {
     Character& character = sim.state.characters.edit(body);
     feelGravity(sim, body, character);
     takeOrLeaveSeat(sim, body, character);
-    character.wantsDrop = false;
+    if (std::exchange(character.wantsDrop, false)) drop(sim, body, character);
     if (character.stance != Stance::seated) {
         turnUpright(sim, body, character);
         if (character.stance == Stance::standing) run(sim, body, character);

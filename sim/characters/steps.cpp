@@ -16,25 +16,25 @@ constexpr float besideEdge = 0.01F;
 constexpr int treadSamples = 4;
 
 /// The height of walkable ground under a point, if it is within `depth`.
-std::optional<float> treadUnder(const Probe& probe, const Character& character, Vec2 point,
+std::optional<float> treadUnder(const Surroundings& around, const Character& character, Vec2 point,
                                 float depth) {
-    const std::optional<Touch> touch = probe.plumb(point, depth);
+    const std::optional<Touch> touch = around.plumb(point, depth);
     if (!touch || !isWalkable(character, touch->normal)) return std::nullopt;
     return dot(touch->point, character.up);
 }
 
 /// A rounded foot meets a step at its edge, too steeply to stand on. It may stand there all the
 /// same if there is a tread on each side, and they are a step apart. `offset` is where it would be.
-bool isOnStair(const Probe& probe, const Character& character, float stepHeight, Vec2 offset,
-               const Touch& touch) {
+bool isOnStair(const Surroundings& around, const Character& character, float stepHeight,
+               Vec2 offset, const Touch& touch) {
     const Vec2 up = character.up;
     if (stepHeight == 0 || dot(touch.normal, up) <= 0) return false;
     const Vec2 inward = dot(touch.normal, rightOf(up)) > 0 ? leftOf(up) : rightOf(up);
     const float reach = stepHeight + besideEdge + stepTolerance;
     std::optional<float> lower =
-        treadUnder(probe, character, touch.point + besideEdge * (up - inward), reach);
+        treadUnder(around, character, touch.point + besideEdge * (up - inward), reach);
     if (!lower)
-        lower = treadUnder(probe, character, offset + probe.sole() + besideEdge * up, reach);
+        lower = treadUnder(around, character, offset + around.sole() + besideEdge * up, reach);
     if (!lower) return false;
 
     const float height = dot(touch.point, up);
@@ -42,7 +42,7 @@ bool isOnStair(const Probe& probe, const Character& character, float stepHeight,
     for (int i = 0; i < treadSamples && headroom > 0; ++i) {
         const float inset = besideEdge + stepHeight * static_cast<float>(i) / (treadSamples - 1);
         const std::optional<Touch> top =
-            probe.plumb(touch.point + inset * inward + headroom * up, headroom + besideEdge);
+            around.plumb(touch.point + inset * inward + headroom * up, headroom + besideEdge);
         if (!top || top->normal == Vec2{}) return false;
         if (isWalkable(character, top->normal)) return true;
     }
@@ -50,15 +50,15 @@ bool isOnStair(const Probe& probe, const Character& character, float stepHeight,
 }
 
 /// Drops it from `offset` by up to `depth`, and moves it there if it can stand.
-std::optional<Touch> setDown(Simulation& sim, Slot body, const Probe& probe, Vec2 offset,
+std::optional<Touch> setDown(Simulation& sim, Slot body, const Surroundings& around, Vec2 offset,
                              float depth, float highest) {
     const Character& character = sim.state.characters[body];
-    std::optional<Touch> touch = probe.sweep(offset, -character.up, depth);
+    std::optional<Touch> touch = around.sweep(offset, -character.up, depth);
     if (!touch || dot(touch->point, character.up) > highest) return std::nullopt;
     offset -= touch->distance * character.up;
     const float stepHeight = sim.state.characterTunings[body].stepHeight;
     if (!isWalkable(character, touch->normal) &&
-        !isOnStair(probe, character, stepHeight, offset, *touch))
+        !isOnStair(around, character, stepHeight, offset, *touch))
         return std::nullopt;
     if (offset != Vec2{}) shiftCharacter(sim, body, offset);
     touch->point -= offset;
@@ -93,21 +93,21 @@ std::optional<Touch> stepDown(Simulation& sim, Slot body, float speed) {
     const float overCrest = 2 * travel * squareRoot(1 - cosine * cosine);
     const float stepHeight = sim.state.characterTunings[body].stepHeight;
     const float depth = maxOf(stepHeight, overCrest) + 2 * stepTolerance;
-    const Probe probe(sim, body, depth + stepHeight);
-    if (const std::optional<Touch> below = setDown(sim, body, probe, {}, depth, infinity))
+    const Surroundings around(sim, body, depth + stepHeight);
+    if (const std::optional<Touch> below = setDown(sim, body, around, {}, depth, infinity))
         return below;
     // At a dip it may have sunk into the slope beyond, with which it has no contact yet.
     const float sunk = minOf(overCrest, sim.cache.bulks[body].innerRadius / 2);
-    return setDown(sim, body, probe, sunk * character.up, sunk, infinity);
+    return setDown(sim, body, around, sunk * character.up, sunk, infinity);
 }
 
 std::optional<Touch> stepUp(Simulation& sim, Slot body, float travel) {
     const Character& character = sim.state.characters[body];
     const Vec2 up = character.up;
     const float rise = sim.state.characterTunings[body].stepHeight + stepTolerance;
-    const Probe probe(sim, body, 2 * rise + magnitude(travel));
+    const Surroundings around(sim, body, 2 * rise + magnitude(travel));
     const auto room = [&](Vec2 from, Vec2 direction, float wanted) {
-        const std::optional<Touch> met = probe.sweep(from, direction, wanted);
+        const std::optional<Touch> met = around.sweep(from, direction, wanted);
         return met ? met->distance : wanted;
     };
     const float lift = room({}, up, rise);
@@ -115,7 +115,7 @@ std::optional<Touch> stepUp(Simulation& sim, Slot body, float travel) {
     const float advance = room(lift * up, forward, magnitude(travel));
     if (advance < magnitude(travel) / 4) return std::nullopt;
     // It must end higher than it began, or it has only been passed through what stopped it.
-    return setDown(sim, body, probe, lift * up + advance * forward, lift,
+    return setDown(sim, body, around, lift * up + advance * forward, lift,
                    dot(character.foot, up) + rise);
 }
 

@@ -1,7 +1,7 @@
 // Steps up and down. Both move a character after the solver has, by casts of its shapes.
 #pragma once
 
-#include "characters/probe.hpp"
+#include "characters/surroundings.hpp"
 
 namespace pawl {
 

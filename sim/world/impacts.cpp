@@ -21,6 +21,18 @@ PAWL_INLINE bool isFast(const Bulk& bulk, const BodyQuad& move) {
     return room < 0 || move.x * move.x + move.y * move.y > room * room;
 }
 
+/// All eyes are on a character, so it is swept as soon as it could sink at all.
+PAWL_INLINE bool isBriskCharacter(const Simulation& sim, Slot body, const BodyQuad& move) {
+    return sim.state.characters.size() > 0 && sim.state.characters.contains(body) &&
+           move.x * move.x + move.y * move.y > speculativeDistance * speculativeDistance;
+}
+
+/// It is swept against what it may land on, even if that moves.
+bool isCharacterInAir(const Simulation& sim, Slot body) {
+    const Table<Character>& characters = sim.state.characters;
+    return characters.contains(body) && characters[body].stance == Stance::airborne;
+}
+
 Bounds sweptBounds(const Simulation& sim, Slot collider, const Sweep& sweep) {
     // Turning moves the core by at most its arc, and never by more than its circle's width.
     const Geometry geometry = sim.geometry(collider);
@@ -134,7 +146,8 @@ Work ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& fir
     const Collider& obstacle = sim.state.colliders[candidate.obstacle];
     const bool fixed = sim.isStatic(obstacle.body);
     if (!fixed && !sim.state.bodies[moving.body].bullet &&
-        moving.restitution + obstacle.restitution == 0 && !isOneWay(sim, candidate.obstacle))
+        moving.restitution + obstacle.restitution == 0 && !isOneWay(sim, candidate.obstacle) &&
+        !isCharacterInAir(sim, moving.body))
         return 0;
     if (!fixed) candidate.obstacleMove = moveOf(sim, obstacle.body);
     if (!mayMeet(sim, candidate) || !mayTouch(sim, candidate.moving, candidate.obstacle))
@@ -142,8 +155,9 @@ Work ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& fir
     // A contact holds its pair apart. But a wall must hold even if that fails, and so must a slow
     // body that is thin enough to be passed.
     const Bulk& bulk = sim.cache.bulks[obstacle.body];
-    const bool isWall =
-        fixed || (!isFast(bulk, candidate.obstacleMove) && isFast(bulk, candidate.move));
+    const bool isWall = fixed
+                            ? isFast(sim.cache.bulks[moving.body], candidate.move)
+                            : !isFast(bulk, candidate.obstacleMove) && isFast(bulk, candidate.move);
     if ((!isWall || obstacle.sensor) &&
         haveContact(sim, {candidate.moving, candidate.obstacle, moving.body, obstacle.body}))
         return price::manifold;
@@ -182,7 +196,8 @@ Work ImpactFinder::sweepCollider(const Simulation& sim, const SweptBody& swept, 
             charge(sim, payerOfSweep(sim, moving, obstacle), WorkKind::sweeps, work);
     };
     if (swept.fast) {
-        const bool fixedOnly = !againstAll && sim.cache.oneWay.movablePieces == 0;
+        const bool fixedOnly = !againstAll && sim.cache.oneWay.movablePieces == 0 &&
+                               !isCharacterInAir(sim, swept.body);
         sim.cache.broadPhase.query(path, fixedOnly, [&](Slot obstacle) {
             if (obstacle != moving && overlaps(path, sim.cache.bounds[obstacle])) meet(obstacle);
         });
@@ -206,7 +221,7 @@ Work ImpactFinder::sweepCollider(const Simulation& sim, const SweptBody& swept, 
 void ImpactFinder::sweep(const Simulation& sim, Slot body, Found& out) const {
     const BodyQuad move = moveOf(sim, body);
     const SweptBody swept{body, move, sweepOf(sim, body, move),
-                          isFast(sim.cache.bulks[body], move)};
+                          isFast(sim.cache.bulks[body], move) || isBriskCharacter(sim, body, move)};
     const std::size_t firstCrossing = out.crossings.size();
     SweepHit first;
     if (isMetered(sim, body)) {
@@ -253,7 +268,8 @@ void ImpactFinder::find(Simulation& sim, const SolverBodies* others) {
         for (std::uint32_t index = share.begin; index < share.end; ++index) {
             const Slot body = bodies.slots[index];
             const Bulk& bulk = sim.cache.bulks[body];
-            const bool fast = isFast(bulk, bodies.moves[index]);
+            const bool fast = isFast(bulk, bodies.moves[index]) ||
+                              isBriskCharacter(sim, body, bodies.moves[index]);
             // A bullet at rest may still be struck.
             if (bulk.inverseMass > 0 &&
                 (fast || fastOneWays_ ||

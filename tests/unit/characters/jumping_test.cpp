@@ -110,6 +110,47 @@ TEST(Jumping, ThrownOrLiftedItLeavesTheGroundLikeAnyBody) {
     });
 }
 
+TEST(Jumping, ItDoesNotSinkIntoWhatItLandsOnOrRunsInto) {
+    sweepRunners(72, [](Runner& r) {
+        const std::array types{BodyType::fixed, BodyType::kinematic, BodyType::dynamic};
+        Sandbox s({r.block({-9, -3}, {30, -1}), r.block({3, 0.01F}, {4, 9}),
+                   r.block({-9, -1}, {9, 0}, {.type = types[r.seed / 24], .mass = 50 * r.mass}),
+                   r.hero(0, r.draws.between(0.2F, 6))});
+        EXPECT_GT(lowest(s.trace(80, [&] { return r.sole(s); })), -0.035);
+        s.apply(r.go());
+        EXPECT_LT(highest(s.trace(200, [&] { return r.x(s); })), 3.035 - r.halfWidth);
+    });
+}
+
+TEST(Jumping, ItJumpsUpThroughOneWayFloorsRunsAlongThemAndDropsOneAtATime) {
+    sweepRunners(48, [](Runner& r) {
+        const float storey = r.draws.between(0.4F, 1.1F);
+        Operations scene{r.floor(), r.hero(0, 0)};
+        for (int i = 0; i < 3 * 30; ++i) {
+            const auto from = static_cast<float>(i % 30 - 2);
+            const float top = storey * static_cast<float>(1 + i / 30);
+            BodyDef plank = r.block({from, top - 0.1F}, {from + 1, top});
+            plank.shapes[0].oneWay = true;
+            scene.emplace_back(plank);
+        }
+        Sandbox s(scene, {});
+        s.run(10);
+        for (int i = 0; i < 3; ++i) {
+            s.apply(jumpPress);
+            s.run(70);
+        }
+        EXPECT_NEAR(r.sole(s), 3 * storey, 0.005);
+        for (int level = 2; level >= -1; --level) {
+            s.apply(r.go());
+            EXPECT_EQ(ticksInAir(s, 20), 0);
+            EXPECT_NEAR(speedOf(s.body("hero")), r.speed, 0.01);
+            s.apply(r.go(0));
+            s.run(80).apply(MoveCharacter{.body = "hero", .drop = true});
+            EXPECT_NEAR(r.sole(s.run(40)), std::max(level, 0) * static_cast<double>(storey), 0.005);
+        }
+    });
+}
+
 TEST(Jumping, ATrampolineThrowsItBack) {
     sweepRunners(24, [](Runner& r) {
         BodyDef trampoline = r.floor();

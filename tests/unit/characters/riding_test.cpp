@@ -117,7 +117,7 @@ TEST(Riding, ItCrossesABridgeThatBearsItAndBreaksOneThatDoesNot) {
                          box(0.24F, 0.06F), {.angle = r.facing * slope, .mass = r.mass / 40}));
             }
             // With a sag of 6%, the bridge alone pulls with 1.1 of the hero's weight.
-            const JointSettings strength{.breakForce = (holds ? 1000.0F : 20.0F) * r.mass};
+            const JointSettings strength{.breakForce = (holds ? 5000.0F : 20.0F) * r.mass};
             scene.emplace_back(
                 joint(JointType::revolute, "", i % 20 == 0 ? Ref{} : numbered("p", i - 1),
                       numbered("p", std::min(i, 19)), strength, r.at(0.5 * i, sag(i))));

@@ -18,10 +18,10 @@ struct Touch {
     Vec2 normal;
 };
 
-class Probe {
+class Surroundings {
 public:
     /// It sees what is within `reach` of the character's shapes, unless that is a heap.
-    Probe(Simulation& sim, Slot body, float reach);
+    Surroundings(Simulation& sim, Slot body, float reach);
 
     /// What the character would first meet, moving from `offset` along a unit `direction`. What it
     /// only grazes, as it does a wall that it leans on, is not met.

@@ -1,8 +1,10 @@
-#include "characters/probe.hpp"
+#include "characters/surroundings.hpp"
 
 #include "collision/cast.hpp"
+#include "collision/top_side.hpp"
 #include "solver/scratch.hpp"
 #include "world/contacts.hpp"
+#include "world/one_way.hpp"
 
 namespace pawl {
 namespace {
@@ -33,7 +35,7 @@ void keepNearer(std::optional<Touch>& best, const Touch& touch) {
 
 }  // namespace
 
-Probe::Probe(Simulation& sim, Slot body, float reach) : sim_(sim), body_(body) {
+Surroundings::Surroundings(Simulation& sim, Slot body, float reach) : sim_(sim), body_(body) {
     const Cache& cache = sim.cache;
     std::vector<Slot>& found = sim.scratch->surroundings;
     found.clear();
@@ -48,9 +50,9 @@ Probe::Probe(Simulation& sim, Slot body, float reach) : sim_(sim), body_(body) {
 
     const double radius = double{cache.bulks[body].outerRadius} + reach;
     const Point center = cache.frames[body].center();
-    const Bounds around{center - Point{radius, radius}, center + Point{radius, radius}};
-    cache.broadPhase.queryWhile(around, Layer::fixed, Layer::awake, [&](Slot slot) {
-        if (overlaps(around, cache.bounds[slot])) found.push_back(slot);
+    const Bounds box{center - Point{radius, radius}, center + Point{radius, radius}};
+    cache.broadPhase.queryWhile(box, Layer::fixed, Layer::awake, [&](Slot slot) {
+        if (overlaps(box, cache.bounds[slot])) found.push_back(slot);
         return found.size() <= mostSurroundings;
     });
     if (sim.meter.isActive()) {
@@ -63,8 +65,8 @@ Probe::Probe(Simulation& sim, Slot body, float reach) : sim_(sim), body_(body) {
     near_ = found;
 }
 
-std::optional<Touch> Probe::cast(Geometry moving, Vec2 offset, Vec2 translation,
-                                 Slot obstacle) const {
+std::optional<Touch> Surroundings::cast(Geometry moving, Vec2 offset, Vec2 translation,
+                                        Slot obstacle) const {
     const Transform& own = sim_.cache.frames[body_].pose;
     const Transform start{own.position + convert<double>(offset), own.rotation};
     if (!BroadPhase::meets(boundsOf(moving.piece, start), convert<double>(translation),
@@ -77,12 +79,18 @@ std::optional<Touch> Probe::cast(Geometry moving, Vec2 offset, Vec2 translation,
         castPiece(moving, relative(pose, start), unrotate(rotation, convert<double>(translation)),
                   sim_.geometry(obstacle));
     if (!impact) return std::nullopt;
+    // What is solid from one side does not hold a body that is halfway through it.
+    const bool oneWay = isOneWay(sim_, obstacle);
+    if (impact->fraction == 0 && (oneWay || isOfChain(sim_.state.colliders[obstacle].piece.kind)))
+        return std::nullopt;
+    if (oneWay && (!facesUp(convert<float>(impact->normal)) || isPassing(sim_, obstacle, body_)))
+        return std::nullopt;
     return Touch{obstacle, static_cast<float>(impact->fraction) * length(translation),
                  convert<float>((pose.position - own.position) + rotate(rotation, impact->point)),
                  convert<float>(rotate(rotation, impact->normal))};
 }
 
-std::optional<Touch> Probe::sweep(Vec2 offset, Vec2 direction, float distance) const {
+std::optional<Touch> Surroundings::sweep(Vec2 offset, Vec2 direction, float distance) const {
     std::optional<Touch> best;
     for (const Slot limb : std::span(limbs_).first(limbCount_)) {
         const Geometry whole = sim_.geometry(limb);
@@ -93,10 +101,7 @@ std::optional<Touch> Probe::sweep(Vec2 offset, Vec2 direction, float distance) c
             std::optional<Touch> touch = cast({core, whole.detail}, offset, translation, obstacle);
             if (!touch || !mayTouch(sim_, limb, obstacle)) continue;
             const float facing = -dot(touch->normal, direction);
-            // A chain that it is halfway through does not hold it.
-            const bool passing =
-                touch->distance == 0 && isOfChain(sim_.state.colliders[obstacle].piece.kind);
-            if (facing <= 0 || passing) continue;
+            if (facing <= 0) continue;
             touch->distance = maxOf(touch->distance - skin / maxOf(facing, mostObliqueSkin), 0.0F);
             if (touch->distance <= distance) keepNearer(best, *touch);
         }
@@ -104,7 +109,7 @@ std::optional<Touch> Probe::sweep(Vec2 offset, Vec2 direction, float distance) c
     return best;
 }
 
-std::optional<Touch> Probe::plumb(Vec2 offset, float distance) const {
+std::optional<Touch> Surroundings::plumb(Vec2 offset, float distance) const {
     const Vec2 down = -distance * sim_.state.characters[body_].up;
     const PieceDetail none;
     std::optional<Touch> best;
@@ -117,7 +122,7 @@ std::optional<Touch> Probe::plumb(Vec2 offset, float distance) const {
     return best;
 }
 
-Vec2 Probe::sole() const {
+Vec2 Surroundings::sole() const {
     const Vec2 up = sim_.state.characters[body_].up;
     const Rotation rotation = sim_.cache.frames[body_].pose.rotation;
     Vec2 sole;
