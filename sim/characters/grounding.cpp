@@ -41,9 +41,9 @@ struct Felt {
     bool supported = false;
     /// ...and at another angle than the surface that it ran along.
     bool deflected = false;
-    /// Something was in the way of its run...
+    /// Something was in the way of its run.
     bool blocked = false;
-    /// ...and the same, with what is known of it.
+    /// Among those: one that it cannot stand on, one that cannot be pushed, one above a step.
     bool blockedByWall = false;
     bool blockedByScenery = false;
     bool blockedHigh = false;
@@ -231,7 +231,8 @@ private:
         const Vec2 normal = surfaceNormal(sim_, body_, touch);
         const bool bends =
             felt_.deflected || !felt_.supported || dot(normal, character_.normal) < sameSlope;
-        if (bends && !felt_.blocked && !sim_.isDynamic(sim_.state.colliders[touch.collider].body)) {
+        if (bends && !felt_.blockedByWall &&
+            !sim_.isDynamic(sim_.state.colliders[touch.collider].body)) {
             runAlong(touch, speed);
         } else {
             standOn(touch, normal);
@@ -252,7 +253,8 @@ private:
         if (held && climb()) return true;
         // A bend in the ground takes none of its speed, even while its feet have no grip.
         const bool loose = ground != noSlot && sim_.isDynamic(ground);
-        const bool keepsPace = (felt_.deflected || (!felt_.supported && !loose)) && !felt_.blocked;
+        const bool keepsPace =
+            (felt_.deflected || (!felt_.supported && !loose)) && !felt_.blockedByWall;
         const float speed = keepsPace ? character_.runSpeed : sliding;
         const std::optional<Touch>& near = felt_.ground;
         if (held && near && near->distance <= restingGap) {

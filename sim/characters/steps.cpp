@@ -114,9 +114,10 @@ std::optional<Touch> stepUp(Simulation& sim, Slot body, float travel) {
     const Vec2 forward = travel > 0 ? rightOf(up) : leftOf(up);
     const float advance = room(lift * up, forward, magnitude(travel));
     if (advance < magnitude(travel) / 4) return std::nullopt;
-    // It must end higher than it began, or it has only been passed through what stopped it.
-    return setDown(sim, body, around, lift * up + advance * forward, lift,
-                   dot(character.foot, up) + rise);
+    // Under a ceiling it does not start on a step that it could not finish.
+    const float highest = lift < rise ? dot(around.sole(), up) + lift + stepTolerance
+                                      : dot(character.foot, up) + rise;
+    return setDown(sim, body, around, lift * up + advance * forward, lift, highest);
 }
 
 }  // namespace pawl

@@ -16,7 +16,8 @@ TEST(Jumping, ItRisesAsItsJumpSpeedSaysOnAnySlopeAndReportsBothEnds) {
         EXPECT_NEAR(s.body("hero").velocity.y, jumpSpeed - g / 60, 1e-3);
         EXPECT_NEAR(highest(s.ys("hero", 200)) - from.y, jumpSpeed * jumpSpeed / (2 * g),
                     0.004 * jumpSpeed);
-        EXPECT_LT(distance(from, s.body("hero").position), 0.02);
+        // It may slip for the substep in which it lands.
+        EXPECT_LT(distance(from, s.body("hero").position), jumpSpeed / 240);
 
         ASSERT_EQ(s.events(EventType::jump).size(), 1U);
         ASSERT_EQ(s.events(EventType::land).size(), 2U);

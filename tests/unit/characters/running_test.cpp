@@ -143,6 +143,7 @@ TEST(Running, ALowCeilingOverAStepStopsIt) {
         s.run(10).apply(r.go());
         s.run(ticksToRun(r, 6));
         EXPECT_EQ(r.x(s) > 2.1, fits);
+        EXPECT_NEAR(speedOf(s.body("hero")), fits ? r.speed : 0, 0.01);
         EXPECT_LT(r.sole(s) + 2 * r.halfHeight, ceiling + 0.01);
     });
 }
