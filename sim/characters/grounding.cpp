@@ -250,7 +250,7 @@ private:
         const bool held = felt_.supported || felt_.deflected || leaving <= liftOffSpeed;
         const bool thrown = magnitude(sliding) > thrownSpeedRatio * tuning_.speed + 1;
 
-        if (held && climb()) return true;
+        if ((held || leaving < swaySpeed) && climb()) return true;
         // A bend in the ground takes none of its speed, even while its feet have no grip.
         const bool loose = ground != noSlot && sim_.isDynamic(ground);
         const bool keepsPace =

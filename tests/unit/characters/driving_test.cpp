@@ -106,7 +106,7 @@ TEST(Driving, ACrowdOnRoughGroundRestsOnNoCache) {
                          {MoveCharacter{sandbox::numbered("h", tick % 8), move, tick % 7 == 0}});
         }
         for (const BodyState& each : match.world.bodies()) {
-            EXPECT_GT(each.position.y - r.origin.y, -1.01);
+            EXPECT_GT(each.position.y - r.origin.y, -1.01) << match.world.name(each.id);
         }
     });
 }

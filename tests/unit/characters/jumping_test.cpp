@@ -115,7 +115,7 @@ TEST(Jumping, ItDoesNotSinkIntoWhatItLandsOnOrRunsInto) {
     sweepRunners(72, [](Runner& r) {
         const std::array types{BodyType::fixed, BodyType::kinematic, BodyType::dynamic};
         Sandbox s({r.block({-9, -3}, {30, -1}), r.block({3, 0.01F}, {4, 9}),
-                   r.block({-9, -1}, {9, 0}, {.type = types[r.seed / 24], .mass = 50 * r.mass}),
+                   r.block({-9, -1}, {9, 0}, {.type = types[r.seed / 24 % 3], .mass = 50 * r.mass}),
                    r.hero(0, r.draws.between(0.2F, 6))});
         EXPECT_GT(lowest(s.trace(80, [&] { return r.sole(s); })), -0.035);
         s.apply(r.go());
