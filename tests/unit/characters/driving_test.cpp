@@ -90,9 +90,10 @@ TEST(Driving, ACrowdOnRoughGroundRestsOnNoCache) {
         Operations scene{r.floor()};
         for (int i = 0; i < 24; ++i) {
             const float x = r.draws.between(-8, 8);
+            const float y = i % 3 == 0 ? 3 : 0;
             const BodySettings settings{.type = i % 3 == 0 ? BodyType::dynamic : BodyType::fixed,
                                         .angle = r.draws.between(-1, 1)};
-            scene.emplace_back(r.block({x, 0}, {x + 0.6F, 0.3F}, settings));
+            scene.emplace_back(r.block({x, y}, {x + 0.6F, y + 0.3F}, settings));
         }
         for (int i = 0; i < 8; ++i) {
             BodyDef hero = r.hero(2 * i - 8, 1);
