@@ -87,7 +87,8 @@ private:
         const Element& at = map_.at;
         constexpr Range positive{1, 1e6};
         site_.isInfinite = at.flag("infinite");
-        site_.size = {at.whole("width", positive), at.whole("height", positive)};
+        const Range sides = site_.isInfinite ? Range{0, positive.max} : positive;
+        site_.size = {at.whole("width", sides), at.whole("height", sides)};
         site_.cellSize = {static_cast<double>(at.whole("tilewidth", positive)),
                           static_cast<double>(at.whole("tileheight", positive))};
     }
@@ -115,7 +116,8 @@ private:
 
     /// The parsers bound the depth.
     void readLayers(const Layer& group) {
-        group.at.forEach("layers", "layer", [&](const Element& at) {
+        // A place names only the layer, and not its groups.
+        map_.at.inner(group.at.node()).forEach("layers", "layer", [&](const Element& at) {
             Layer layer = within(group, at);
             const std::string_view type = at.text("type");
             if (type == "group") {

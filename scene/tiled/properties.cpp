@@ -49,6 +49,8 @@ private:
     void typed(const Element& at, const std::string& name) {
         const std::string_view type = at.text("type");
         const Node* value = at.find("value");
+        // An absent value is the type's default, and null is no value at all.
+        if (value == nullptr && at.document().find(at.node(), "value") != nullptr) return;
         if (type == "int") {
             add(at, name, at.whole("value", wholeRange));
         } else if (type == "float") {

@@ -65,7 +65,8 @@ private:
             const Area each = readChunkArea(chunk);
             chunks = around(chunks.value_or(each), each);
         });
-        area_ = chunks.value_or(Area{0, 0, site_->size.x, site_->size.y});
+        area_ = chunks.value_or(Area{0, 0, std::max<std::int64_t>(site_->size.x, 1),
+                                     std::max<std::int64_t>(site_->size.y, 1)});
         if (!site_->isInfinite && !chunks && at.has("width")) {
             area_ = {at.whole("x", cellRange), at.whole("y", cellRange),
                      at.whole("width", sideRange), at.whole("height", sideRange)};

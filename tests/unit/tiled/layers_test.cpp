@@ -82,7 +82,7 @@ TEST(TiledLayers, EveryEncodingGivesEachCellItsTile) {
          {std::pair{1U, 1U}, {2U, 1U}, {1U, 3U}, {17U, 33U}, {300U, 200U}}) {
         Gids gids(std::size_t{width} * height);
         for (std::uint32_t& gid : gids) {
-            gid = random() % 9;
+            gid = static_cast<std::uint32_t>(random() % 9);
             if (gid != 0) gid |= static_cast<std::uint32_t>(random() % 8) << 29U;
         }
         for (const std::string& text : inEveryEncoding(width, height, gids)) {

@@ -133,6 +133,7 @@ TEST(TiledProperties, JsonHasClassesListsAndAnOlderForm) {
                       "tileproperties": {"0": {"friction": 0.5}}}],
         "layers": [{"type": "objectgroup", "properties": {"team": 2}, "objects": [{"gid": 1, "properties": [
           {"name": "fluid", "type": "class", "value": {"density": 3, "flow": {"y": 1}}},
+          {"name": "unset", "type": "int", "value": null},
           {"name": "path", "type": "list", "value": [{"type": "float", "value": 1}]}]}]}]})");
     const BodyDef body = bodyAt(scene);
     EXPECT_EQ(body.tag, "old");
