@@ -179,9 +179,10 @@ private:
         return countShapes(shapes) <= limits::shapesPerTile.value &&
                std::ranges::all_of(shapes, [size](const ShapeDef& shape) {
                    const auto [lower, upper] = boundsOf(shape);
-                   constexpr double reach = 1 + 1e-6;
-                   return lower.x >= -reach * size.x && lower.y >= -reach * size.y &&
-                          upper.x <= (1 + reach) * size.x && upper.y <= (1 + reach) * size.y;
+                   // The slack is for rounding, and is less than the engine's own.
+                   const double reach = 1.000002 * std::min(size.x, size.y);
+                   return std::max({-lower.x, -lower.y, upper.x - size.x, upper.y - size.y}) <=
+                          reach;
                });
     }
 

@@ -9,6 +9,16 @@ MAPS = Path(__file__).resolve().parents[1] / "fuzz" / "maps"
 LEVEL = MAPS / "level.tmx"
 ONE_POINT = b"""<map width="1" height="1" tilewidth="16" tileheight="16">%s
 <objectgroup><object name="start" x="64" y="16"/></objectgroup><imagelayer/></map>"""
+PLACE_ROCK = b"""return {before_step = function(game)
+  for number, kind in ipairs(game:tile_map("pool").kinds) do
+    if kind.tag == "rock" and game.tick == 0 then
+      game:command{op = "set_tiles", body = "pool", x = 5, y = 3, tile = number}
+    end
+  end
+  if game:tile("pool", 5, 3).tag == "rock" then
+    game:command{op = "set_body", body = "start", position = {1, 1}}
+  end
+end}"""
 
 
 def start_of(record):
@@ -24,6 +34,10 @@ class Maps(Case):
         record = self.record(LEVEL, "--pixels-per-metre", 16, "--reload-every", 1)
         self.assertEqual(start_of(record), [3, 3.75])
         self.assertEqual(self.record(self.scene)["hash"], record["hash"])
+
+    def test_rules_place_a_tile_that_the_layer_does_not_use(self):
+        rules = self.write("place.lua", PLACE_ROCK)
+        self.assertEqual(start_of(self.record(LEVEL, "--rules", rules)), [1, 1])
 
     def test_a_server_takes_a_map_and_its_scale_from_its_config(self):
         config = self.write("pawl.conf", f"scene = {LEVEL}\npixels_per_metre = 8\n".encode())

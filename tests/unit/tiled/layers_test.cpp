@@ -182,6 +182,20 @@ TEST(TiledLayers, ALargeTileGrowsUpAndRightWhetherOrNotAKindCanHoldIt) {
     EXPECT_EQ(box.halfExtents, (Vec2{0.5F, 0.25F}));
 }
 
+TEST(TiledLayers, TheEngineTakesEveryTileThatStaysInAKind) {
+    for (const double scale : {7.0, 16.0, 30.0, 100.0}) {
+        for (const int pixels : {23, 24, 25}) {
+            const std::string size = "tileheight='8' tilewidth='" + std::to_string(pixels) + "'";
+            const Scene scene =
+                tiled::readScene("<map width='1' height='1' tilewidth='16' tileheight='8'>" +
+                                     tilesetOf("", size) + layerOf("1") + "</map>",
+                                 "m", {.pixelsPerMetre = scale});
+            EXPECT_EQ(bodyAt(scene).shapes.empty(), pixels <= 24);
+            EXPECT_TRUE(isSolidAt(protocol::makeWorld(scene), {22 / scale, 4 / scale}));
+        }
+    }
+}
+
 TEST(TiledLayers, TilesWithAClassComeFirstWhetherUsedOrNot) {
     const std::string tileset =
         tilesetOf(R"(<tile id="6" type="ice">)" +
