@@ -105,6 +105,17 @@
 ---@field point pawl.Vector
 ---@field separation number
 ---@field impulse number
+---@field cell? pawl.Cell Where the other shape is a tile.
+
+---@class pawl.Cell
+---@field x integer From 0, at the left.
+---@field y integer From 0, at the bottom.
+
+---@class pawl.Tile: pawl.Cell
+---@field tile integer 0 for none, and k for the map's kind k.
+---@field center pawl.Vector In the world.
+---@field tag? string
+---@field data table<string, any>
 
 ---@class pawl.Filter
 ---@field mask? integer Meets each shape's category.
@@ -114,6 +125,7 @@
 ---@class pawl.Overlap
 ---@field body pawl.Id
 ---@field shape integer
+---@field cell? pawl.Cell Where the shape is a tile.
 
 ---@class pawl.Hit: pawl.Overlap
 ---@field fraction number
@@ -213,6 +225,24 @@ function Game:joints(body) end
 ---@param body pawl.Ref?
 ---@return pawl.Contact[]
 function Game:contacts(body) end
+
+---Nil outside the map, or if the body has none.
+---@param body pawl.Ref?
+---@param x integer
+---@param y integer
+---@return pawl.Tile?
+function Game:tile(body, x, y) end
+
+---The same, for the cell at a point of the world.
+---@param body pawl.Ref?
+---@param point pawl.VectorLike
+---@return pawl.Tile?
+function Game:tile_at(body, point) end
+
+---Its `tile_size`, `width`, `height` and `kinds`.
+---@param body pawl.Ref?
+---@return table?
+function Game:tile_map(body) end
 
 ---@param from pawl.VectorLike
 ---@param translation pawl.VectorLike

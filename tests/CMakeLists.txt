@@ -33,6 +33,7 @@ pawl_add_library(random_commands support/random_commands.cpp support/rough_build
 target_include_directories(pawl_random_commands PUBLIC .)
 target_link_libraries(pawl_random_commands PUBLIC pawl::sim)
 pawl_add_test(world_tests unit/world pawl::workers pawl::files pawl::random_commands pawl::test_paths)
+pawl_add_test(tile_tests unit/tiles pawl::workers pawl::protocol pawl::random_commands)
 
 find_library(PAWL_FLATBUFFERS_LIBRARY flatbuffers REQUIRED)
 pawl_add_library(schema_check support/schema_check.cpp)
@@ -72,12 +73,17 @@ add_executable(rough_bench bench/rough.cpp)
 pawl_configure_target(rough_bench)
 target_link_libraries(rough_bench PRIVATE pawl::random_commands)
 
+add_executable(tiles_bench bench/tiles.cpp)
+pawl_configure_target(tiles_bench)
+target_include_directories(tiles_bench PRIVATE .)
+target_link_libraries(tiles_bench PRIVATE pawl::protocol)
+
 add_executable(rules_bench bench/rules.cpp)
 pawl_configure_target(rules_bench)
 target_link_libraries(rules_bench PRIVATE pawl::example_rules pawl::files)
 
 # Unoptimised copies of the standard templates would replace the libraries' own at link time.
-foreach(target rules_bench pawl_example_rules pawl_test_paths)
+foreach(target tiles_bench rules_bench pawl_example_rules pawl_test_paths)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
 endforeach()
 

@@ -34,8 +34,9 @@ std::int32_t datumTypeOf(const Datum& datum) {
     return datum.id ? PAWL_DATUM_ID : PAWL_DATUM_NONE;
 }
 
-/// It points into `datum`.
-pawl_datum datumToC(const Datum& datum) {
+}  // namespace
+
+pawl_datum pawl::c::datumToC(const Datum& datum) {
     return {.key = datum.key.c_str(),
             .text = datum.text ? datum.text->c_str() : "",
             .integer = datum.integer.value_or(0),
@@ -44,8 +45,6 @@ pawl_datum datumToC(const Datum& datum) {
             .type = datumTypeOf(datum),
             .boolean = toC(datum.boolean.value_or(false))};
 }
-
-}  // namespace
 
 pawl_code pawl_world_tag(pawl_world* world, pawl_id id, const char** tag) {
     return guarded([&] {

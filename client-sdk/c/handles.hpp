@@ -31,6 +31,8 @@ struct pawl_world {
         pawl::Datum datum;
         std::vector<pawl::Id> tagged, joints;
         pawl::Bytes dataItems, contacts;
+        pawl::TileKind tileKind;
+        pawl::Bytes tileData;
         pawl::Bytes rayHits, shapeHits, pointOverlaps, shapeOverlaps;
     } answers{};
 };
@@ -73,6 +75,8 @@ namespace pawl::c {
 
 /// It points into `notice`.
 pawl_notice toC(const client::Notice& notice);
+/// It points into `datum`.
+pawl_datum datumToC(const Datum& datum);
 
 std::shared_ptr<rules::SharedRules> callbackRules(pawl_client& owner, pawl_rules_callback call,
                                                   void* context);

@@ -32,17 +32,29 @@ ShapeDef shapeOf(const pawl_shape* pointer, std::size_t size) {
 }
 
 pawl_hit castToC(const CastHit& hit) {
-    return {toC(hit.body), hit.shape, hit.fraction, toC(hit.point), toC(hit.normal)};
+    const Cell cell = hit.cell.value_or(Cell{});
+    return {toC(hit.body),   hit.shape, hit.fraction, toC(hit.point),
+            toC(hit.normal), cell.x,    cell.y};
 }
 
 pawl_hit overlapToC(const ShapeRef& overlap) {
-    return {toC(overlap.body), overlap.shape, 0, {}, {}};
+    const Cell cell = overlap.cell.value_or(Cell{});
+    return {toC(overlap.body), overlap.shape, 0, {}, {}, cell.x, cell.y};
 }
 
 pawl_contact contactToC(const BodyContact& contact) {
-    return {toC(contact.other), contact.shape,       contact.otherShape,
-            toC(contact.point), toC(contact.normal), contact.separation,
-            contact.impulse,    toC(contact.sensor), 0};
+    const Cell cell = contact.cell.value_or(Cell{});
+    return {toC(contact.other),
+            contact.shape,
+            contact.otherShape,
+            toC(contact.point),
+            toC(contact.normal),
+            contact.separation,
+            contact.impulse,
+            toC(contact.sensor),
+            0,
+            cell.x,
+            cell.y};
 }
 
 std::vector<Id> viewedJointsOf(const client::Scenery& scenery, Id body) {

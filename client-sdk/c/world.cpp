@@ -151,7 +151,7 @@ pawl_code pawl_world_shapes(pawl_world* world, pawl_id body, size_t itemSize,
         const World* replica = replicaIfAnyOf(world);
         pawl_world::Answers& answers = world->answers;
         const Id id = fromC(body);
-        answers.shapeDefs = replica != nullptr ? replica->bodyDef(id).shapes
+        answers.shapeDefs = replica != nullptr ? replica->bodyDefWithoutTiles(id).shapes
                                                : definitionIn(world->scenery().bodies, id).shapes;
         const auto numbers =
             replica != nullptr ? replica->shapeNumbers(id) : std::vector<std::uint32_t>{};

@@ -1,5 +1,7 @@
 #include "replica.hpp"
 
+#include <set>
+
 #include <algorithm>
 
 #include "pawl/protocol/journal.hpp"
@@ -110,6 +112,12 @@ void Replica::tell(const wire::TickUpdate& update, const TickResult& result) {
     if (isNew()) {
         for (const Change& change : result.changes) {
             out_.notices.emplace_back(ChangeNotice{update.tick, change});
+        }
+        std::set<Id> dug;
+        for (const SetTiles& edit : result.tileEdits) {
+            const Id body = world_->find(EntityType::body, edit.body);
+            if (body && dug.insert(body).second)
+                out_.notices.emplace_back(ChangeNotice{update.tick, {EntityType::body, body}});
         }
         for (const GameMessage& message : result.messages) {
             out_.notices.emplace_back(MessageNotice{update.tick, message});

@@ -1,5 +1,7 @@
 #include "viewer.hpp"
 
+#include <set>
+
 namespace pawl::client {
 namespace {
 
@@ -20,6 +22,33 @@ std::string tagIn(const Def& def) {
     }
 }
 
+void keepTiles(Scenery& scenery, std::vector<BodyDef>& arriving) {
+    for (BodyDef& body : arriving) {
+        if (!body.tileMap) continue;
+        const auto known = scenery.bodies.find(body.id);
+        wire::inheritTiles(*body.tileMap, known == scenery.bodies.end()
+                                              ? std::nullopt
+                                              : std::exchange(known->second.tileMap, {}));
+    }
+}
+
+/// Returns the bodies whose tiles have changed.
+std::set<Id> changeTiles(Scenery& scenery, const wire::Definitions& definitions) {
+    std::set<Id> changed;
+    const auto apply = [&](Id body, const auto& change) {
+        const auto known = scenery.bodies.find(body);
+        if (known == scenery.bodies.end())
+            throw Error(ErrorCode::corrupt, "the server sent tiles for an unknown body");
+        Optional<TileMapDef>& map = known->second.tileMap;
+        if (!map) throw Error(ErrorCode::corrupt, "the server sent tiles for a body with no map");
+        wire::applyTiles(*map, change);
+        changed.insert(body);
+    };
+    for (const wire::TileRuns& runs : definitions.tileRuns) apply(runs.body, runs);
+    for (const SetTiles& edit : definitions.tileEdits) apply(edit.body.id, edit);
+    return changed;
+}
+
 }  // namespace
 
 void Viewer::welcome() {
@@ -30,6 +59,7 @@ void Viewer::welcome() {
 void Viewer::receive(wire::Definitions definitions) {
     Scenery& scenery = arriving_ ? *arriving_ : scenery_;
     tick_ = definitions.tick;
+    keepTiles(scenery, definitions.bodies);
     forEachKind(scenery, [&](EntityType type, auto& known, auto list) {
         for (auto& item : definitions.*list) {
             const Id id = item.id;
@@ -37,6 +67,9 @@ void Viewer::receive(wire::Definitions definitions) {
             if (!arriving_) notices_.emplace_back(ChangeNotice{tick_, {type, id}});
         }
     });
+    for (const Id id : changeTiles(scenery, definitions)) {
+        if (!arriving_) notices_.emplace_back(ChangeNotice{tick_, {EntityType::body, id}});
+    }
     for (const Join& player : definitions.players) scenery.players[player.player] = player;
     for (SetValue& each : definitions.values) {
         if (each.value.empty()) {

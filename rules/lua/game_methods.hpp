@@ -9,6 +9,7 @@ namespace pawl::rules::lua {
 /// Each adds its methods to the table on the top of the stack.
 void addInputMethods(lua_State* state);
 void addQueryMethods(lua_State* state);
+void addTileMethods(lua_State* state);
 void addActionMethods(lua_State* state);
 
 /// For a method, whose first argument must be the game.

@@ -21,6 +21,7 @@ void makeGameMetatable(lua_State* state) {
     lua_newtable(state);
     lua::addInputMethods(state);
     lua::addQueryMethods(state);
+    lua::addTileMethods(state);
     lua::addActionMethods(state);
     lua_setfield(state, -2, "__index");
     lua_pushboolean(state, 0);

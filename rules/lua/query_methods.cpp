@@ -72,7 +72,7 @@ int readDefinition(lua_State* state) {
     const Id id = entityAt(state, world, 2);
     if (!id) return 0;
     if (world.find(EntityType::body, id)) {
-        push(state, world.bodyDef(id));
+        push(state, world.bodyDefWithoutTiles(id));
     } else {
         push(state, world.jointDef(id));
     }
@@ -145,6 +145,7 @@ int listContacts(lua_State* state) {
         fields.set("shape", contact.shape).set("other_shape", contact.otherShape);
         fields.set("normal", contact.normal).set("point", contact.point);
         fields.set("separation", contact.separation).set("impulse", contact.impulse);
+        if (contact.cell) fields.set("cell", *contact.cell);
         return true;
     });
 }
@@ -182,13 +183,16 @@ int pushHits(lua_State* state, const std::vector<CastHit>& hits) {
         Fields fields(state, 5);
         fields.set("body", hit.body).set("shape", hit.shape).set("fraction", hit.fraction);
         fields.set("point", hit.point).set("normal", hit.normal);
+        if (hit.cell) fields.set("cell", *hit.cell);
         return true;
     });
 }
 
 int pushShapes(lua_State* state, const std::vector<ShapeRef>& shapes) {
     return pushList(state, shapes, [&](const ShapeRef& shape) {
-        Fields(state, 2).set("body", shape.body).set("shape", shape.shape);
+        Fields fields(state, 2);
+        fields.set("body", shape.body).set("shape", shape.shape);
+        if (shape.cell) fields.set("cell", *shape.cell);
         return true;
     });
 }

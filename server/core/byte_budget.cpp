@@ -21,7 +21,7 @@ Id editedBy(const World& world, const Operation& operation) {
 }
 
 Operation definitionOf(const World& world, Id id) {
-    if (world.find(EntityType::body, id)) return world.bodyDef(id);
+    if (world.find(EntityType::body, id)) return world.bodyDefWithoutTiles(id);
     return world.jointDef(id);
 }
 

@@ -3,6 +3,19 @@
 namespace pawl::server {
 namespace {
 
+std::size_t weightOf(std::span<const ShapeDef> shapes, const GameData& data) {
+    std::size_t weight = data.size();
+    for (const ShapeDef& shape : shapes) weight += 1 + shape.vertices.size() / 16;
+    return weight;
+}
+
+std::size_t weightOf(const BodyDef& body) {
+    std::size_t weight = weightOf(body.shapes, body.data);
+    if (!body.tileMap) return weight;
+    for (const TileKind& kind : body.tileMap->kinds) weight += weightOf(kind.shapes, kind.data);
+    return weight;
+}
+
 class DefinitionWriter {
 public:
     DefinitionWriter(const World& world, bool firstSet) : world_(world), firstSet_(firstSet) {}
@@ -11,10 +24,7 @@ public:
         makeRoom();
         switch (type) {
             case EntityType::body:
-                for (const ShapeDef& shape : open_.bodies.emplace_back(world_.bodyDef(id)).shapes) {
-                    weight_ += 1 + shape.vertices.size() / 16;
-                }
-                weight_ += open_.bodies.back().data.size();
+                weight_ += weightOf(open_.bodies.emplace_back(world_.bodyDefWithoutTiles(id)));
                 break;
             case EntityType::joint:
                 weight_ += open_.joints.emplace_back(world_.jointDef(id)).data.size();
@@ -26,6 +36,22 @@ public:
                 open_.links.push_back(world_.linkDef(id));
                 break;
         }
+    }
+
+    /// For a body that the viewer has just been told of for the first time.
+    void addTilesOf(Id body) {
+        if (!world_.hasTileMap(body)) return;
+        const TileMapDef map = world_.bodyDef(body).tileMap.value_or(TileMapDef{});
+        for (wire::TileRuns& part : wire::packTiles(body, map.tiles)) {
+            makeRoom();
+            weight_ += part.runs.size() / bytesPerWeight;
+            open_.tileRuns.push_back(std::move(part));
+        }
+    }
+
+    void add(const SetTiles& edit) {
+        makeRoom();
+        open_.tileEdits.push_back(edit);
     }
 
     void add(const Join& player) {
@@ -46,6 +72,7 @@ public:
 private:
     /// An item weighs 1, and takes about 150 bytes.
     static constexpr std::size_t frameWeight = 512;
+    static constexpr std::size_t bytesPerWeight = 150;
 
     void makeRoom() {
         if (weight_ >= frameWeight) closeFrame(firstSet_);
@@ -79,16 +106,29 @@ EntitySet changedBy(const TickResult& result) {
     return changed;
 }
 
+std::set<Id> createdBy(const TickResult& result) {
+    std::set<Id> created;
+    for (const Outcome& outcome : result.outcomes)
+        created.insert(outcome.created.begin(), outcome.created.end());
+    return created;
+}
+
 TickChanges describeChanged(const World& world, std::span<const Command> commands,
                             const TickResult& result, const EntitySet& changed) {
     DefinitionWriter writer(world, false);
     wire::Removed removed{result.tick};
+    const std::set<Id> created = createdBy(result);
     for (const auto& [type, id] : changed) {
         if (world.find(type, id)) {
             writer.add(type, id);
+            if (type == EntityType::body && created.contains(id)) writer.addTilesOf(id);
         } else {
             removed.ids.push_back(id);
         }
+    }
+    for (const SetTiles& edit : result.tileEdits) {
+        if (world.find(EntityType::body, edit.body) && !created.contains(edit.body.id))
+            writer.add(edit);
     }
     for (std::size_t index = 0; index < commands.size(); ++index) {
         if (result.outcomes[index].ok()) addPlayersAndValues(writer, commands[index]);
@@ -104,6 +144,7 @@ std::vector<Frame> describeWorld(const World& world) {
     for (const EntityType type : {body, joint, part, link}) {
         for (const Id id : world.list(type)) writer.add(type, id);
     }
+    for (const Id id : world.list(body)) writer.addTilesOf(id);
     for (const PlayerState& player : world.players()) {
         if (player.present && player.id != hostPlayer) {
             writer.add(Join{player.id, player.name, player.team, player.role});
@@ -120,9 +161,7 @@ TickChanges describeChanges(const World& world, std::span<const Command> command
 
 TickChanges describeChanges(const World& world, std::span<const Command> commands,
                             const TickResult& result, EntitySet& redefined) {
-    std::set<Id> created;
-    for (const Outcome& outcome : result.outcomes)
-        created.insert(outcome.created.begin(), outcome.created.end());
+    const std::set<Id> created = createdBy(result);
     EntitySet urgent;
     for (const auto& [type, id] : changedBy(result))
         (created.contains(id) || !world.find(type, id) ? urgent : redefined).emplace(type, id);

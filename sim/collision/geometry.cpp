@@ -171,15 +171,18 @@ void describePieces(std::span<const Piece> pieces, ShapeDef& shape) {
     }
 }
 
-void checkPiece(const Piece& piece) {
+bool isSound(const Piece& piece) {
     bool sound = ranges::size.contains(piece.radius) && hasSoundCore(piece) &&
                  (isOfChain(piece.kind) || !(piece.hasPrevious || piece.hasNext));
     for (std::size_t i = 0; i < piece.vertices.size(); ++i) {
-        const bool used =
-            i < piece.count || (i == 2 && piece.hasPrevious) || (i == 3 && piece.hasNext);
-        sound = sound && (used ? isLocal(piece.vertices[i]) : piece.vertices[i] == Vec2{});
+        sound = sound &&
+                (usesVertex(piece, i) ? isLocal(piece.vertices[i]) : piece.vertices[i] == Vec2{});
     }
-    if (!sound) {
+    return sound;
+}
+
+void checkPiece(const Piece& piece) {
+    if (!isSound(piece)) {
         throw Error(ErrorCode::corrupt,
                     "a stored " + std::string(nameOf(piece.kind)) + " has impossible geometry");
     }

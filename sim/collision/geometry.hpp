@@ -57,6 +57,10 @@ struct Piece {
     }
 };
 
+inline bool usesVertex(const Piece& piece, std::size_t i) {
+    return i < piece.count || (i == 2 && piece.hasPrevious) || (i == 3 && piece.hasNext);
+}
+
 /// What is worked out from a piece once.
 struct PieceDetail {
     /// The outward normal of the edge that starts at each vertex. A chain segment's solid side is
@@ -78,6 +82,8 @@ struct Geometry {
 void appendPieces(const ShapeDef& shape, std::vector<Piece>& pieces);
 /// The inverse: sets the type and the geometry fields of `shape`, from its pieces in order.
 void describePieces(std::span<const Piece> pieces, ShapeDef& shape);
+/// Whether appendPieces could have made it.
+bool isSound(const Piece& piece);
 /// For a piece from a file. Throws Error if appendPieces could not have made it.
 void checkPiece(const Piece& piece);
 PieceDetail detailOf(const Piece& piece);

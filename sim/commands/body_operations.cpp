@@ -1,5 +1,6 @@
 #include "characters/characters.hpp"
 #include "commands/operations.hpp"
+#include "commands/tile_operations.hpp"
 #include "world/areas.hpp"
 #include "world/bodies.hpp"
 #include "world/entities.hpp"
@@ -8,33 +9,6 @@
 
 namespace pawl {
 namespace {
-
-/// The pieces of some shapes, numbered from `firstNumber`, if the world has room for them.
-std::vector<Collider> collidersFor(const Request& request, std::span<const ShapeDef> shapes,
-                                   std::uint32_t firstNumber) {
-    checkRoom(firstNumber, shapes.size(), noSlot, "shape numbers on a body");
-    std::vector<Collider> colliders;
-    std::vector<Piece> pieces;
-    for (std::uint32_t index = 0; index < shapes.size(); ++index) {
-        const ShapeDef& shape = shapes[index];
-        pieces.clear();
-        try {
-            checkArea(shape);
-            appendPieces(shape, pieces);
-        } catch (const Error& flaw) {
-            throw Error(flaw.code(), "shape " + std::to_string(index) + ": " + flaw.what());
-        }
-        checkRoom(request.sim.state.colliders.size() + colliders.size(), pieces.size(),
-                  limits::shapes, "shapes in a world");
-        for (std::uint32_t i = 0; i < pieces.size(); ++i) {
-            colliders.push_back(
-                {noSlot, shape.category, shape.mask, shape.group, shape.sensor || isArea(shape),
-                 firstNumber + index, i, shape.density, shape.friction, shape.restitution,
-                 shape.surfaceSpeed, pieces[i], shape.rollingResistance, shape.oneWay});
-        }
-    }
-    return colliders;
-}
 
 void applySettings(Simulation& sim, Slot slot, const BodySettings& given, bool reshaped) {
     const bool wasEnabled = !sim.state.bodies[slot].disabled;
@@ -99,6 +73,32 @@ bool onlySetsGameData(const SetBody& op) {
 
 }  // namespace
 
+std::vector<Collider> collidersFor(const Request& request, std::span<const ShapeDef> shapes,
+                                   std::uint32_t firstNumber) {
+    checkRoom(firstNumber, shapes.size(), tileShapes, "shape numbers on a body");
+    std::vector<Collider> colliders;
+    std::vector<Piece> pieces;
+    for (std::uint32_t index = 0; index < shapes.size(); ++index) {
+        const ShapeDef& shape = shapes[index];
+        pieces.clear();
+        try {
+            checkArea(shape);
+            appendPieces(shape, pieces);
+        } catch (const Error& flaw) {
+            throw Error(flaw.code(), "shape " + std::to_string(index) + ": " + flaw.what());
+        }
+        checkRoom(request.sim.state.colliders.size() + colliders.size(), pieces.size(),
+                  limits::shapes, "shapes in a world");
+        for (std::uint32_t i = 0; i < pieces.size(); ++i) {
+            colliders.push_back(
+                {noSlot, shape.category, shape.mask, shape.group, shape.sensor || isArea(shape),
+                 firstNumber + index, i, shape.density, shape.friction, shape.restitution,
+                 shape.surfaceSpeed, pieces[i], shape.rollingResistance, shape.oneWay});
+        }
+    }
+    return colliders;
+}
+
 void apply(const Request& request, const BodyDef& def) {
     Simulation& sim = request.sim;
     checkRoom(sim.state.bodies.size() - 1, 1, limits::bodies, "bodies in a world");
@@ -107,12 +107,18 @@ void apply(const Request& request, const BodyDef& def) {
     const PlayerId owner = chooseOwner(request, def.owner);
     const std::vector<Collider> colliders = collidersFor(request, def.shapes, 0);
     checkRoomForData(sim, {}, def.data);
+    Optional<MapDraft> map;
+    if (def.tileMap) {
+        checkTypeOfMap(def.settings.type);
+        map = draftMap(request, *def.tileMap);
+    }
 
     claimId(request, id);
     const Slot body = addBody(sim, id, owner, def.name);
+    if (map) addMap(sim, body, *map);
     // It takes its place before it takes its shapes, so that they enter the broad phase once.
     BodySettings placement;
-    placement.type = def.settings.type.value_or(BodyType::dynamic);
+    placement.type = def.settings.type.value_or(map ? BodyType::fixed : BodyType::dynamic);
     placement.enabled = def.settings.enabled;
     placement.position = def.settings.position;
     placement.angle = def.settings.angle;
@@ -133,10 +139,11 @@ void apply(const Request& request, const SetBody& op) {
     const Id id = sim.state.bodies[body].id;
     if (op.name) checkNameFree(sim, EntityType::body, *op.name, id);
     checkRoomForData(sim, id, op.data);
+    if (sim.state.tileMaps.contains(body)) checkTypeOfMap(op.settings.type);
     if (op.shapes) {
         const std::vector<Collider> colliders = collidersFor(request, *op.shapes, 0);
         wakeWithNeighbors(sim, body);
-        removeColliders(sim, body, sim.cache.collidersOf.sorted(body));
+        removeColliders(sim, body, ownColliders(sim, body));
         sim.state.bodies.edit(body).nextShapeNumber = 0;
         addShapes(sim, body, *op.shapes, colliders);
     }
@@ -154,7 +161,8 @@ void apply(const Request& request, const AddShape& op) {
     const Slot body = slotOf(sim, EntityType::body, op.body);
     std::size_t shapes = 0;
     sim.cache.collidersOf.forEach(body, [&](Slot collider) {
-        if (sim.state.colliders[collider].pieceNumber == 0) ++shapes;
+        const Collider& piece = sim.state.colliders[collider];
+        if (piece.pieceNumber == 0 && !isTile(piece)) ++shapes;
     });
     checkRoom(shapes, 1, limits::shapesPerBody.value, "shapes on a body");
     addShapes(sim, body, {&op.shape, 1},
@@ -167,7 +175,7 @@ void apply(const Request& request, const RemoveShape& op) {
     Simulation& sim = request.sim;
     const Slot body = slotOf(sim, EntityType::body, op.body);
     const Id id = sim.state.bodies[body].id;
-    std::vector<Slot> pieces = sim.cache.collidersOf.sorted(body);
+    std::vector<Slot> pieces = ownColliders(sim, body);
     std::erase_if(pieces,
                   [&](Slot slot) { return sim.state.colliders[slot].shapeNumber != op.shape; });
     if (pieces.empty()) {

@@ -22,6 +22,9 @@ PlayerId chooseOwner(const Request& request, Optional<PlayerId> wanted);
 /// Throws a limit error if `more` of them would pass `limit`.
 void checkRoom(std::uint64_t present, std::uint64_t more, std::uint64_t limit,
                std::string_view what);
+/// The pieces of some shapes, numbered from `firstNumber`, if the world has room for them.
+std::vector<Collider> collidersFor(const Request& request, std::span<const ShapeDef> shapes,
+                                   std::uint32_t firstNumber);
 
 void apply(const Request& request, const BodyDef& def);
 void apply(const Request& request, const DestroyBody& op);

@@ -17,7 +17,8 @@ public:
         : sim_(sim),
           events_(sim.result.events.size()),
           messages_(sim.result.messages.size()),
-          changes_(sim.result.changes.size()) {
+          changes_(sim.result.changes.size()),
+          tileEdits_(sim.result.tileEdits.size()) {
         const State& state = sim.state;
         sim.meter.edits +=
             (Work{state.bodies.size()} + state.colliders.size() + state.contacts.size()) /
@@ -30,11 +31,12 @@ public:
         sim_.result.events.resize(events_);
         sim_.result.messages.resize(messages_);
         sim_.result.changes.resize(changes_);
+        sim_.result.tileEdits.resize(tileEdits_);
     }
 
 private:
     Simulation& sim_;
-    std::size_t events_, messages_, changes_;
+    std::size_t events_, messages_, changes_, tileEdits_;
 };
 
 bool isInput(const Operation& operation) {

@@ -1,5 +1,7 @@
 #include "engine/load.hpp"
 
+#include "engine/checks.hpp"
+#include "engine/load_tiles.hpp"
 #include "game/building/stored_rules.hpp"
 #include "game/buttons.hpp"
 #include "game/controls.hpp"
@@ -18,23 +20,6 @@
 
 namespace pawl {
 namespace {
-
-void require(bool holds, const char* otherwise) {
-    if (!holds) throw Error(ErrorCode::corrupt, otherwise);
-}
-
-/// Runs `check` on each slot, and says which one a complaint is about.
-template <class Record, class Check>
-void checkEach(const Table<Record>& table, std::string_view what, Check check) {
-    table.slots().forEach([&](Slot slot) {
-        try {
-            check(slot, table[slot]);
-        } catch (const Error& flaw) {
-            throw Error(ErrorCode::corrupt, "snapshot: " + std::string(what) + " in slot " +
-                                                std::to_string(slot) + ": " + flaw.what());
-        }
-    });
-}
 
 void checkTablesAgree(const State& state) {
     require(state.progress.size() == 1 && state.tuning.size() == 1 &&
@@ -90,8 +75,9 @@ void loadBody(Simulation& sim, Slot slot, const Body& body) {
 void loadCollider(Simulation& sim, Slot slot, const Collider& collider) {
     require(sim.state.bodies.contains(collider.body) && collider.body != groundSlot,
             "its body is missing");
-    require(collider.shapeNumber < sim.state.bodies[collider.body].nextShapeNumber,
-            "its number has not been given out");
+    require(
+        isTile(collider) || collider.shapeNumber < sim.state.bodies[collider.body].nextShapeNumber,
+        "its number has not been given out");
     checkPiece(collider.piece);
     indexCollider(sim, slot);
 }
@@ -100,12 +86,7 @@ void checkShapesAreWhole(const Simulation& sim, Slot body) {
     const Collider* previous = nullptr;
     for (const Slot slot : collidersInOrder(sim, body)) {
         const Collider& collider = sim.state.colliders[slot];
-        const bool continues = previous != nullptr && previous->shapeNumber == collider.shapeNumber;
-        const bool chained = continues && isOfChain(previous->piece.kind) &&
-                             collider.piece.kind == previous->piece.kind;
-        require(continues ? chained && collider.pieceNumber == previous->pieceNumber + 1
-                          : collider.pieceNumber == 0,
-                "the pieces of one of its shapes do not follow on");
+        require(followsOn(previous, collider), "the pieces of one of its shapes do not follow on");
         previous = &collider;
     }
 }
@@ -152,10 +133,7 @@ void loadContact(Simulation& sim, Slot slot, const Contact& contact) {
 void checkAreas(const State& state) {
     checkEach(state.areas, "area", [&](Slot slot, const Area& area) {
         require(state.colliders.contains(slot), "its shape is missing");
-        const Collider& collider = state.colliders[slot];
-        require(collider.sensor && massOf(collider.piece).area > 0,
-                "its shape is solid, or has no inside");
-        require(area.hasFluid || area.hasForces, "it has neither fluid nor forces");
+        checkAreaOn(state.colliders[slot], area);
     });
     checkEach(state.immersions, "immersion", [&](Slot slot, const Immersion&) {
         require(state.bodies.contains(slot) && !state.bodies[slot].isStatic(),
@@ -199,8 +177,10 @@ void indexLoadedState(Simulation& sim) {
     checkEach(state.characters, "character", [&](Slot slot, const Character&) {
         require(state.bodies.contains(slot) && slot != groundSlot, "its body is missing");
     });
+    loadTileMaps(sim);
     checkEach(state.colliders, "shape",
               [&](Slot slot, const Collider& collider) { loadCollider(sim, slot, collider); });
+    loadTilePieces(sim);
     checkEach(state.bodies, "body", [&](Slot slot, const Body&) {
         checkShapesAreWhole(sim, slot);
         measureBody(sim, slot);

@@ -27,11 +27,13 @@
 #include "world/rounds.hpp"
 #include "world/sleep.hpp"
 #include "world/solver_charges.hpp"
+#include "world/tile_chunks.hpp"
 
 namespace pawl {
 namespace {
 
-constexpr std::array allAttachments{Attachment{removePartsOfBody, removeLinksOfJoint}};
+constexpr std::array allAttachments{Attachment{removePartsOfBody, removeLinksOfJoint},
+                                    Attachment{removeMapOfBody, [](Simulation&, Slot) {}}};
 
 constexpr WorldSettings defaultSettings{.gravity = Vec2{0, -10},
                                         .tickRate = 60,
@@ -57,6 +59,7 @@ void beginResult(Simulation& sim, Tick tick) {
     result.events.clear();
     result.messages.clear();
     result.changes.clear();
+    result.tileEdits.clear();
     result.work = 0;
     sim.meter.beginTick();
     sim.pushTallies.clear();
@@ -92,6 +95,7 @@ void setUp(Simulation& sim, std::span<const Operation> setup) {
 void takeStep(Simulation& sim) {
     const std::size_t changesByCommands = sim.result.changes.size();
     beginCharging(sim);
+    updateOpenChunks(sim);
     releaseSilentButtons(sim);
     driveMotors(sim);
     driveCharacters(sim);

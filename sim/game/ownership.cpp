@@ -3,6 +3,7 @@
 #include "game/character_input.hpp"
 #include "game/controls.hpp"
 #include "game/players.hpp"
+#include "tiles/maps.hpp"
 #include "world/game_data.hpp"
 
 namespace pawl {
@@ -103,7 +104,7 @@ void countEntity(Memory& world, Id id) {
 
     GameCache& cache = world.cache.game;
     const Holding holding{id, entity.type, playerSlot(world, owner),
-                          isBody ? world.cache.collidersOf.count(entity.slot) : 0,
+                          isBody ? countOwnedShapes(world, entity.slot) : 0,
                           countData(world, entity)};
     const Slot slot = cache.holdings.add(holding);
     cache.holdingOfId.insert(GameCache::keyOf(id), slot);

@@ -3,7 +3,9 @@
 #include "game/assembly.hpp"
 #include "game/ownership.hpp"
 #include "game/players.hpp"
+#include "tiles/maps.hpp"
 #include "world/areas.hpp"
+#include "world/bodies.hpp"
 #include "world/game_data.hpp"
 
 namespace pawl {
@@ -52,7 +54,9 @@ public:
         checkCreation(def.name, def.owner);
         checkBodyType(def.settings.type);
         checkAreas(def.shapes);
-        checkQuota(sender_.id, oneMore(EntityType::body, piecesIn(def.shapes)));
+        if (def.tileMap) checkTileMap(*def.tileMap);
+        const std::uint64_t tiles = def.tileMap ? countShapes(*def.tileMap) : 0;
+        checkQuota(sender_.id, oneMore(EntityType::body, piecesIn(def.shapes) + tiles));
         checkGameData({}, sender_.id, def.tag, def.data);
     }
     void operator()(const SetBody& op) const {
@@ -66,7 +70,7 @@ public:
         checkGameData(body.id, body.owner, op.tag, op.data);
         if (!op.shapes) return;
         checkAreas(*op.shapes);
-        const std::uint64_t before = world_.cache.collidersOf.count(slot);
+        const std::uint64_t before = ownColliders(world_, slot).size();
         checkQuota(body.owner, {.shapes = std::max(piecesIn(*op.shapes), before) - before});
     }
     void operator()(const AddShape& op) const {
@@ -167,7 +171,7 @@ public:
             ++gains[entity.type];
             gains.data += countData(world_, entity);
             if (entity.type == EntityType::body)
-                gains.shapes += world_.cache.collidersOf.count(entity.slot);
+                gains.shapes += countOwnedShapes(world_, entity.slot);
         }
         // Nobody is asked before a gift, so it must leave them room to build.
         checkQuota(receiver.id, gains, receiver.id == sender_.id ? 1 : 2);
@@ -190,6 +194,13 @@ private:
     void checkAreas(std::span<const ShapeDef> shapes) const {
         if (std::any_of(shapes.begin(), shapes.end(), isArea))
             checkEditsWorld("make fluids or force areas");
+    }
+    void checkTileMap(const TileMapDef& map) const {
+        checkEditsWorld("make tile maps");
+        for (const TileKind& kind : map.kinds) {
+            checkName(kind.tag, "tags");
+            for (const Datum& datum : kind.data) checkName(datum.key, "data keys");
+        }
     }
     void checkCreation(std::string_view name, Optional<PlayerId> owner) const {
         checkName(name);

@@ -2,6 +2,7 @@
 #include "collision/distance.hpp"
 #include "math/float_environment.hpp"
 #include "world/entities.hpp"
+#include "world/tile_touches.hpp"
 
 namespace pawl {
 namespace {
@@ -63,6 +64,8 @@ std::vector<BodyContact> World::contactsOf(const Ref& body) const {
     for (const Slot slot : slots) {
         BodyContact& seen = found.emplace_back(contactSeenByB(*sim_, slot));
         const Contact& contact = state.contacts[slot];
+        seen.cell = cellTouched(*sim_, contact,
+                                contact.bodyB == own ? contact.colliderA : contact.colliderB);
         if (contact.bodyB == own) continue;
         seen.other = state.bodies[contact.bodyB].id;
         std::swap(seen.shape, seen.otherShape);

@@ -10,10 +10,14 @@ Transform checkedPose(const char* name, Point position, double angle);
 Point checkedTranslation(Vec2 translation);
 std::vector<Piece> checkedPieces(const ShapeDef& shape);
 
+inline bool passesFilter(const Collider& collider, const QueryFilter& filter) {
+    return (collider.category & filter.mask) != 0 && (filter.sensors || !collider.sensor) &&
+           (filter.oneWay || !collider.isOneWay());
+}
+/// Tiles are searched apart, whether or not they have colliders.
 inline bool passesFilter(const Simulation& sim, const Collider& collider,
                          const QueryFilter& filter) {
-    return (collider.category & filter.mask) != 0 && (filter.sensors || !collider.sensor) &&
-           (filter.oneWay || !collider.isOneWay()) &&
+    return passesFilter(collider, filter) && !isTile(collider) &&
            sim.state.bodies[collider.body].id != filter.ignoreBody;
 }
 

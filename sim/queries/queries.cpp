@@ -4,17 +4,11 @@
 #include "collision/distance.hpp"
 #include "math/float_environment.hpp"
 #include "queries/probe.hpp"
+#include "queries/tile_queries.hpp"
 
 namespace pawl {
 
 namespace {
-
-struct PieceHit {
-    CastHit hit;
-    /// These settle a tie between the segments of a chain.
-    std::uint32_t pieceNumber = 0;
-    std::size_t probeNumber = 0;
-};
 
 /// The first hit on each shape, nearest first.
 std::vector<CastHit> firstHits(std::vector<PieceHit>& found) {
@@ -61,6 +55,9 @@ std::vector<CastHit> cast(const Simulation& sim, std::span<const Piece> probes,
                               convert<float>(rotate(rotation, impact->normal))};
             found.push_back({hit, collider.pieceNumber, i});
         });
+        const std::size_t firstOnTiles = found.size();
+        castAtTiles(sim, {probes[i], detail}, start, travel, filter, found);
+        for (PieceHit& each : std::span(found).subspan(firstOnTiles)) each.probeNumber = i;
     }
     return firstHits(found);
 }
@@ -68,6 +65,7 @@ std::vector<CastHit> cast(const Simulation& sim, std::span<const Piece> probes,
 std::vector<ShapeRef> overlap(const Simulation& sim, std::span<const Piece> probes,
                               const Transform& pose, const QueryFilter& filter) {
     std::vector<ShapeRef> shapes;
+    std::vector<ShapeRef> tiles;
     for (const Piece& probe : probes) {
         const PieceDetail detail = detailOf(probe);
         const Bounds bounds = boundsOf(probe, pose);
@@ -79,10 +77,15 @@ std::vector<ShapeRef> overlap(const Simulation& sim, std::span<const Piece> prob
             if (separationOf(sim.geometry(slot), {probe, detail}, probeInBody).distance > 0) return;
             shapes.push_back({sim.state.bodies[collider.body].id, collider.shapeNumber});
         });
+        overlapTiles(sim, {probe, detail}, pose, filter, limits::tilesPerOverlap, tiles);
     }
-    std::sort(shapes.begin(), shapes.end(), [](const ShapeRef& a, const ShapeRef& b) {
-        return std::tie(a.body, a.shape) < std::tie(b.body, b.shape);
-    });
+    shapes.insert(shapes.end(), tiles.begin(), tiles.end());
+    const auto rank = [](const ShapeRef& each) {
+        const Cell cell = each.cell.value_or(Cell{});
+        return std::tuple(each.body, each.shape, cell.y, cell.x);
+    };
+    std::sort(shapes.begin(), shapes.end(),
+              [&](const ShapeRef& a, const ShapeRef& b) { return rank(a) < rank(b); });
     shapes.erase(std::unique(shapes.begin(), shapes.end()), shapes.end());
     return shapes;
 }

@@ -110,7 +110,7 @@ private:
     }
 
     void note(const Surface& surface, bool atEnd) {
-        const Collider& collider = sim_.state.colliders[surface.collider];
+        const Collider& collider = finder_.recordOf(surface.collider);
         const SlideTouch touch{sim_.state.bodies[collider.body].id, collider.shapeNumber,
                                surface.point, convert<float>(surface.normal), atEnd};
         for (SlideTouch& known : slide_.touches) {

@@ -51,20 +51,20 @@ SurfaceFinder::SurfaceFinder(const Simulation& sim, const Piece& shape, Rotation
       detail_(detailOf(shape)),
       rotation_(rotation),
       heading_(heading),
-      filter_(filter) {}
+      obstacles_(sim, filter) {}
 
 const Transform& SurfaceFinder::poseOf(Slot collider) const {
-    return sim_.cache.frames[sim_.state.colliders[collider].body].pose;
+    return sim_.cache.frames[recordOf(collider).body].pose;
 }
 
 SurfaceFinder::Meeting SurfaceFinder::meet(Slot collider, Point position) const {
     const Transform placed = relative(poseOf(collider), {position, rotation_});
-    const Encounter both(sim_.geometry(collider), geometry(), placed);
+    const Encounter both(obstacles_.geometry(collider), geometry(), placed);
     return {collider, placed, flattened(both, separationOf(both.piece, both.mover))};
 }
 
 Surface SurfaceFinder::surfaceOf(const Meeting& meeting, Separation along) const {
-    const Encounter both(sim_.geometry(meeting.collider), geometry(), meeting.shape);
+    const Encounter both(obstacles_.geometry(meeting.collider), geometry(), meeting.shape);
     const Vec2 normal = along.normal;
     // The piece's point that is nearest to the shape's tip, on the side that faces it.
     Vec2 core = both.piece.vertex(0);
@@ -84,34 +84,31 @@ Surface SurfaceFinder::surfaceOf(const Meeting& meeting, Separation along) const
 template <class Matches>
 bool SurfaceFinder::anyPieceAt(Point point, Matches matches) const {
     bool found = false;
-    sim_.cache.broadPhase.queryWhile({point, point}, Layer::fixed, Layer::awake, [&](Slot slot) {
-        if (!overlaps({point, point}, sim_.cache.bounds[slot]) ||
-            !passesFilter(sim_, sim_.state.colliders[slot], filter_))
-            return true;
+    obstacles_.forEachIn({point, point}, [&](Slot slot) {
+        if (found) return;
         const Transform at = relative(poseOf(slot), {point, {}});
         const float distance =
-            separationOf(AnyHull(sim_.geometry(slot), at.position), Point{}).distance;
+            separationOf(AnyHull(obstacles_.geometry(slot), at.position), Point{}).distance;
         found = distance <= seamWidth && matches(slot);
-        return !found;
     });
     return found;
 }
 
 bool SurfaceFinder::isSeamOfPassedFloor(const Surface& surface, Point position) const {
     const Transform& pose = poseOf(surface.collider);
-    const Encounter both(sim_.geometry(surface.collider), geometry(),
+    const Encounter both(obstacles_.geometry(surface.collider), geometry(),
                          relative(pose, {position, rotation_}));
     if (both.isAbove(nearestTop(both.piece, both.mover).normal)) return false;
     return anyPieceAt(surface.point, [&](Slot other) {
-        return other != surface.collider && sim_.state.colliders[other].isOneWay() &&
+        return other != surface.collider && recordOf(other).isOneWay() &&
                meet(other, position).apart.distance < -topCatchDepth;
     });
 }
 
 bool SurfaceFinder::letsThrough(const Meeting& meeting, Point position) const {
-    const Geometry piece = sim_.geometry(meeting.collider);
+    const Geometry piece = obstacles_.geometry(meeting.collider);
     const Point heading = unrotate(convert<double>(poseOf(meeting.collider).rotation), heading_);
-    if (sim_.state.colliders[meeting.collider].isOneWay()) {
+    if (recordOf(meeting.collider).isOneWay()) {
         return !meetsTop(piece, geometry(), meeting.shape, heading, 0,
                          convert<double>(meeting.apart.normal)) ||
                isSeamOfPassedFloor(surfaceOf(meeting, meeting.apart), position);
@@ -135,19 +132,17 @@ bool SurfaceFinder::isHidden(const Meeting& meeting, const Edge& face) const {
             (face.radius + 2 * seamWidth) * face.normal;
         const Point local = meeting.shape.position + convert<double>(outside);
         return anyPieceAt(
-            pose.position + rotate(convert<double>(pose.rotation), local), [&](Slot other) {
-                return other != meeting.collider && !sim_.state.colliders[other].isOneWay();
-            });
+            pose.position + rotate(convert<double>(pose.rotation), local),
+            [&](Slot other) { return other != meeting.collider && !recordOf(other).isOneWay(); });
     };
     return isCoveredNear(rotate(meeting.shape.rotation, detail_.centroid)) &&
            isCoveredNear(tipOf(mover, -face.normal));
 }
 
 std::optional<Separation> SurfaceFinder::wayOut(const Meeting& meeting) const {
-    const Geometry piece = sim_.geometry(meeting.collider);
+    const Geometry piece = obstacles_.geometry(meeting.collider);
     const Encounter both(piece, geometry(), meeting.shape);
-    if (both.piece.count == 1 || sim_.state.colliders[meeting.collider].isOneWay())
-        return meeting.apart;
+    if (both.piece.count == 1 || recordOf(meeting.collider).isOneWay()) return meeting.apart;
     const Vec2 centroid = rotate(meeting.shape.rotation, detail_.centroid);
     if (isOfChain(piece.piece.kind)) {
         // What has sunk into a chain does not leave by the end of a segment.
@@ -188,10 +183,7 @@ std::vector<Surface> SurfaceFinder::near(Point position, double reach) const {
     const Bounds own = boundsOf(shape_, {position, rotation_});
     const Bounds around{own.lower - Point{reach, reach}, own.upper + Point{reach, reach}};
     std::vector<Meeting> meetings;
-    sim_.cache.broadPhase.query(around, false, [&](Slot slot) {
-        if (!passesFilter(sim_, sim_.state.colliders[slot], filter_) ||
-            !overlaps(around, sim_.cache.bounds[slot]))
-            return;
+    obstacles_.forEachIn(around, [&](Slot slot) {
         const Meeting meeting = meet(slot, position);
         if (meeting.apart.distance <= reach) meetings.push_back(meeting);
     });
@@ -221,15 +213,12 @@ std::optional<Surface> SurfaceFinder::first(Point from, Point travel, float clea
     const PieceDetail detail = detailOf(probe);
     const Bounds bounds = boundsOf(probe, {from, rotation_});
     std::optional<Surface> best;
-    sim_.cache.broadPhase.cast(bounds, convert<float>(travel), [&](Slot slot) {
-        const Collider& collider = sim_.state.colliders[slot];
-        if (!passesFilter(sim_, collider, filter_) ||
-            !BroadPhase::meets(bounds, travel, sim_.cache.bounds[slot]))
-            return;
+    double latest = 1;
+    obstacles_.forEachAlong(bounds, travel, latest, [&](Slot slot) {
         const Transform start = relative(poseOf(slot), {from, rotation_});
         const Point way = unrotate(convert<double>(poseOf(slot).rotation), travel);
         const std::optional<Impact> impact =
-            castPiece({probe, detail}, start, way, sim_.geometry(slot));
+            castPiece({probe, detail}, start, way, obstacles_.geometry(slot));
         if (!impact || dot(way, impact->normal) >= 0) return;
         if (best && std::pair(impact->fraction, rankOf(slot)) >
                         std::pair(best->share, rankOf(best->collider)))
@@ -240,11 +229,13 @@ std::optional<Surface> SurfaceFinder::first(Point from, Point travel, float clea
         const Vec2 normal = flatBlocks ? meeting.apart.normal : convert<float>(impact->normal);
         Surface surface = surfaceOf(meeting, {meeting.apart.distance, normal});
         surface.share = impact->fraction;
-        if (collider.isOneWay() && (!meetsTop(sim_.geometry(slot), geometry(), start, way,
-                                              impact->fraction, convert<double>(normal)) ||
-                                    isSeamOfPassedFloor(surface, there)))
+        if (recordOf(slot).isOneWay() &&
+            (!meetsTop(obstacles_.geometry(slot), geometry(), start, way, impact->fraction,
+                       convert<double>(normal)) ||
+             isSeamOfPassedFloor(surface, there)))
             return;
         best = surface;
+        latest = surface.share;
     });
     return best;
 }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "collision/distance.hpp"
-#include "simulation.hpp"
+#include "queries/obstacles.hpp"
 
 namespace pawl {
 
@@ -31,6 +31,9 @@ public:
     [[nodiscard]] std::vector<Surface> near(Point position, double reach) const;
     /// The first that comes within `clearance` of it on its way. That may be negative.
     [[nodiscard]] std::optional<Surface> first(Point from, Point travel, float clearance) const;
+    [[nodiscard]] const Collider& recordOf(Slot collider) const {
+        return obstacles_.record(collider);
+    }
 
 private:
     /// The shape against one collider, in the frame of that one's body.
@@ -44,7 +47,7 @@ private:
     [[nodiscard]] const Transform& poseOf(Slot collider) const;
     /// An order that all replicas share.
     [[nodiscard]] auto rankOf(Slot collider) const {
-        const Collider& record = sim_.state.colliders[collider];
+        const Collider& record = recordOf(collider);
         return std::tuple(sim_.state.bodies[record.body].id, record.shapeNumber,
                           record.pieceNumber);
     }
@@ -64,7 +67,7 @@ private:
     PieceDetail detail_;
     Rotation rotation_;
     Point heading_;
-    QueryFilter filter_;
+    Obstacles obstacles_;
 };
 
 }  // namespace pawl

@@ -8,6 +8,7 @@
 #include "state/game_cache.hpp"
 #include "state/rig_cache.hpp"
 #include "state/state.hpp"
+#include "state/tile_cache.hpp"
 
 namespace pawl {
 
@@ -113,13 +114,14 @@ struct Cache {
 
     RigCache rigs;
     OneWayCache oneWay;
+    TileCache tiles;
 
     static auto members(auto& self) {
         // A structured binding fails to compile unless it names every member.
         auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, aa, ab,
-               ac, ad, ae, af, ag, ah, oneWays] = self;
+               ac, ad, ae, af, ag, ah, oneWays, tileCache] = self;
         return std::tie(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y,
-                        z, aa, ab, ac, ad, ae, af, ag, ah, oneWays);
+                        z, aa, ab, ac, ad, ae, af, ag, ah, oneWays, tileCache);
     }
 };
 

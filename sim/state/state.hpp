@@ -11,6 +11,7 @@
 #include "state/link_records.hpp"
 #include "state/one_way_records.hpp"
 #include "state/table.hpp"
+#include "state/tile_records.hpp"
 
 namespace pawl {
 
@@ -86,6 +87,14 @@ struct State {
     Table<ControlQueue> controlQueues;
     Table<StoredBuildRules> buildRules;
     Table<StoredRegion> buildRegions;
+    Table<TileMap> tileMaps;
+    Table<TileChunk> tileChunks;
+    Table<OpenChunk> openChunks;
+    Table<StoredTileKind> tileKinds;
+    /// An area has the slot of its shape.
+    Table<TileShape> tileShapes;
+    Table<TileArea> tileAreas;
+    Table<TileDatum> tileData;
 
     /// The one list of tables: `visit(info, member)`.
     template <class Visit>
@@ -122,6 +131,13 @@ struct State {
         visit(TableInfo{51, "build_regions", limits::buildRegions.value}, &State::buildRegions);
         visit(TableInfo{70, "areas", limits::shapes}, &State::areas);
         visit(TableInfo{71, "immersions", bodySlots}, &State::immersions);
+        visit(TableInfo{80, "tile_maps", bodySlots}, &State::tileMaps);
+        visit(TableInfo{81, "tile_chunks", limits::tileChunks}, &State::tileChunks);
+        visit(TableInfo{82, "open_chunks", limits::tileChunks}, &State::openChunks);
+        visit(TableInfo{83, "tile_kinds", limits::tileKindItems}, &State::tileKinds);
+        visit(TableInfo{84, "tile_shapes", limits::tileKindItems}, &State::tileShapes);
+        visit(TableInfo{85, "tile_data", limits::tileKindItems}, &State::tileData);
+        visit(TableInfo{86, "tile_areas", limits::tileKindItems}, &State::tileAreas);
     }
 
     void transferFrom(const State& from, Transfer how) {

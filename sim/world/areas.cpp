@@ -1,5 +1,6 @@
 #include "world/areas.hpp"
 
+#include "tiles/pieces.hpp"
 #include "world/sleep.hpp"
 
 namespace pawl {
@@ -113,6 +114,7 @@ Vec2 gravityAt(const Simulation& sim, Slot body, std::span<const Dip> dips) {
     const double ahead = (1 - 1.0 / settings.substeps) / (2.0 * settings.tickRate);
     Point sum;
     bool replaced = false;
+    const Collider* lastTile = nullptr;
     for (const Slot slot : areas) {
         const Collider& collider = state.colliders[slot];
         const Transform& pose = sim.cache.frames[collider.body].pose;
@@ -122,6 +124,9 @@ Vec2 gravityAt(const Simulation& sim, Slot body, std::span<const Dip> dips) {
             unrotate(rotation, offsetBetween(pose.position, sim.cache.frames[body].center()) +
                                    ahead * convert<double>(velocity));
         if (!holdsPoint(collider.piece, at)) continue;
+        // A point on a seam is in the tiles on both sides.
+        if (lastTile != nullptr && haveOneSource(*lastTile, collider)) continue;
+        if (isTile(collider)) lastTile = &collider;
         sum += rotate(rotation, pullOf(state.areas[slot], at));
         replaced = replaced || state.areas[slot].replacesGravity;
     }

@@ -129,18 +129,27 @@ void removeColliders(Simulation& sim, Slot body, std::span<const Slot> colliders
     }
     renewContactsAround(sim, body, colliders);
     forgetOneWays(sim, colliders);
-    for (const Slot collider : colliders) {
-        if (sim.state.colliders[collider].rollingResistance > 0) --sim.cache.resistingColliders;
-        sim.cache.broadPhase.remove(collider);
-        sim.cache.awakeColliders.erase(collider);
-        sim.cache.collidersOf.detach(collider, 0, body);
-        if (sim.state.areas.contains(collider)) sim.state.areas.remove(collider);
-        sim.state.colliders.remove(collider);
-    }
+    for (const Slot collider : colliders) dropCollider(sim, collider);
+}
+
+void dropCollider(Simulation& sim, Slot collider) {
+    const Slot body = sim.state.colliders[collider].body;
+    if (sim.state.colliders[collider].rollingResistance > 0) --sim.cache.resistingColliders;
+    sim.cache.broadPhase.remove(collider);
+    sim.cache.awakeColliders.erase(collider);
+    sim.cache.collidersOf.detach(collider, 0, body);
+    if (sim.state.areas.contains(collider)) sim.state.areas.remove(collider);
+    sim.state.colliders.remove(collider);
+}
+
+std::vector<Slot> ownColliders(const Memory& world, Slot body) {
+    std::vector<Slot> colliders = world.cache.collidersOf.sorted(body);
+    std::erase_if(colliders, [&](Slot slot) { return isTile(world.state.colliders[slot]); });
+    return colliders;
 }
 
 std::vector<Slot> collidersInOrder(const Memory& world, Slot body) {
-    std::vector<Slot> colliders = world.cache.collidersOf.sorted(body);
+    std::vector<Slot> colliders = ownColliders(world, body);
     const auto rank = [&](Slot slot) {
         const Collider& collider = world.state.colliders[slot];
         return std::tuple(collider.shapeNumber, collider.pieceNumber, slot);

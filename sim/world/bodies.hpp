@@ -14,8 +14,14 @@ void removeBody(Simulation& sim, Slot body);
 void addColliders(Simulation& sim, Slot body, std::span<const Collider> colliders);
 /// They are the body's, in ascending order.
 void removeColliders(Simulation& sim, Slot body, std::span<const Slot> colliders);
-/// In the order of their shape and piece numbers.
+/// The last step of that, for one that nothing refers to any more.
+void dropCollider(Simulation& sim, Slot collider);
+/// In ascending order, without the pieces of its tiles.
+std::vector<Slot> ownColliders(const Memory& world, Slot body);
+/// Those, in the order of their shape and piece numbers.
 std::vector<Slot> collidersInOrder(const Memory& world, Slot body);
+/// The shapes that colliders in that order make.
+std::vector<ShapeDef> describeShapes(std::span<const ShapePiece> colliders);
 
 /// Follow it with `updateBulk`, and with `disturb` unless the body is now disabled.
 void setBodyType(Simulation& sim, Slot body, BodyType type, bool enabled);

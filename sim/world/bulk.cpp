@@ -1,5 +1,6 @@
 #include "world/bulk.hpp"
 
+#include "tiles/maps.hpp"
 #include "world/bodies.hpp"
 
 namespace pawl {
@@ -57,6 +58,10 @@ Bulk bulkOf(const Memory& world, Slot body) {
         }
         bulk.localCenter =
             record.hasCenterOfMass ? record.centerOfMass : convert<float>(shapes.centroid);
+    }
+    if (const MapIndex* map = findMap(world, body)) {
+        const Point far = boxOfCells(*map, {}, map->tiles).upper;
+        bulk.outerRadius = static_cast<float>(length(far));
     }
     for (const Slot collider : colliders) {
         const PieceDetail& detail = world.cache.details[collider];

@@ -3,6 +3,7 @@
 #include "solver/constants.hpp"
 #include "solver/direct/squeezed_bodies.hpp"
 #include "world/busy_bodies.hpp"
+#include "world/tile_touches.hpp"
 #include "world/traction.hpp"
 
 namespace pawl {
@@ -15,6 +16,11 @@ constexpr float recycleShare = 0.05F;
 bool filtersAllow(const Collider& a, const Collider& b) {
     if (a.group == b.group && a.group != 0) return a.group > 0;
     return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
+}
+
+/// Chunks open only for the shapes of bodies that can move.
+bool missesTiles(const Simulation& sim, const Collider& tile, const Collider& other) {
+    return isTile(tile) && (isTile(other) || sim.isStatic(other.body));
 }
 
 float mixed(Mix rule, float a, float b) {
@@ -97,6 +103,7 @@ bool mayTouch(const Simulation& sim, Slot colliderA, Slot colliderB) {
     const Collider& b = sim.state.colliders[colliderB];
     if (a.body == b.body || !filtersAllow(a, b) || (a.sensor && b.sensor)) return false;
     if (!a.sensor && !b.sensor && !sim.isDynamic(a.body) && !sim.isDynamic(b.body)) return false;
+    if ((a.sensor || b.sensor) && (missesTiles(sim, a, b) || missesTiles(sim, b, a))) return false;
     if (!canCollide(a.piece.kind, b.piece.kind)) return false;
     const Cache& cache = sim.cache;
     // A boat that is moored to the level still floats in the level's water.
@@ -217,7 +224,7 @@ Slot addContact(Simulation& sim, Contact contact) {
     state.contactImpulses.put(slot, {});
     link(sim, slot);
     const EventType type = contact.isSensor() ? EventType::sensorBegin : EventType::contactBegin;
-    sim.result.events.push_back(contactEvent(state, type, contact));
+    if (beginTouch(sim, contact)) sim.result.events.push_back(touchEvent(sim, type, contact));
     return slot;
 }
 
@@ -235,7 +242,7 @@ void chargeForNewContact(const Simulation& sim, const Contact& contact) {
 void removeContact(Simulation& sim, Slot slot) {
     const Contact& contact = sim.state.contacts[slot];
     const EventType type = contact.isSensor() ? EventType::sensorEnd : EventType::contactEnd;
-    sim.result.events.push_back(contactEvent(sim.state, type, contact));
+    if (endTouch(sim, contact)) sim.result.events.push_back(touchEvent(sim, type, contact));
     toggleColor(sim, contact);
     detachContact(sim, slot);
     sim.meter.edits += price::newContact / 2;
@@ -253,6 +260,7 @@ void indexContact(Simulation& sim, Slot slot) {
         throw Error(ErrorCode::corrupt, "its colour does not fit its bodies");
     }
     link(sim, slot);
+    beginTouch(sim, contact);
 }
 
 }  // namespace pawl

@@ -27,26 +27,6 @@ Slot findDatum(const Memory& world, Slot list, std::string_view key) {
     return found;
 }
 
-StoredDatum storedFrom(Id owner, const Datum& datum) {
-    const auto stored = [&](DatumType type, std::uint64_t bits, std::string_view text = {}) {
-        return StoredDatum{owner, Text(datum.key), type, bits, Text(text)};
-    };
-    if (datum.integer)
-        return stored(DatumType::integer, static_cast<std::uint64_t>(*datum.integer));
-    if (datum.real) {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, &*datum.real, sizeof bits);
-        return stored(DatumType::real, bits);
-    }
-    if (datum.text) return stored(DatumType::text, 0, *datum.text);
-    if (datum.id) return stored(DatumType::id, GameCache::keyOf(*datum.id));
-    return stored(DatumType::boolean, datum.boolean.value_or(false) ? 1 : 0);
-}
-
-Datum datumFrom(const StoredDatum& record) {
-    return readDatum(record.key.view(), record.type, record.bits, record.text.view());
-}
-
 /// By their bytes, as the hash sees them, so that 0 and -0 differ.
 bool areSame(const StoredDatum& a, const StoredDatum& b) {
     return a.type.value == b.type.value && a.bits == b.bits && a.text.bytes == b.text.bytes;
@@ -103,6 +83,34 @@ void removeTag(Memory& world, Id id) {
 }
 
 }  // namespace
+
+StoredDatum storedFrom(Id owner, const Datum& datum) {
+    const auto stored = [&](DatumType type, std::uint64_t bits, std::string_view text = {}) {
+        return StoredDatum{owner, Text(datum.key), type, bits, Text(text)};
+    };
+    if (datum.integer)
+        return stored(DatumType::integer, static_cast<std::uint64_t>(*datum.integer));
+    if (datum.real) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, &*datum.real, sizeof bits);
+        return stored(DatumType::real, bits);
+    }
+    if (datum.text) return stored(DatumType::text, 0, *datum.text);
+    if (datum.id) return stored(DatumType::id, GameCache::keyOf(*datum.id));
+    return stored(DatumType::boolean, datum.boolean.value_or(false) ? 1 : 0);
+}
+
+Datum datumFrom(const StoredDatum& record) {
+    return readDatum(record.key.view(), record.type, record.bits, record.text.view());
+}
+
+void checkStoredDatum(const StoredDatum& record) {
+    const Datum value = datumFrom(record);
+    validate(SetJoint{.data = {value}});
+    if (!areSame(record, storedFrom(record.id, value))) {
+        throw Error(ErrorCode::corrupt, "its value does not fit its type");
+    }
+}
 
 Datum readDatum(std::string_view key, DatumType type, std::uint64_t bits, std::string_view text) {
     Datum datum{std::string(key)};
@@ -205,11 +213,7 @@ void loadDatum(Memory& world, Slot datum) {
         throw Error(ErrorCode::corrupt,
                     "it comes twice, is one too many, or is on no body or joint");
     }
-    const Datum value = datumFrom(record);
-    validate(SetJoint{.data = {value}});
-    if (!areSame(record, storedFrom(record.id, value))) {
-        throw Error(ErrorCode::corrupt, "its value does not fit its type");
-    }
+    checkStoredDatum(record);
     world.cache.game.dataOf.attach(datum, 0, list);
 }
 

@@ -24,4 +24,10 @@ void dropTagAndData(Simulation& sim, Id id);
 void loadTag(Memory& world, Slot tag);
 void loadDatum(Memory& world, Slot datum);
 
+/// The datum has a value.
+StoredDatum storedFrom(Id owner, const Datum& datum);
+Datum datumFrom(const StoredDatum& record);
+/// For a record from a file. Throws Error.
+void checkStoredDatum(const StoredDatum& record);
+
 }  // namespace pawl

@@ -5,6 +5,7 @@
 #include "world/budgets.hpp"
 #include "world/contacts.hpp"
 #include "world/one_way.hpp"
+#include "world/tile_chunks.hpp"
 
 namespace pawl {
 namespace {
@@ -33,12 +34,16 @@ bool isCharacterInAir(const Simulation& sim, Slot body) {
     return characters.contains(body) && characters[body].stance == Stance::airborne;
 }
 
-Bounds sweptBounds(const Simulation& sim, Slot collider, const Sweep& sweep) {
-    // Turning moves the core by at most its arc, and never by more than its circle's width.
+/// Turning moves the core by at most its arc, and never by more than its circle's width.
+double swingOver(const Simulation& sim, Slot collider, const Sweep& sweep) {
     const Geometry geometry = sim.geometry(collider);
     const float core = length(geometry.detail.centroid - sweep.localCenter) +
                        (geometry.detail.outerRadius - geometry.piece.radius);
-    const double swing = minOf(magnitude(sweep.turn), 2.0F) * maxOf(core, 0.0F);
+    return minOf(magnitude(sweep.turn), 2.0F) * maxOf(core, 0.0F);
+}
+
+Bounds sweptBounds(const Simulation& sim, Slot collider, const Sweep& sweep) {
+    const double swing = swingOver(sim, collider, sweep);
     const Point travel = convert<double>(sweep.translation);
     const Bounds& start = sim.cache.bounds[collider];
     return {start.lower + Point{minOf(travel.x, 0.0) - swing, minOf(travel.y, 0.0) - swing},
@@ -80,6 +85,22 @@ bool passesOneWay(const Simulation& sim, const SweepHit& hit) {
     const NearPair pair = orderPair(sim, hit.moving, hit.obstacle);
     const auto [a, b] = sweepsOf(sim, hit, pair);
     return !stopsSweep(sim, pair, {poseAt(a, hit.time), poseAt(b, hit.time)});
+}
+
+/// In the order of their slots, since that decides the slots of the tiles' pieces.
+void openChunksForFastBodies(Simulation& sim) {
+    const SolverBodies& bodies = sim.scratch->bodies;
+    sim.cache.awakeColliders.forEach([&](Slot collider) {
+        const Slot body = sim.state.colliders[collider].body;
+        const std::uint32_t index = bodies.indexOf[body];
+        if (index == staticIndex || !sim.isDynamic(body) ||
+            !isFast(sim.cache.bulks[body], bodies.moves[index]))
+            return;
+        const Sweep sweep = sweepOf(sim, body, bodies.moves[index]);
+        openChunksAlong(sim, body,
+                        grownBy(sim.cache.bounds[collider], swingOver(sim, collider, sweep)),
+                        convert<double>(sweep.translation));
+    });
 }
 
 auto orderOf(const SweepHit& impact) {
@@ -260,6 +281,7 @@ void ImpactFinder::sweepMetered(const Simulation& sim) {
 
 void ImpactFinder::find(Simulation& sim, const SolverBodies* others) {
     others_ = others;
+    if (hasTileMaps(sim)) openChunksForFastBodies(sim);
     listFastColliders(sim);
     found_.resize(workerCount(sim.execution));
     const SolverBodies& bodies = sim.scratch->bodies;

@@ -18,6 +18,11 @@ Label bodyLabel(const Memory& world, Slot body) {
     return labelOf(world, world.state.bodies[body].id);
 }
 
+Label tilesLabel(const Memory& world, Slot body) {
+    const Label map = bodyLabel(world, body);
+    return {"tiles of " + map.text, map.entity};
+}
+
 Label pairLabel(const Memory& world, const char* what, Slot bodyA, Slot bodyB) {
     const Label b = bodyLabel(world, bodyB);
     return {what + bodyLabel(world, bodyA).text + " and " + b.text, b.entity};
@@ -28,6 +33,15 @@ Label rowLabel(const Memory& world, const Record& record, Slot slot) {
     const State& state = world.state;
     if constexpr (std::is_same_v<Record, Motion> || std::is_same_v<Record, Push>) {
         return bodyLabel(world, slot);
+    } else if constexpr (std::is_same_v<Record, TileMap>) {
+        return tilesLabel(world, slot);
+    } else if constexpr (std::is_same_v<Record, TileChunk> || std::is_same_v<Record, OpenChunk> ||
+                         std::is_same_v<Record, StoredTileKind>) {
+        return tilesLabel(world, record.body);
+    } else if constexpr (std::is_same_v<Record, TileShape> || std::is_same_v<Record, TileArea>) {
+        return tilesLabel(world, state.tileKinds[state.tileShapes[slot].body].body);
+    } else if constexpr (std::is_same_v<Record, TileDatum>) {
+        return tilesLabel(world, state.tileKinds[static_cast<Slot>(record.kind)].body);
     } else if constexpr (std::is_same_v<Record, Collider>) {
         const Label body = bodyLabel(world, record.body);
         return {"shape " + std::to_string(record.shapeNumber) + " of " + body.text, body.entity};

@@ -26,6 +26,11 @@ inline constexpr Work vetting = 300;
 inline constexpr Work vettedShape = 300;
 /// Any item of a list that an edit goes through.
 inline constexpr Work visit = 15;
+/// Storing or comparing one tile of a map.
+inline constexpr Work tile = 3;
+/// Going through a chunk's tiles for its pieces; and making one of those, and removing it later.
+inline constexpr Work chunk = 3000;
+inline constexpr Work tilePiece = 1500;
 
 // Collision.
 

@@ -6,6 +6,7 @@
 #include "world/bodies.hpp"
 #include "world/budgets.hpp"
 #include "world/entities.hpp"
+#include "world/read_tiles.hpp"
 
 namespace pawl {
 namespace {
@@ -22,30 +23,12 @@ BodyState stateOf(const Simulation& sim, Slot slot) {
 }
 
 std::vector<ShapeDef> shapesOf(const Simulation& sim, Slot body) {
-    std::vector<ShapeDef> shapes;
-    std::vector<Piece> pieces;
-    const std::vector<Slot> colliders = collidersInOrder(sim, body);
-    for (std::size_t i = 0; i < colliders.size(); ++i) {
-        const Collider& collider = sim.state.colliders[colliders[i]];
-        pieces.push_back(collider.piece);
-        if (i + 1 < colliders.size() && sim.state.colliders[colliders[i + 1]].pieceNumber > 0)
-            continue;
-        shapes.push_back({.density = collider.density,
-                          .friction = collider.friction,
-                          .restitution = collider.restitution,
-                          .surfaceSpeed = collider.surfaceSpeed,
-                          .sensor = collider.sensor,
-                          .category = collider.category,
-                          .mask = collider.mask,
-                          .group = collider.group,
-                          .rollingResistance = collider.rollingResistance,
-                          .oneWay = collider.oneWay});
-        describePieces(pieces, shapes.back());
-        if (sim.state.areas.contains(colliders[i]))
-            describeArea(sim.state.areas[colliders[i]], shapes.back());
-        pieces.clear();
+    std::vector<ShapePiece> colliders;
+    for (const Slot slot : collidersInOrder(sim, body)) {
+        colliders.push_back({sim.state.colliders[slot]});
+        if (sim.state.areas.contains(slot)) colliders.back().area = sim.state.areas[slot];
     }
-    return shapes;
+    return describeShapes(colliders);
 }
 
 template <class Record>
@@ -59,6 +42,30 @@ std::vector<Id> idsIn(const Table<Record>& table) {
 
 }  // namespace
 
+std::vector<ShapeDef> describeShapes(std::span<const ShapePiece> colliders) {
+    std::vector<ShapeDef> shapes;
+    std::vector<Piece> pieces;
+    for (std::size_t i = 0; i < colliders.size(); ++i) {
+        const Collider& collider = colliders[i].collider;
+        pieces.push_back(collider.piece);
+        if (i + 1 < colliders.size() && colliders[i + 1].collider.pieceNumber > 0) continue;
+        shapes.push_back({.density = collider.density,
+                          .friction = collider.friction,
+                          .restitution = collider.restitution,
+                          .surfaceSpeed = collider.surfaceSpeed,
+                          .sensor = collider.sensor,
+                          .category = collider.category,
+                          .mask = collider.mask,
+                          .group = collider.group,
+                          .rollingResistance = collider.rollingResistance,
+                          .oneWay = collider.oneWay});
+        describePieces(pieces, shapes.back());
+        if (const Optional<Area>& area = colliders[i].area) describeArea(*area, shapes.back());
+        pieces.clear();
+    }
+    return shapes;
+}
+
 WorldSettings World::settings() const {
     return readSettings<WorldSettings>(sim_->state.settings());
 }
@@ -71,7 +78,7 @@ Counts World::counts() const {
     const State& state = sim_->state;
     return {.bodies = state.bodies.size() - 1,
             .awakeBodies = sim_->cache.awakeBodies.count(),
-            .shapes = state.colliders.size(),
+            .shapes = state.colliders.size() - sim_->cache.tiles.pieces,
             .joints = state.joints.size() - sim_->cache.hiddenJoints,
             .directJoints = sim_->solved.directJoints,
             .contacts = state.contacts.size(),
@@ -118,6 +125,12 @@ std::vector<BodyState> World::bodies() const {
 }
 
 BodyDef World::bodyDef(const Ref& ref) const {
+    BodyDef def = bodyDefWithoutTiles(ref);
+    if (def.tileMap) def.tileMap->tiles = tilesOf(sim_->state, requireMap(*sim_, ref));
+    return def;
+}
+
+BodyDef World::bodyDefWithoutTiles(const Ref& ref) const {
     const Slot slot = slotOf(*sim_, EntityType::body, ref);
     const Body& body = sim_->state.bodies[slot];
     const Motion& motion = sim_->state.motions[slot];
@@ -134,7 +147,8 @@ BodyDef World::bodyDef(const Ref& ref) const {
              body.fixedRotation, body.bullet, motion.awake, !body.disabled, character},
             shapesOf(*sim_, slot),
             tag(body.id),
-            data(body.id)};
+            data(body.id),
+            tileMap(ref)};
 }
 
 std::vector<std::uint32_t> World::shapeNumbers(const Ref& ref) const {

@@ -9,6 +9,7 @@
 #include "world/media.hpp"
 #include "world/solver_charges.hpp"
 #include "world/stops.hpp"
+#include "world/tile_touches.hpp"
 
 namespace pawl {
 
@@ -120,7 +121,7 @@ void Rounds::reportCrossings(Simulation& sim, const Scratch& outer) {
         ContactImpulses none;
         if (findManifoldAt(sim, contact, none, {endOf(pair.bodyA), endOf(pair.bodyB)})) continue;
         for (const EventType type : {EventType::sensorBegin, EventType::sensorEnd})
-            sim.result.events.push_back(contactEvent(sim.state, type, contact));
+            sim.result.events.push_back(touchEvent(sim, type, contact));
     }
 }
 

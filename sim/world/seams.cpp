@@ -1,6 +1,7 @@
 #include "world/seams.hpp"
 
 #include "collision/clip.hpp"
+#include "tiles/maps.hpp"
 #include "world/contacts.hpp"
 #include "world/one_way.hpp"
 
@@ -58,6 +59,7 @@ public:
     /// Tests a little past the points, so that a tip in an inner corner still meets both faces.
     [[nodiscard]] bool hidesFace(unsigned index, const Manifold& manifold) const {
         const Edge face = hull_.edge(index);
+        if (leadsNowhere(face)) return true;
         const Vec2 along = leftOf(face.normal);
         const float width = placeOn(face, face.to);
         const float first = placeOn(face, manifold.points[0].offset);
@@ -108,6 +110,23 @@ public:
     }
 
 private:
+    /// A merged piece reaches far from what is buried in it. That must not be sent out of the level
+    /// through its floor or sides, or toward tiles that have no colliders just now.
+    [[nodiscard]] bool leadsNowhere(const Edge& face) const {
+        const State& state = tile_.sim.state;
+        if (!isTile(state.colliders[tile_.collider])) return false;
+        const Vec2 centroid = mover_.centroid();
+        const float depth = dot(face.normal, face.from - centroid);
+        if (depth <= 0) return false;
+        const MapIndex& map = mapOf(tile_.sim, tile_.body);
+        const Optional<Cell> next = cellAt(
+            map, tile_.pointInBody(nearestOnSegment(face.from, face.to, centroid) +
+                                   static_cast<float>(ranges::tileSize.min / 2) * face.normal));
+        if (!next) return depth > maxOf(map.tileSize.x, map.tileSize.y);
+        return !state.openChunks.contains(map.chunkSlots[chunkNumberOf(map, *next)]) &&
+               !map.kinds[tileIn(state, map, *next)].pieces.empty();
+    }
+
     /// Whether `matches(hull, direction)` holds for a neighbour at the point. The hull is seen
     /// from the point, and both are in the neighbour's axes. A one-way neighbour counts only if it
     /// holds the mover, or with `evenPassed`.

@@ -252,6 +252,39 @@ static void readGameData(void) {
     CHECK(closeTo(contacts->normal.y, 1) && !contacts->sensor);
 }
 
+static void readTiles(void) {
+    const pawl_point above = {101.5, 9}, inside = {101.5, 0.5};
+    const pawl_vec2 down = {0, -20};
+    pawl_tile_map map;
+    pawl_tile tile;
+    uint16_t tiles[4];
+    const pawl_hit* hits;
+    const pawl_datum* data;
+    const char* tag;
+    size_t count;
+
+    OK(pawl_client_submit(
+        client,
+        "{\"op\": \"create_body\", \"name\": \"level\", \"position\": [100, 0], \"tile_map\": {"
+        "\"rows\": [\".#\"], \"kinds\": [{\"symbol\": \"#\", \"tag\": \"rock\", \"data\": {\"ore\": "
+        "2}, \"shapes\": [{\"type\": \"circle\", \"center\": [0.5, 0.5], \"radius\": 0.5}]}]}}",
+        NULL));
+    roundTrip();
+    const pawl_id level = find(PAWL_ENTITY_BODY, "level");
+    OK(pawl_world_tile_map(world, level, &map, sizeof map));
+    CHECK(map.width == 2 && map.height == 1 && map.kinds == 1 && map.tile_size.x == 1);
+    OK(pawl_world_tiles(world, level, -1, 0, 4, 1, tiles));
+    CHECK(tiles[0] == 0 && tiles[1] == 0 && tiles[2] == 1 && tiles[3] == 0);
+    OK(pawl_world_tile_at(world, level, inside, &tile, sizeof tile));
+    CHECK(tile.inside && tile.x == 1 && tile.tile == 1 && tile.center.x == 101.5);
+    OK(pawl_world_cast_ray(world, above, down, NULL, sizeof *hits, &hits, &count));
+    CHECK(count == 1 && hits->shape == PAWL_TILE_SHAPES + 1 && hits->cell_x == 1);
+    OK(pawl_world_tile_kind(world, level, 1, &tag, sizeof *data, &data, &count));
+    CHECK(strcmp(tag, "rock") == 0 && count == 1 && data->integer == 2);
+    CHECK(pawl_world_tile_map(world, find(PAWL_ENTITY_BODY, "crate"), &map, sizeof map) ==
+          PAWL_INVALID);
+}
+
 static void holdInput(void) {
     const pawl_point aim = {3, 4};
     const uint8_t bytes[17] = {7, 8};
@@ -294,6 +327,7 @@ int main(int argc, char** argv) {
     buildAndDrive();
     dropTheCrate();
     readGameData();
+    readTiles();
     holdInput();
     leave();
     return 0;

@@ -63,7 +63,8 @@ struct Dice {
     }
     template <class T>
     void fill(Optional<T>& value, std::string_view name, Range range) {
-        if (percent(name == "tick_rate" ? 2 : 20)) fill(value.emplace(), name, range);
+        if (percent(name == "tick_rate" ? 2 : name == "tile_map" ? 8 : 20))
+            fill(value.emplace(), name, range);
     }
     template <class T>
     void fill(Vector2<T>& value, std::string_view name, Range range) {
@@ -122,6 +123,30 @@ struct Dice {
         if (type == 3) fill(datum.text.emplace(), name, range);
         if (type == 4) fill(datum.id.emplace(), name, range);
     }
+    void fill(TileMapDef& map, std::string_view name, Range range) {
+        fillFields(map);
+        if (percent(5)) return;
+        const auto side = static_cast<float>(oneOf(std::array{0.3, 0.5, 1.0, 2.0}));
+        const Vec2 half{side / 2, side / 2};
+        map = {.tileSize = {side, side}, .width = 1 + below(40), .height = 1 + below(20)};
+        map.kinds.resize(3);
+        for (TileKind& kind : map.kinds) {
+            ShapeDef& shape = kind.shapes.emplace_back();
+            fillFields(shape);
+            shape.type = percent(70) ? ShapeType::box : ShapeType::polygon;
+            shape.center = shape.halfExtents = half;
+            shape.radius = shape.angle = 0;
+            shape.vertices = {{0, 0}, {side, 0}, {side, side}};
+            fill(kind.tag, "tag", range);
+            if (percent(20)) fill(kind.data.emplace_back(), name, range);
+        }
+        map.tiles.resize(std::size_t{map.width} * map.height);
+        std::uint16_t tile = 0;
+        for (std::uint16_t& each : map.tiles) {
+            if (percent(20)) tile = static_cast<std::uint16_t>(percent(60) ? 0 : 1 + below(3));
+            each = tile;
+        }
+    }
     void fill(Blueprint& blueprint, std::string_view /*name*/, Range range) {
         Ref root;
         fill(root, "body", range);
@@ -137,7 +162,16 @@ struct Dice {
     // Fields drawn one by one seldom suit each other, so most operations are then made plausible.
     template <class Op>
     void mend(Op& /*op*/) {}
+    void mend(SetTiles& op) {
+        for (const Id id : world.list(EntityType::body)) {
+            if (world.hasTileMap(id) && percent(70)) op.body = id;
+        }
+        op.width = 1 + below(4);
+        op.height = 1 + below(3);
+        op.tile = below(4);
+    }
     void mend(BodyDef& def) {
+        if (def.tileMap && def.settings.type == BodyType::dynamic) def.settings.type.reset();
         if (!def.settings.position) def.settings.position = Point{between(-8, 8), between(0, 8)};
     }
     void mend(JointDef& def) {

@@ -49,7 +49,8 @@ struct QueryFilter : pawl::QueryFilter {
 struct ShapeRef : pawl::ShapeRef {
     static constexpr auto fields() {
         using S = ShapeRef;
-        return fieldList(field(0, "body", &S::body), field(1, "shape", &S::shape));
+        return fieldList(field(0, "body", &S::body), field(1, "shape", &S::shape),
+                         field(2, "cell", &S::cell));
     }
 };
 
@@ -58,7 +59,7 @@ struct CastHit : pawl::CastHit {
         using S = CastHit;
         return fieldList(field(0, "body", &S::body), field(1, "shape", &S::shape),
                          field(2, "fraction", &S::fraction), field(3, "point", &S::point),
-                         field(4, "normal", &S::normal));
+                         field(4, "normal", &S::normal), field(5, "cell", &S::cell));
     }
 };
 
@@ -68,7 +69,8 @@ struct BodyContact : pawl::BodyContact {
         return fieldList(field(0, "other", &S::other), field(1, "shape", &S::shape),
                          field(2, "other_shape", &S::otherShape), field(3, "sensor", &S::sensor),
                          field(4, "normal", &S::normal), field(5, "point", &S::point),
-                         field(6, "separation", &S::separation), field(7, "impulse", &S::impulse));
+                         field(6, "separation", &S::separation), field(7, "impulse", &S::impulse),
+                         field(8, "cell", &S::cell));
     }
 };
 
@@ -201,13 +203,17 @@ enum class Topic : std::uint8_t {
     value,
     bodyDef,
     jointDef,
-    character
+    character,
+    tileMap,
+    tileAt,
+    tileKind
 };
 constexpr auto namesOf(Topic /*tag*/) {
     return nameList("checkpoint", "settings", "game", "body", "bodies", "joint", "joints",
                     "belt_path", "blueprint", "cast_ray", "cast_shape", "overlap_point",
                     "overlap_shape", "players", "game_data", "contacts_of", "joints_of",
-                    "bodies_tagged", "value", "body_def", "joint_def", "character");
+                    "bodies_tagged", "value", "body_def", "joint_def", "character", "tile_map",
+                    "tile_at", "tile_kind");
 }
 
 struct Query {
@@ -222,6 +228,8 @@ struct Query {
     Id id{};
     std::string tag{};
     std::string key{};
+    Optional<Cell> cell{};
+    std::uint32_t tile = 0;
     static constexpr auto fields() {
         using S = Query;
         return fieldList(field(0, "topic", &S::topic), field(1, "predicted", &S::predicted),
@@ -229,7 +237,8 @@ struct Query {
                          field(4, "angle", &S::angle), field(5, "translation", &S::translation),
                          field(6, "shape", &S::shape), field(7, "filter", &S::filter),
                          field(8, "id", &S::id), field(9, "tag", &S::tag),
-                         field(10, "key", &S::key));
+                         field(10, "key", &S::key), field(11, "cell", &S::cell),
+                         field(12, "tile", &S::tile));
     }
 };
 
@@ -390,6 +399,9 @@ struct Result {
     double random = 0;
     std::vector<CharacterState> characters{};
     Optional<BuildRules> buildRules{};
+    Optional<TileMapDef> tileMap{};
+    Optional<TileState> tile{};
+    TileKind tileKind{};
     static constexpr auto fields() {
         using S = Result;
         return fieldList(field(0, "command", &S::command), field(1, "id", &S::id),
@@ -404,7 +416,9 @@ struct Result {
                          field(18, "tick", &S::tick), field(19, "events", &S::events),
                          field(20, "messages", &S::messages), field(21, "outcome", &S::outcome),
                          field(22, "random", &S::random), field(23, "characters", &S::characters),
-                         field(24, "build_rules", &S::buildRules));
+                         field(24, "build_rules", &S::buildRules),
+                         field(25, "tile_map", &S::tileMap), field(26, "tile", &S::tile),
+                         field(27, "tile_kind", &S::tileKind));
     }
 };
 

@@ -47,13 +47,42 @@ wire::Definitions describeChanges(const World& world, const std::vector<client::
     wire::Definitions definitions{world.tick()};
     for (const auto& [type, id] : changed) {
         if (!world.find(type, id)) continue;
-        if (type == EntityType::body) definitions.bodies.push_back(world.bodyDef(id));
+        if (type == EntityType::body) definitions.bodies.push_back(world.bodyDefWithoutTiles(id));
         if (type == EntityType::joint) definitions.joints.push_back(world.jointDef(id));
         if (type == EntityType::part) definitions.parts.push_back(world.partDef(id));
         if (type == EntityType::link) definitions.links.push_back(world.linkDef(id));
     }
     return definitions;
 }
+
+/// Gives the page each map's tiles once, and after that only the edits.
+class TileFeed {
+public:
+    void hear(const TickResult& result) {
+        edits_.insert(edits_.end(), result.tileEdits.begin(), result.tileEdits.end());
+    }
+
+    void addTo(wire::Definitions& definitions, const World& world,
+               const std::vector<client::Notice>& notices) {
+        for (const client::Notice& notice : notices) {
+            if (std::holds_alternative<client::Loaded>(notice)) sent_.clear();
+        }
+        std::erase_if(sent_, [&](Id body) { return !world.find(EntityType::body, body); });
+        for (const SetTiles& edit : std::exchange(edits_, {})) {
+            if (sent_.contains(edit.body.id)) definitions.tileEdits.push_back(edit);
+        }
+        for (const BodyDef& body : definitions.bodies) {
+            if (!body.tileMap || !sent_.insert(body.id).second) continue;
+            const TileMapDef map = world.bodyDef(body.id).tileMap.value_or(TileMapDef{});
+            for (wire::TileRuns& part : wire::packTiles(body.id, map.tiles))
+                definitions.tileRuns.push_back(std::move(part));
+        }
+    }
+
+private:
+    std::vector<SetTiles> edits_;
+    std::set<Id> sent_;
+};
 
 wire::Definitions describeGame(const World& world) {
     wire::Definitions game;
@@ -130,6 +159,13 @@ Result look(const World& world, const Query& query) {
             return {.game = {.bodies = {world.bodyDef(query.subject)}}};
         case Topic::jointDef:
             return {.game = {.joints = {world.jointDef(query.subject)}}};
+        case Topic::tileMap:
+            return {.tileMap = world.tileMap(query.subject)};
+        case Topic::tileAt:
+            return {.tile = query.cell ? world.tileAt(query.subject, query.cell->x, query.cell->y)
+                                       : world.tileAt(query.subject, query.position)};
+        case Topic::tileKind:
+            return {.tileKind = world.tileKind(query.subject, query.tile)};
     }
     return {};
 }
@@ -166,7 +202,8 @@ public:
         client::PredictionOptions prediction = start.prediction;
         if (start.hasRules) prediction.rules = rules_;
         if (start.predicts) options.prediction = prediction;
-        options.onTick = [this](const World& world, const TickResult& /*result*/) {
+        options.onTick = [this](const World& world, const TickResult& result) {
+            tiles_.hear(result);
             verified_.push_back({world.tick(), world.hash()});
         };
         if (!start.corrupt.empty()) {
@@ -199,6 +236,7 @@ public:
             answer.hasWorld = true;
             answer.hash = world->hash();
             answer.definitions = describeChanges(*world, out.notices);
+            tiles_.addTo(answer.definitions, *world, out.notices);
         }
         return answer;
     }
@@ -256,6 +294,7 @@ private:
     std::shared_ptr<ImportedRules> rules_ = std::make_shared<ImportedRules>();
     std::unique_ptr<client::Core> core_;
     std::vector<wire::Checkpoint> verified_;
+    TileFeed tiles_;
 };
 
 Bytes& frame() {

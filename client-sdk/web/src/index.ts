@@ -9,11 +9,13 @@ export type {
   BodyContact,
   BodyState,
   CastHit,
+  Cell,
   CharacterState,
   JointState,
   PlayerState,
   QueryFilter,
   ShapeRef,
+  TileState,
 } from "./replica/types.gen.js";
 export type { Game, Rules } from "./replica/rules.js";
 export type { World } from "./replica/world.js";

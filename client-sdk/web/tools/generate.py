@@ -15,17 +15,24 @@ STRINGS = {"Id": "id", "Ref": "ref"}
 # A schema cannot say that a field other than a scalar is optional. These are, as are the structs of
 # the settings tables and those whose comment gives a [default].
 OPTIONAL = {
+    "BodyContact.cell",
     "BodyDef.tile_map",
     "BuildRules.body_types",
     "BuildRules.joint_types",
     "BuildRules.link_types",
     "BuildRules.part_types",
     "BuildRules.shape_types",
+    "CastHit.cell",
     "Datum.id",
     "Datum.text",
+    "Definitions.tile_edits",
+    "Definitions.tile_runs",
     "Hello.resume",
     "JointDef.anchor",
+    "Query.cell",
     "Result.build_rules",
+    "Result.tile",
+    "Result.tile_map",
     "SetBody.name",
     "SetBody.shapes",
     "SetBody.tag",
@@ -34,6 +41,7 @@ OPTIONAL = {
     "SetJoint.tag",
     "ShapeDef.fluid",
     "ShapeDef.force_area",
+    "ShapeRef.cell",
 }
 
 DECLARATION = re.compile(

@@ -313,7 +313,8 @@ struct TileMapDef {
     }
 };
 
-/// As `Additions` and quotas count them: one for each chunk and kind, and the kinds' shapes.
+/// As `Additions` and quotas count them: one for each chunk and kind, and for each shape and
+/// data value of a kind.
 std::size_t countShapes(const TileMapDef& map);
 
 struct BodyDef {

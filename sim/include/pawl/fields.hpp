@@ -146,6 +146,11 @@ inline constexpr std::uint32_t tileChunkSide = 16;
 inline constexpr std::uint32_t tileMaps = 256;
 /// In all maps.
 inline constexpr std::uint32_t tileChunks = 32'768;
+/// The kinds of all maps, their shapes, and their data values: this many of each.
+inline constexpr std::uint32_t tileKindItems = 262'144;
+/// Once the chunks near bodies have this many pieces, no other becomes solid.
+inline constexpr std::uint32_t tilePieces = 500'000;
+inline constexpr std::uint32_t tilesPerOverlap = 16'384;
 inline constexpr std::uint32_t polygonVertices = 8;
 inline constexpr std::uint32_t bodies = 1'000'000;
 inline constexpr std::uint32_t joints = 1'000'000;

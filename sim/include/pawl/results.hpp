@@ -249,7 +249,15 @@ struct QueryFilter {
 };
 
 /// A place in a tile map, counted from its lower left.
-using Cell = Vector2<std::uint32_t>;
+struct Cell {
+    std::uint32_t x = 0;
+    std::uint32_t y = 0;
+
+    bool operator==(const Cell&) const = default;
+    static constexpr auto fields() {
+        return fieldList(field(0, "x", &Cell::x), field(1, "y", &Cell::y));
+    }
+};
 
 /// In events and answers, the shape number of a tile of kind k is this plus k.
 inline constexpr std::uint32_t tileShapes = 1U << 30U;
@@ -262,6 +270,11 @@ struct TileState {
     Point center{};
 
     bool operator==(const TileState&) const = default;
+    static constexpr auto fields() {
+        using S = TileState;
+        return fieldList(field(0, "cell", &S::cell), field(1, "tile", &S::tile),
+                         field(2, "center", &S::center));
+    }
 };
 
 struct ShapeRef {

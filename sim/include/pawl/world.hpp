@@ -162,6 +162,8 @@ public:
     [[nodiscard]] BodyState body(const Ref& ref) const;
     [[nodiscard]] std::vector<BodyState> bodies() const;
     [[nodiscard]] BodyDef bodyDef(const Ref& ref) const;
+    /// The same, but a map has no `tiles`, which may be millions.
+    [[nodiscard]] BodyDef bodyDefWithoutTiles(const Ref& ref) const;
     /// The number of each shape in `bodyDef`, which has gaps once shapes were removed.
     [[nodiscard]] std::vector<std::uint32_t> shapeNumbers(const Ref& ref) const;
     /// Nothing if the body is not a character.
@@ -175,6 +177,7 @@ public:
     /// The assembly around a body, with that body at the origin.
     [[nodiscard]] Blueprint blueprint(const Ref& body) const;
 
+    [[nodiscard]] bool hasTileMap(const Ref& body) const;
     /// A body's map, with its size and kinds but no `tiles`. Nothing if it has none.
     [[nodiscard]] Optional<TileMapDef> tileMap(const Ref& body) const;
     /// Nothing outside the map. These three throw Error for a body that has none.
@@ -200,7 +203,8 @@ public:
     /// By id. The empty tag finds nothing.
     [[nodiscard]] std::vector<Id> bodiesTagged(std::string_view tag) const;
 
-    // Queries. Hits are ordered by fraction, then by body id and shape number.
+    // Queries. Hits are ordered by fraction, then by body id and shape number. A cast gives the
+    // first hit on each kind of tile, and an overlap each tile.
     [[nodiscard]] std::vector<CastHit> castRay(Point from, Vec2 translation,
                                                QueryFilter filter = {}) const;
     [[nodiscard]] std::vector<CastHit> castShape(const ShapeDef& shape, Point from, double angle,

@@ -515,6 +515,8 @@ typedef struct pawl_hit {
     pawl_point point;
     /* Out of the shape that was hit. */
     pawl_vec2 normal;
+    /* If `shape` is above PAWL_TILE_SHAPES. */
+    uint32_t cell_x, cell_y;
 } pawl_hit;
 
 /* Two shapes that touched in the last step, as one of their bodies sees them. */
@@ -528,7 +530,41 @@ typedef struct pawl_contact {
     float separation, impulse;
     pawl_bool sensor;
     uint32_t reserved;
+    /* If `other_shape` is above PAWL_TILE_SHAPES. */
+    uint32_t cell_x, cell_y;
 } pawl_contact;
+
+/* The shape number of a tile of kind k is this plus k. */
+#define PAWL_TILE_SHAPES 0x40000000u
+
+typedef struct pawl_tile_map {
+    pawl_vec2 tile_size;
+    uint32_t width, height, kinds;
+    uint32_t reserved;
+} pawl_tile_map;
+
+typedef struct pawl_tile {
+    /* Of the cell, in the world. */
+    pawl_point center;
+    uint32_t x, y;
+    /* 0 for none, and k for the map's kind k. */
+    uint32_t tile;
+    /* If not, the rest is zero. */
+    pawl_bool inside;
+} pawl_tile;
+
+/* These four refuse a body that has no map. */
+PAWL_API pawl_code pawl_world_tile_map(pawl_world* world, pawl_id body, pawl_tile_map* map,
+                                       size_t size);
+/* Fills the caller's width * height numbers, row by row from the lower left. Outside is 0. */
+PAWL_API pawl_code pawl_world_tiles(pawl_world* world, pawl_id body, int32_t x, int32_t y,
+                                    uint32_t width, uint32_t height, uint16_t* tiles);
+/* Not for a viewer. */
+PAWL_API pawl_code pawl_world_tile_at(pawl_world* world, pawl_id body, pawl_point point,
+                                      pawl_tile* tile, size_t size);
+PAWL_API pawl_code pawl_world_tile_kind(pawl_world* world, pawl_id body, uint32_t tile,
+                                        const char** tag, size_t item_size, const pawl_datum** data,
+                                        size_t* count);
 
 /* By the other body, then by shapes. */
 PAWL_API pawl_code pawl_world_contacts_of(pawl_world* world, pawl_id body, size_t item_size,

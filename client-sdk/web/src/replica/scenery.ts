@@ -1,5 +1,6 @@
 // A replica's confirmed world in the form that a viewer has, so that one piece of code draws both.
 import type { Pose, Scenery } from "../types.js";
+import { applyTiles, inheritTiles } from "../viewer/tiles.js";
 import type {
   BodyDef,
   Definitions,
@@ -56,10 +57,12 @@ export class ReplicaScenery implements Scenery {
     if (!definitions) return;
     this.#answers ??= new Map();
     this.posesTick = definitions.tick;
+    inheritTiles(this.bodies, definitions);
     for (const list of ["bodies", "joints", "parts", "links"] as const) {
       const known: Map<Id, unknown> = this[list];
       for (const item of definitions[list]) known.set(item.id, item);
     }
+    applyTiles(this.bodies, definitions);
   }
 
   #ask(topic: Topic): Result | undefined {

@@ -41,9 +41,21 @@ export const QueryFilter: Type = { kind: "table", fields: [
   ["ignoreBody", "id"],
 ] };
 
+export const Cell: Type = { kind: "table", fields: [
+  ["x", "uint"],
+  ["y", "uint"],
+] };
+
+export const TileState: Type = { kind: "table", fields: [
+  ["cell", Cell],
+  ["tile", "uint"],
+  ["center", wire.Point],
+] };
+
 export const ShapeRef: Type = { kind: "table", fields: [
   ["body", "id"],
   ["shape", "uint"],
+  ["cell", Cell, null],
 ] };
 
 export const CastHit: Type = { kind: "table", fields: [
@@ -52,6 +64,7 @@ export const CastHit: Type = { kind: "table", fields: [
   ["fraction", "float"],
   ["point", wire.Point],
   ["normal", wire.Vec2],
+  ["cell", Cell, null],
 ] };
 
 export const BodyContact: Type = { kind: "table", fields: [
@@ -63,6 +76,7 @@ export const BodyContact: Type = { kind: "table", fields: [
   ["point", wire.Point],
   ["separation", "float"],
   ["impulse", "float"],
+  ["cell", Cell, null],
 ] };
 
 export const CharacterState: Type = { kind: "table", fields: [
@@ -165,6 +179,9 @@ export const Topic: Type = { kind: "enum", names: [
   "body_def",
   "joint_def",
   "character",
+  "tile_map",
+  "tile_at",
+  "tile_kind",
 ] };
 
 export const Query: Type = { kind: "table", fields: [
@@ -179,6 +196,8 @@ export const Query: Type = { kind: "table", fields: [
   ["id", "id"],
   ["tag", "string"],
   ["key", "string"],
+  ["cell", Cell, null],
+  ["tile", "uint"],
 ] };
 
 export const Move: Type = { kind: "enum", names: [
@@ -350,6 +369,9 @@ export const Result: Type = { kind: "table", fields: [
   ["random", "double"],
   ["characters", { kind: "list", item: CharacterState }],
   ["buildRules", wire.BuildRules, null],
+  ["tileMap", wire.TileMapDef, null],
+  ["tile", TileState, null],
+  ["tileKind", wire.TileKind],
 ] };
 
 export const Answer: Type = { kind: "union", key: "kind", members: [

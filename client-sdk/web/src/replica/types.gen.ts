@@ -48,9 +48,25 @@ export interface QueryFilter {
   ignoreBody: Id;
 }
 
+/** A place in a tile map, counted from its lower left. */
+export interface Cell {
+  x: number;
+  y: number;
+}
+
+export interface TileState {
+  cell: Cell;
+  /** 0 for none, and k for the map's kinds[k - 1]. */
+  tile: number;
+  /** Of the cell, in the world. */
+  center: wire.Point;
+}
+
 export interface ShapeRef {
   body: Id;
   shape: number;
+  /** Where the shape is a tile. */
+  cell?: Cell;
 }
 
 export interface CastHit {
@@ -61,6 +77,8 @@ export interface CastHit {
   point: wire.Point;
   /** Out of the shape that was hit. */
   normal: wire.Vec2;
+  /** Where the shape is a tile. */
+  cell?: Cell;
 }
 
 /** Two shapes that touched in the last step, as one of their bodies sees them. */
@@ -76,6 +94,8 @@ export interface BodyContact {
   separation: number;
   /** Along the normal, over a step. */
   impulse: number;
+  /** Where the other shape is a tile. */
+  cell?: Cell;
 }
 
 /** A character, as the last step left it. */
@@ -185,7 +205,10 @@ export type Topic =
   | "value"
   | "body_def"
   | "joint_def"
-  | "character";
+  | "character"
+  | "tile_map"
+  | "tile_at"
+  | "tile_kind";
 
 export interface Query {
   topic: Topic;
@@ -199,6 +222,9 @@ export interface Query {
   id: Id;
   tag: string;
   key: string;
+  /** In place of `position`. */
+  cell?: Cell;
+  tile: number;
 }
 
 export type Move =
@@ -369,6 +395,9 @@ export interface Result {
   random: number;
   characters: CharacterState[];
   buildRules?: wire.BuildRules;
+  tileMap?: wire.TileMapDef;
+  tile?: TileState;
+  tileKind: wire.TileKind;
 }
 
 export type Answer =

@@ -6,6 +6,8 @@ import type {
   JointDef,
   Point,
   ShapeDef,
+  TileKind,
+  TileMapDef,
   Vec2,
   WorldSettings,
 } from "../wire/types.gen.js";
@@ -23,6 +25,7 @@ import type {
   QueryFilter,
   Result,
   ShapeRef,
+  TileState,
 } from "./types.gen.js";
 
 /**
@@ -62,6 +65,12 @@ export interface World {
   /** These two are ordered by id. */
   jointsOf(body: Ref): Id[];
   bodiesTagged(tag: string): Id[];
+  /** A body's map with no `tiles`, if it has one. `scenery` has those of the confirmed world. */
+  tileMap(body: Ref): TileMapDef | undefined;
+  /** These two are undefined outside the map. */
+  tile(body: Ref, x: number, y: number): TileState | undefined;
+  tileAt(body: Ref, point: Point): TileState | undefined;
+  tileKind(body: Ref, tile: number): TileKind;
   castRay(from: Point, translation: Vec2, filter?: Init<QueryFilter>): CastHit[];
   castShape(
     shape: Init<ShapeDef>,
@@ -73,6 +82,9 @@ export interface World {
   overlapPoint(point: Point, filter?: Init<QueryFilter>): ShapeRef[];
   overlapShape(shape: Init<ShapeDef>, position: Point, angle: number, filter?: Init<QueryFilter>): ShapeRef[];
 }
+
+const pastEveryMap = 0xffffffff;
+const placeInMap = (place: number): number => (place < 0 ? pastEveryMap : Math.min(place, pastEveryMap));
 
 export function worldIn(engine: Pick<Engine, "ask">, predicted: boolean): World {
   const ask = (query: Init<Query>): Result => engine.ask({ kind: "query", predicted, ...query });
@@ -102,6 +114,10 @@ export function worldIn(engine: Pick<Engine, "ask">, predicted: boolean): World 
     contactsOf: (subject) => ask({ topic: "contacts_of", subject }).contacts,
     jointsOf: (subject) => ask({ topic: "joints_of", subject }).ids,
     bodiesTagged: (tag) => ask({ topic: "bodies_tagged", tag }).ids,
+    tileMap: (subject) => ask({ topic: "tile_map", subject }).tileMap,
+    tile: (subject, x, y) => ask({ topic: "tile_at", subject, cell: { x: placeInMap(x), y: placeInMap(y) } }).tile,
+    tileAt: (subject, position) => ask({ topic: "tile_at", subject, position }).tile,
+    tileKind: (subject, tile) => ask({ topic: "tile_kind", subject, tile }).tileKind,
     castRay: (position, translation, filter) => ask({ topic: "cast_ray", position, translation, filter }).hits,
     castShape: (shape, position, angle, translation, filter) =>
       ask({ topic: "cast_shape", shape, position, angle, translation, filter }).hits,

@@ -15,6 +15,7 @@ import type {
 } from "../wire/types.gen.js";
 import type { Id } from "../wire/values.js";
 import { PoseDecoder } from "./pose_decoder.js";
+import { applyTiles, inheritTiles } from "./tiles.js";
 
 const lists = { body: "bodies", joint: "joints", part: "parts", link: "links" } as const;
 const kinds = Object.entries(lists) as [EntityType, (typeof lists)[EntityType]][];
@@ -73,12 +74,16 @@ export class SceneryBuilder {
     const { tick } = definitions;
     const contents = this.#arriving ?? this.#shown;
     const notices: Notice[] = [];
+    inheritTiles(contents.bodies, definitions);
     for (const [type, list] of kinds) {
       const known: Map<Id, unknown> = contents[list];
       for (const item of definitions[list]) {
         known.set(item.id, item);
         notices.push({ kind: "change", tick, change: { type, id: item.id, removed: false, name: "" } });
       }
+    }
+    for (const id of applyTiles(contents.bodies, definitions)) {
+      notices.push({ kind: "change", tick, change: { type: "body", id, removed: false, name: "" } });
     }
     for (const player of definitions.players) contents.players.set(player.player, player);
     for (const { key, value } of definitions.values) {

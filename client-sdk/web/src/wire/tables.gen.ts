@@ -881,6 +881,12 @@ export const Desync: Type = { kind: "table", fields: [
   ["field", "string"],
 ] };
 
+export const TileRuns: Type = { kind: "table", fields: [
+  ["body", "id"],
+  ["first", "uint"],
+  ["runs", "bytes"],
+] };
+
 export const Definitions: Type = { kind: "table", fields: [
   ["tick", "ulong"],
   ["more", "bool"],
@@ -890,6 +896,8 @@ export const Definitions: Type = { kind: "table", fields: [
   ["links", { kind: "list", item: LinkDef }],
   ["players", { kind: "list", item: Join }],
   ["values", { kind: "list", item: SetValue }],
+  ["tileRuns", { kind: "list", item: TileRuns }, null],
+  ["tileEdits", { kind: "list", item: SetTiles }, null],
 ] };
 
 export const Events: Type = { kind: "table", fields: [

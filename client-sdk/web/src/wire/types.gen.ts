@@ -1177,6 +1177,15 @@ export interface Desync {
   field: string;
 }
 
+/** Some of a map's `tiles`. */
+export interface TileRuns {
+  body: Id;
+  /** The index at which the first run starts. */
+  first: number;
+  /** For each run, its length and then its tile, both in LEB128. */
+  runs: Uint8Array;
+}
+
 /** What exists, for viewers: everything at first, over as many messages as it takes, and then what
  * each tick creates or redefines. An item replaces any with the same id. */
 export interface Definitions {
@@ -1191,6 +1200,10 @@ export interface Definitions {
   players: Join[];
   /** The game state. An empty value erases its key. */
   values: SetValue[];
+  /** A map's definition has no `tiles`: it keeps those of the one that it replaces, or starts empty.
+   * These two apply after `bodies`, in this order. */
+  tileRuns?: TileRuns[];
+  tileEdits?: SetTiles[];
 }
 
 export interface Events {

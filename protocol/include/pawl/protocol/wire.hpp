@@ -16,6 +16,7 @@
 
 #include "pawl/protocol/poses.hpp"
 #include "pawl/protocol/ticks.hpp"
+#include "pawl/protocol/tile_runs.hpp"
 
 namespace pawl::wire {
 
@@ -485,12 +486,17 @@ struct Definitions {
     std::vector<Join> players{};
     /// The game state. An empty value erases its key.
     std::vector<SetValue> values{};
+    /// A map's definition has no `tiles`. They come in these, which apply in this order after it.
+    std::vector<TileRuns> tileRuns{};
+    std::vector<SetTiles> tileEdits{};
     static constexpr auto fields() {
         using S = Definitions;
         return fieldList(field(0, "tick", &S::tick), field(1, "more", &S::more),
                          field(2, "bodies", &S::bodies), field(3, "joints", &S::joints),
                          field(4, "parts", &S::parts), field(5, "links", &S::links),
-                         field(6, "players", &S::players), field(7, "values", &S::values));
+                         field(6, "players", &S::players), field(7, "values", &S::values),
+                         field(8, "tile_runs", &S::tileRuns),
+                         field(9, "tile_edits", &S::tileEdits));
     }
 };
 
