@@ -68,7 +68,7 @@ inline constexpr Work halfPlaneEdge = 8;
 inline constexpr Work roundCorner = 400;
 /// The drag on a straight edge, and on a quarter of a circle.
 inline constexpr Work wetEdge = 80;
-inline constexpr Work wetArc = 250;
+inline constexpr Work wetArc = 400;
 
 // The solver. Each has a price for the step, and one for each substep.
 
