@@ -190,9 +190,11 @@ private:
         if (type.value_or(BodyType::dynamic) == BodyType::dynamic) return;
         checkEditsWorld("make static or kinematic bodies");
     }
-    /// An area moves the bodies of others from afar, as an explosion does.
+    /// An area moves the bodies of others from afar, as an explosion does. Build rules, where there
+    /// are any, have a power for each kind.
     void checkAreas(std::span<const ShapeDef> shapes) const {
-        if (std::any_of(shapes.begin(), shapes.end(), isArea))
+        if (world_.state.buildRules.size() == 0 &&
+            std::any_of(shapes.begin(), shapes.end(), isArea))
             checkEditsWorld("make fluids or force areas");
     }
     void checkTileMap(const TileMapDef& map) const {
