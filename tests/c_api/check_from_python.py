@@ -157,6 +157,9 @@ class Playing(WithAFolder):
         sender.submit(op="place_blueprint", blueprint=json.loads(blueprint), name_prefix="new_")
         sender.submit(op="set_value", key="round", value="two")
         sender.until(lambda: sender.status().queued_commands == 0)
+        self.assertEqual(
+            answer(pawl.pawl_world_build_rules, c.c_char_p, replica.world).value, b"null"
+        )
 
         ok(pawl.pawl_client_set_view(viewer.handle, b'{"joint_loads": true}'))
         for client in (replica, viewer):
