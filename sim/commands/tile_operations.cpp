@@ -19,11 +19,6 @@ std::size_t longestRow(const TileMapDef& def) {
     return longest;
 }
 
-Cell tilesAlongSides(const TileMapDef& def) {
-    return {def.width != 0 ? def.width : static_cast<std::uint32_t>(longestRow(def)),
-            def.height != 0 ? def.height : static_cast<std::uint32_t>(def.rows.size())};
-}
-
 TileMap checkedSize(const TileMapDef& def) {
     const auto [width, height] = tilesAlongSides(def);
     requireOfMap(width > 0 && height > 0, R"(it needs a "width" and "height", or "rows")");
@@ -128,6 +123,11 @@ MapDraft draftChecked(const Request& request, const TileMapDef& def) {
 }
 
 }  // namespace
+
+Cell tilesAlongSides(const TileMapDef& def) {
+    return {def.width != 0 ? def.width : static_cast<std::uint32_t>(longestRow(def)),
+            def.height != 0 ? def.height : static_cast<std::uint32_t>(def.rows.size())};
+}
 
 std::size_t countShapes(const TileMapDef& map) {
     const Cell chunks = chunksFor(tilesAlongSides(map));

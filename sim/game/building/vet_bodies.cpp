@@ -2,7 +2,9 @@
 
 #include "characters/characters.hpp"
 #include "game/building/vet_shapes.hpp"
+#include "game/building/vet_tiles.hpp"
 #include "math/trig.hpp"
+#include "tiles/maps.hpp"
 #include "world/bodies.hpp"
 #include "world/bulk.hpp"
 #include "world/prices.hpp"
@@ -18,6 +20,7 @@ struct BodyPlan {
     float mass = 0;
     float inertia = 0;
     std::vector<WeighedPiece> pieces{};
+    Optional<WeighedPiece> mapOutline{};
 
     void take(const BodySettings& given) {
         type = given.type.value_or(type);
@@ -25,11 +28,6 @@ struct BodyPlan {
         angle = given.angle.value_or(angle);
         mass = given.mass.value_or(mass);
         inertia = given.inertia.value_or(inertia);
-    }
-    void takeShapes(const Inspector& inspector, std::span<const ShapeDef> shapes) {
-        pieces.clear();
-        for (std::size_t index = 0; index < shapes.size(); ++index)
-            vetShape(inspector.within("shape " + std::to_string(index)), shapes[index], pieces);
     }
     [[nodiscard]] MassData weigh(bool unitDensity) const {
         MassData total;
@@ -50,6 +48,7 @@ BodyPlan planOf(const Simulation& world, Slot slot, Optional<std::uint32_t> with
         if (collider.shapeNumber != withoutShape)
             plan.pieces.push_back({collider.piece, collider.density, !collider.sensor});
     }
+    if (const MapIndex* map = findMap(world, slot)) plan.mapOutline = outlineOf(*map);
     return plan;
 }
 
@@ -84,7 +83,8 @@ void vetWeight(const Inspector& inspector, const BodyPlan& plan) {
         spread.inertia > 0 ? plan.inertia * spread.area / spread.inertia : endless, covered.area);
 }
 
-void vetPlace(const Inspector& inspector, const BodyPlan& plan) {
+void vetPlace(const Inspector& inspector, BodyPlan plan) {
+    if (plan.mapOutline) plan.pieces.push_back(*plan.mapOutline);
     inspector.inRegion(R"("position")", plan.position);
     const Rotation2<double> rotation = rotationOf(plan.angle);
     Bounds box{plan.position, plan.position};
@@ -175,16 +175,17 @@ bool rebuilds(const SetBody& op) {
 }  // namespace
 
 void vetBody(const Inspector& inspector, const BodyDef& def) {
-    inspector.nothingAfter("data", def);
+    inspector.nothingAfter("tile_map", def);
     inspector.gameData(def.tag, def.data);
-    BodyPlan plan;
+    BodyPlan plan{.type = def.tileMap ? BodyType::fixed : BodyType::dynamic};
     plan.take(def.settings);
     inspector.typeIn(inspector.rules().bodyTypes, "body_types", plan.type);
     vetBodySettings(inspector, def.settings);
     vetCharacter(inspector, def.settings.character, true);
-    plan.takeShapes(inspector, def.shapes);
+    vetShapes(inspector, def.shapes, plan.pieces);
+    if (def.tileMap) plan.mapOutline = vetTileMap(inspector, *def.tileMap);
     vetWeight(inspector, plan);
-    vetPlace(inspector, plan);
+    vetPlace(inspector, std::move(plan));
 }
 
 void vetBody(const Inspector& inspector, Slot body, const SetBody& op) {
@@ -199,16 +200,19 @@ void vetBody(const Inspector& inspector, Slot body, const SetBody& op) {
     if (!rebuilds(op)) return;
     BodyPlan plan = planOf(inspector.world(), body);
     plan.take(given);
-    if (op.shapes) plan.takeShapes(inspector, *op.shapes);
+    if (op.shapes) {
+        plan.pieces.clear();
+        vetShapes(inspector, *op.shapes, plan.pieces);
+    }
     if (op.shapes || given.type || given.mass || given.inertia) vetWeight(inspector, plan);
-    vetPlace(inspector, plan);
+    vetPlace(inspector, std::move(plan));
 }
 
 void vetBody(const Inspector& inspector, Slot body, const AddShape& op) {
     BodyPlan plan = planOf(inspector.world(), body);
     vetShape(inspector.within("the new shape"), op.shape, plan.pieces);
     vetWeight(inspector, plan);
-    vetPlace(inspector, plan);
+    vetPlace(inspector, std::move(plan));
 }
 
 void vetBody(const Inspector& inspector, Slot body, const RemoveShape& op) {

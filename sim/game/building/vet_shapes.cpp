@@ -129,4 +129,10 @@ void vetShape(const Inspector& inspector, const ShapeDef& shape, std::vector<Wei
     }
 }
 
+void vetShapes(const Inspector& inspector, std::span<const ShapeDef> shapes,
+               std::vector<WeighedPiece>& into) {
+    for (std::size_t index = 0; index < shapes.size(); ++index)
+        vetShape(inspector.within("shape " + std::to_string(index)), shapes[index], into);
+}
+
 }  // namespace pawl

@@ -12,7 +12,9 @@ struct WeighedPiece {
     bool solid = false;
 };
 
-/// Appends its pieces. Throws Error.
+/// These append the pieces. They throw Error.
 void vetShape(const Inspector& inspector, const ShapeDef& shape, std::vector<WeighedPiece>& into);
+void vetShapes(const Inspector& inspector, std::span<const ShapeDef> shapes,
+               std::vector<WeighedPiece>& into);
 
 }  // namespace pawl

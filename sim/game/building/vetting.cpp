@@ -3,6 +3,7 @@
 #include "game/building/character_lock.hpp"
 #include "game/building/vet_bodies.hpp"
 #include "game/building/vet_joints.hpp"
+#include "game/building/vet_tiles.hpp"
 #include "game/players.hpp"
 #include "links/links.hpp"
 #include "world/entities.hpp"
@@ -20,6 +21,7 @@ public:
     void operator()(const SetBody& op) const { vetChange(op); }
     void operator()(const AddShape& op) const { vetChange(op); }
     void operator()(const RemoveShape& op) const { vetChange(op); }
+    void operator()(const SetTiles& op) const { vetTiles(of(EntityType::body, op.body), op); }
 
     void operator()(const ApplyImpulse& op) const {
         push(op.body, {.impulse = length(convert<double>(op.impulse)),

@@ -33,7 +33,7 @@ struct Vetted {
 constexpr const char* strictRoom = R"({
     "gravity": [0, 0], "players_edit_world": true,
     "build_rules": {
-        "body_types": ["dynamic"], "shape_types": ["circle", "polygon", "capsule", "chain"],
+        "body_types": ["dynamic", "static"], "shape_types": ["circle", "polygon", "capsule", "chain"],
         "joint_types": ["distance", "revolute", "wheel", "weld", "motor", "gear", "line", "mouse",
                         "pulley"],
         "part_types": ["pulley"], "link_types": ["belt"], "min_shape_size": 0.1,
@@ -42,7 +42,8 @@ constexpr const char* strictRoom = R"({
         "max_motor_speed": 5, "max_motor_effort": 5, "max_spring_hertz": 20, "max_ratio": 4,
         "max_impulse": 5, "max_angular_impulse": 5, "max_force": 5, "max_torque": 5,
         "regions": [{"lower": [-9, -9], "upper": [9, 9]}]},
-    "bodies": [{"name": "a", "shapes": [{"type": "circle", "radius": 0.4}]},
+    "bodies": [{"name": "map", "tile_map": {"width": 40, "height": 40, "kinds": [{}]}},
+               {"name": "a", "shapes": [{"type": "circle", "radius": 0.4}]},
                {"name": "b", "position": [1, 0], "shapes": [{"type": "circle", "radius": 0.4}]},
                {"name": "far", "position": [20, 0], "shapes": [{"type": "circle", "radius": 0.4}]}],
     "joints": [{"name": "j", "type": "revolute", "body_a": "a", "body_b": "b", "anchor": [1, 0]}],
@@ -98,7 +99,7 @@ std::vector<Vetted> vettedBodies() {
     return {{&typeOf<BodySettings>(),
              change,
              "",
-             {{"type", R"("type": "static")", "body_types"},
+             {{"type", R"("type": "kinematic")", "body_types"},
               {"position", R"("position": [0, 1])", "teleport"},
               {"angle", R"("angle": 1)", "teleport"},
               {"velocity", R"("velocity": [0, 1])", "push"},
@@ -145,6 +146,39 @@ std::vector<Vetted> vettedBodies() {
              R"({"op": "remove_shape", $})",
              "",
              {{"body shape", R"("body": "a", "shape": 0)", "no_area"}}}};
+}
+
+std::vector<Vetted> vettedTiles() {
+    const std::string map = R"({"op": "create_body", "tile_map": {)";
+    const std::string radius = "max_body_radius";
+    return {
+        {&typeOf<BodyDef>(),
+         R"({"op": "create_body", $})",
+         "",
+         {{"tile_map", R"("tile_map": {"rows": ["."]})", "tiles"}}},
+        {&typeOf<TileMapDef>(),
+         map + "$}}",
+         "tiles",
+         {{"tile_size", R"("rows": ["."], "tile_size": [3, 1])", radius},
+          {"width", R"("width": 3, "height": 1)", radius},
+          {"height", R"("width": 1, "height": 3)", radius},
+          {"rows", R"("rows": ["..."])", radius},
+          {"kinds", R"("rows": ["."], "kinds": [{"shapes": [{"type": "circle", "radius": 0.01}]}])",
+           "min_shape_size"}}},
+        {&typeOf<TileKind>(),
+         map + R"("rows": ["."], "kinds": [{$}]}})",
+         "symbol",
+         {{"shapes", R"("shapes": [{"type": "circle", "radius": 0.2, "sensor": true}])", "sensor"},
+          {"tag", R"("tag": "t")", "tags"},
+          {"data", R"("data": {"k": 1})", "data"}}},
+        {&typeOf<SetTiles>(),
+         R"({"op": "set_tiles", "body": "map", $})",
+         "body",
+         {{"tile", R"("tile": 1)", "tiles"},
+          {"x", R"("x": 9)", "regions"},
+          {"y", R"("y": 9)", "regions"},
+          {"width", R"("width": 10)", "regions"},
+          {"height", R"("height": 10)", "regions"}}}};
 }
 
 std::vector<Vetted> vettedJoints() {
@@ -276,7 +310,8 @@ std::vector<Vetted> vettedRest() {
 
 std::vector<Vetted> everythingVetted() {
     std::vector<Vetted> all;
-    for (const auto& some : {vettedShapes(), vettedBodies(), vettedJoints(), vettedRest()})
+    for (const auto& some :
+         {vettedShapes(), vettedBodies(), vettedTiles(), vettedJoints(), vettedRest()})
         all.insert(all.end(), some.begin(), some.end());
     return all;
 }
@@ -340,7 +375,8 @@ TEST(BuildFields, EachBreachIsRefusedByItsRuleAlone) {
             const Outcome outcome = strictMatch(others).refuse(ann, operations);
             EXPECT_NE(outcome.message.rfind('"' + breach.rule + '"'), std::string::npos)
                 << outcome.message;
-            strictMatch(own, !own.empty()).accept(ann, operations);
+            if (!own.empty()) others.push_back(own.front());
+            strictMatch(others, !own.empty()).accept(ann, operations);
         }
     }
 }

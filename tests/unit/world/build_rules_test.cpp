@@ -41,7 +41,7 @@ void expectMeasures(Limit limit, double value, const Operations& operations,
     const std::string_view name = nameOfLimit(limit);
     SCOPED_TRACE(std::string(name) + " of " + protocol::toJson(operations.back()));
     BuildRules rules = withEveryPower();
-    Match match;
+    Match match({.playersEditWorld = true});
     match.accept(ann, before);
     rules.limits.*limit = static_cast<float>(value * (name.starts_with("min") ? 1.002 : 0.998));
     match.accept(hostPlayer, {SetBuildRules{rules}});
@@ -321,6 +321,30 @@ TEST(BuildRules, RegionsHoldWholeBodiesAnchorsAndTargets) {
                 }
             }
         }
+    });
+}
+
+TEST(BuildRules, TileMapsAndTheirEditsKeepToRegions) {
+    sweepSeeds(8, [](Draws& draws) {
+        const Point at = anywhere(draws);
+        const float side = draws.between(0.25F, 3);
+        const auto fit = static_cast<std::uint32_t>(draws.between(2, 40));
+        const auto mapOf = [&](const char* name, std::uint32_t width) {
+            return BodyDef{.name = name,
+                           .owner = ann,
+                           .settings = {.position = at},
+                           .tileMap = TileMapDef{{side, side}, width, 2, {TileKind{}}}};
+        };
+        BuildRules rules = withEveryPower();
+        rules.regions = {{at, shifted(at, {side * static_cast<float>(fit), 9})}};
+        Match match({.playersEditWorld = true}, {mapOf("level", 99), SetBuildRules{rules}});
+        match.accept(ann, {mapOf("fits", fit), SetTiles{"level", 1, 0, fit - 1, 2, 1}});
+        for (const Operation& way :
+             Operations{mapOf("", fit + 1), SetTiles{"level", 1, 0, fit, 1, 1},
+                        SetBody{"fits", {.position = shifted(at, {0.01F, 0})}}}) {
+            EXPECT_TRUE(mentions(match.refuse(ann, {way}), R"("regions")"));
+        }
+        expectMeasures(&BuildLimits::maxBodyRadius, side * std::hypot(fit, 2), {mapOf("", fit)});
     });
 }
 
