@@ -121,6 +121,12 @@
 ---@field mask? integer Meets each shape's category.
 ---@field sensors? boolean
 ---@field ignore? pawl.Ref
+---@field one_way? boolean False leaves one-way shapes out.
+
+---@class pawl.SlideOptions: pawl.Filter
+---@field velocity? pawl.VectorLike
+---@field skin? number
+---@field max_passes? integer
 
 ---@class pawl.Overlap
 ---@field body pawl.Id
@@ -131,6 +137,18 @@
 ---@field fraction number
 ---@field point pawl.Vector
 ---@field normal pawl.Vector
+
+---@class pawl.Touch: pawl.Overlap
+---@field point pawl.Vector
+---@field normal pawl.Vector
+---@field at_end boolean The shape is still against it where the slide ends.
+
+---@class pawl.Slide
+---@field position pawl.Vector
+---@field velocity pawl.Vector That of the options, without what goes into the surfaces.
+---@field touches pawl.Touch[]
+---@field passes integer
+---@field stuck boolean
 
 ---@class pawl.Game
 ---@field tick integer
@@ -257,6 +275,14 @@ function Game:cast_ray(from, translation, filter) end
 ---@param filter? pawl.Filter
 ---@return pawl.Hit[] hits The nearest first.
 function Game:cast_shape(shape, from, angle, translation, filter) end
+
+---@param shape table
+---@param from pawl.VectorLike
+---@param angle number
+---@param translation pawl.VectorLike
+---@param options? pawl.SlideOptions
+---@return pawl.Slide
+function Game:slide_shape(shape, from, angle, translation, options) end
 
 ---@param point pawl.VectorLike
 ---@param filter? pawl.Filter

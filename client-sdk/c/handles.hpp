@@ -33,7 +33,7 @@ struct pawl_world {
         pawl::Bytes dataItems, contacts;
         pawl::TileKind tileKind;
         pawl::Bytes tileData;
-        pawl::Bytes rayHits, shapeHits, pointOverlaps, shapeOverlaps;
+        pawl::Bytes rayHits, shapeHits, pointOverlaps, shapeOverlaps, touches;
     } answers{};
 };
 

@@ -42,6 +42,10 @@ pawl_hit overlapToC(const ShapeRef& overlap) {
     return {toC(overlap.body), overlap.shape, 0, {}, {}, cell.x, cell.y};
 }
 
+pawl_touch touchToC(const SlideTouch& touch) {
+    return {toC(touch.body), touch.shape, toC(touch.atEnd), toC(touch.point), toC(touch.normal)};
+}
+
 pawl_contact contactToC(const BodyContact& contact) {
     const Cell cell = contact.cell.value_or(Cell{});
     return {toC(contact.other),
@@ -160,5 +164,29 @@ pawl_code pawl_world_overlap_shape(pawl_world* world, const pawl_shape* shape, s
                        replica.overlapShape(shapeOf(shape, shapeSize), fromC(position), angle,
                                             filterOf(filter)),
                        overlapToC);
+    });
+}
+
+pawl_code pawl_world_slide_shape(pawl_world* world, const pawl_shape* shape, size_t shapeSize,
+                                 pawl_point from, double angle, pawl_vec2 translation,
+                                 const pawl_filter* filter, const pawl_slide_options* options,
+                                 size_t optionsSize, pawl_slide* slide, size_t slideSize,
+                                 size_t itemSize, const pawl_touch** touches, size_t* count) {
+    return guarded([&] {
+        const ListRequest request(itemSize, touches, count);
+        const World& replica = required(world, "the world").replica();
+        const pawl_slide_options given =
+            options != nullptr ? takeStruct(*options, optionsSize, {}) : pawl_slide_options{};
+        SlideOptions how{.velocity = fromC(given.velocity)};
+        if (given.skin != 0) how.skin = given.skin;
+        if (given.max_passes != 0) how.maxPasses = given.max_passes;
+        QueryFilter among = filterOf(filter);
+        among.oneWay = given.skip_one_way == 0;
+        const Slide result = replica.slideShape(shapeOf(shape, shapeSize), fromC(from), angle,
+                                                fromC(translation), among, how);
+        giveStruct(pawl_slide{toC(result.position), toC(result.velocity), result.passes,
+                              toC(result.stuck)},
+                   slide, slideSize);
+        request.answer(world->answers.touches, result.touches, touchToC);
     });
 }

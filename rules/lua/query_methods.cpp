@@ -150,13 +150,8 @@ int listContacts(lua_State* state) {
     });
 }
 
-/// It also pays for the search.
-QueryFilter filterAt(lua_State* state, const World& world, int index) {
-    Sandbox::of(state).charge(instructionsPerSearch);
-    QueryFilter filter;
-    if (lua_isnoneornil(state, index)) return filter;
+void checkKeys(lua_State* state, int index, std::span<const std::string_view> known) {
     luaL_checktype(state, index, LUA_TTABLE);
-    constexpr auto known = nameList("mask", "sensors", "ignore");
     pushEntries(state, index);
     for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {
         const std::string_view key = lua_type(state, -2) == LUA_TSTRING ? textAt(state, -2) : "";
@@ -164,6 +159,21 @@ QueryFilter filterAt(lua_State* state, const World& world, int index) {
             fail(state,
                  "a filter has no " + protocol::quote(key) + "; use " + protocol::listOf(known));
     }
+}
+
+constexpr auto filterKeys = nameList("mask", "sensors", "ignore", "one_way");
+constexpr auto slideKeys =
+    nameList("mask", "sensors", "ignore", "one_way", "velocity", "skin", "max_passes");
+
+/// It also pays for the search.
+QueryFilter filterAt(lua_State* state, const World& world, int index,
+                     std::span<const std::string_view> known = filterKeys) {
+    Sandbox::of(state).charge(instructionsPerSearch);
+    QueryFilter filter;
+    if (lua_isnoneornil(state, index)) return filter;
+    checkKeys(state, index, known);
+    lua_getfield(state, index, "one_way");
+    filter.oneWay = lua_isnil(state, -1) || lua_toboolean(state, -1) != 0;
     lua_getfield(state, index, "mask");
     filter.mask = static_cast<std::uint32_t>(luaL_optinteger(state, -1, filter.mask));
     lua_getfield(state, index, "sensors");
@@ -198,13 +208,17 @@ int pushShapes(lua_State* state, const std::vector<ShapeRef>& shapes) {
 }
 
 /// A search that is out of range finds nothing, since its numbers may come from a player's aim.
+void noteIfOutOfRange(lua_State* state, const Error& error) {
+    if (error.code() != ErrorCode::outOfRange) throw Error(error);
+    gameOf(state).note(std::string("a search was refused: ") + error.what());
+}
+
 template <lua_CFunction Search>
 int searchInRange(lua_State* state) {
     try {
         return Search(state);
     } catch (const Error& error) {
-        if (error.code() != ErrorCode::outOfRange) throw;
-        gameOf(state).note(std::string("a search was refused: ") + error.what());
+        noteIfOutOfRange(state, error);
     }
     lua_newtable(state);
     return 1;
@@ -225,6 +239,48 @@ int castShape(lua_State* state) {
     const Vec2 translation = translationAt(state, 5);
     return pushHits(state,
                     world.castShape(shape, from, angle, translation, filterAt(state, world, 6)));
+}
+
+SlideOptions slideOptionsAt(lua_State* state, int index) {
+    SlideOptions options;
+    if (!lua_istable(state, index)) return options;
+    if (lua_getfield(state, index, "velocity") != LUA_TNIL)
+        options.velocity = translationAt(state, lua_gettop(state));
+    lua_getfield(state, index, "skin");
+    options.skin = static_cast<float>(luaL_optnumber(state, -1, options.skin));
+    lua_getfield(state, index, "max_passes");
+    options.maxPasses = static_cast<std::uint32_t>(
+        std::clamp<lua_Integer>(luaL_optinteger(state, -1, options.maxPasses), 0, UINT32_MAX));
+    return options;
+}
+
+int slideShape(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const ShapeDef shape = shapeAt(state, 2);
+    const Point from = pointAt(state, 3);
+    const double angle = luaL_checknumber(state, 4);
+    const Vec2 translation = translationAt(state, 5);
+    const SlideOptions options = slideOptionsAt(state, 6);
+    const QueryFilter filter = filterAt(state, world, 6, slideKeys);
+    Slide slide{.position = from};
+    try {
+        slide = world.slideShape(shape, from, angle, translation, filter, options);
+    } catch (const Error& error) {
+        noteIfOutOfRange(state, error);
+    }
+    // A pass is a cast, and a search for what is near where that ends.
+    Sandbox::of(state).charge(2 * instructionsPerSearch * slide.passes);
+    Fields fields(state, 5);
+    fields.set("position", slide.position).set("velocity", slide.velocity);
+    fields.set("passes", slide.passes).set("stuck", slide.stuck);
+    pushList(state, slide.touches, [&](const SlideTouch& touch) {
+        Fields each(state, 5);
+        each.set("body", touch.body).set("shape", touch.shape).set("at_end", touch.atEnd);
+        each.set("point", touch.point).set("normal", touch.normal);
+        return true;
+    });
+    lua_setfield(state, -2, "touches");
+    return 1;
 }
 
 int overlapPoint(lua_State* state) {
@@ -257,6 +313,7 @@ void addQueryMethods(lua_State* state) {
                                             {"contacts", metered<listContacts>},
                                             {"cast_ray", metered<searchInRange<castRay>>},
                                             {"cast_shape", metered<searchInRange<castShape>>},
+                                            {"slide_shape", metered<slideShape>},
                                             {"overlap_point", metered<searchInRange<overlapPoint>>},
                                             {"overlap_shape", metered<searchInRange<overlapShape>>},
                                             {}}};

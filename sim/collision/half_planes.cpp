@@ -8,10 +8,10 @@ namespace pawl {
 std::optional<Point> nearestWithin(std::span<const HalfPlane> planes, Point wanted, double slack) {
     // Normals come from floats, so those of one surface differ by about this much.
     constexpr double rounding = 1e-6;
+    const double tolerance = rounding * (length(wanted) + rounding);
     std::optional<Point> best;
     const auto offer = [&](Point point) {
         if (best && length(point - wanted) >= length(*best - wanted)) return;
-        const double tolerance = rounding * (length(point) + length(point - wanted));
         const auto admits = [&](const HalfPlane& plane) {
             return dot(plane.normal, point) >= plane.least - slack - tolerance;
         };

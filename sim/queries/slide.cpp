@@ -1,5 +1,5 @@
-// Collide and slide. A pass runs until half of the skin is used up, and the shape is then set back
-// to its full skin from all that is near. So what it slides along is never in the next cast's way.
+// Collide and slide. A cast finds what would use up half of the skin, and the shape stops a full
+// skin from that. So what it slides along is never in the next cast's way.
 #include "collision/half_planes.hpp"
 #include "math/float_environment.hpp"
 #include "queries/probe.hpp"
@@ -26,16 +26,20 @@ Point pushOutOf(std::span<const HalfPlane> planes) {
     };
     if (const std::optional<Point> push = within(0)) return *push;
     constexpr int halvings = 20;
-    Point best;
     double enough = deepest;
     double tooLittle = 0;
     for (int i = 0; i < halvings; ++i) {
         const double slack = (enough + tooLittle) / 2;
-        const std::optional<Point> push = within(slack);
-        (push ? enough : tooLittle) = slack;
-        best = push.value_or(best);
+        (within(slack) ? enough : tooLittle) = slack;
     }
-    return best;
+    // The last of the room is not worth a move along the walls.
+    return within(enough + shortestSlide).value_or(Point{});
+}
+
+/// How much of the way leaves a gap of `kept` to the surface.
+double shareBefore(const Surface& surface, Point way, double kept) {
+    const double tooNear = maxOf(kept - surface.gap, 0.0);
+    return maxOf(surface.share - tooNear * inverseOrZero(-dot(way, surface.normal)), 0.0);
 }
 
 Point clipped(Point wanted, std::span<const HalfPlane> walls) {
@@ -44,14 +48,15 @@ Point clipped(Point wanted, std::span<const HalfPlane> walls) {
 
 class Slider {
 public:
-    Slider(const Simulation& sim, const SurfaceFinder& finder, Point from,
-           const SlideOptions& options)
-        : sim_(sim), finder_(finder), options_(options), slide_{.position = from} {}
+    Slider(const Simulation& sim, const SurfaceFinder& finder, const SlideOptions& options)
+        : sim_(sim), finder_(finder), options_(options) {}
 
-    Slide run(Point travel) {
-        const Point from = slide_.position;
+    Slide run(Point from, Point travel) {
+        moveTo(from);
+        for (const Surface& surface : near_) {
+            if (surface.gap < 0) note(surface, false);
+        }
         settle();
-        for (const Surface& surface : pushers_) note(surface, false);
         for (double left = 1; left > 0 && slide_.passes < options_.maxPasses;) {
             const Point way = clipped(left * travel, walls_);
             if (length(way) < shortestSlide) break;
@@ -72,10 +77,16 @@ public:
 private:
     /// Returns the share of the way that it went.
     double advance(Point way) {
-        const auto clearance = static_cast<float>(leastGap()) - options_.skin / 2;
-        const std::optional<Surface> hit = finder_.first(slide_.position, way, clearance);
-        const double share = hit ? hit->share : 1;
-        slide_.position = clampEach(slide_.position + share * way, ranges::position.max);
+        const Point from = slide_.position;
+        const double kept = leastGap();
+        std::optional<Surface> hit =
+            finder_.first(from, way, static_cast<float>(kept) - options_.skin / 2);
+        if (!hit) {
+            moveTo(from + way);
+            hit = firstNearAhead(way, kept);
+        }
+        const double share = hit ? shareBefore(*hit, way, kept) : 1;
+        if (hit) moveTo(from + share * way);
         settle();
         if (!hit) return 1;
         note(*hit, false);
@@ -88,18 +99,36 @@ private:
         return share;
     }
 
+    void moveTo(Point position) {
+        slide_.position = clampEach(position, ranges::position.max);
+        near_ = finder_.near(slide_.position, options_.skin + touchingMargin);
+    }
+
+    /// What the way has ended too near to. A push out of that would climb the other side of a
+    /// crease.
+    [[nodiscard]] std::optional<Surface> firstNearAhead(Point way, double kept) const {
+        std::optional<Surface> first;
+        for (Surface surface : near_) {
+            surface.share = 1;
+            if (surface.gap > kept - 2 * shortestSlide ||
+                dot(way, surface.normal) > -1e-4 * length(way))
+                continue;
+            if (!first || shareBefore(surface, way, kept) < shareBefore(*first, way, kept))
+                first = surface;
+        }
+        return first;
+    }
+
     /// Moves to where nothing is within the skin, as far as there is room.
     void settle() {
         std::vector<HalfPlane> planes;
-        for (int pushes = 0;; ++pushes) {
-            near_ = finder_.near(slide_.position, options_.skin + touchingMargin);
-            if (pushes == 0) pushers_ = near_;
+        for (int pushes = 0; pushes < mostPushes; ++pushes) {
             planes.clear();
             for (const Surface& surface : near_)
                 planes.push_back({surface.normal, options_.skin - surface.gap});
             const Point push = pushOutOf(planes);
-            if (pushes == mostPushes || length(push) < shortestSlide / 2) return;
-            slide_.position += push;
+            if (length(push) < shortestSlide / 2) return;
+            moveTo(slide_.position + push);
         }
     }
 
@@ -127,8 +156,8 @@ private:
     const SurfaceFinder& finder_;
     const SlideOptions& options_;
     Slide slide_;
-    /// What is within the skin now, and what was before the last settling.
-    std::vector<Surface> near_, pushers_;
+    /// What is within the skin now.
+    std::vector<Surface> near_;
     /// The directions in which the way is barred.
     std::vector<HalfPlane> walls_;
 };
@@ -146,7 +175,7 @@ Slide World::slideShape(const ShapeDef& shape, Point from, double angle, Vec2 tr
     validateNumber("velocity", options.velocity.y, ranges::offset);
     if (shape.type == ShapeType::chain) throw Error(ErrorCode::invalid, "a chain cannot slide");
     const SurfaceFinder finder(*sim_, checkedPieces(shape).front(), start.rotation, travel, filter);
-    return Slider(*sim_, finder, from, options).run(travel);
+    return Slider(*sim_, finder, options).run(from, travel);
 }
 
 }  // namespace pawl

@@ -42,6 +42,20 @@ Separation flattened(const Encounter& both, Separation apart) {
     return alike ? face : apart;
 }
 
+/// What has sunk into a chain does not leave by the end of a segment.
+std::optional<Separation> wayOutOfChain(const Piece& segment, const Encounter& both, Vec2 centroid,
+                                        Separation apart) {
+    const Vec2 left = both.piece.normal(1);
+    const Vec2 side = dot(left, centroid - both.piece.vertex(0)) < 0 ? -left : left;
+    const bool toEnd = dot(apart.normal, rightOf(left)) > 0;
+    if (dot(side, apart.normal) >= 0.5F || !(toEnd ? segment.hasNext : segment.hasPrevious))
+        return apart;
+    if (apart.distance < 0) return Separation{both.gap(side), side};
+    const Vec2 onward = segment.vertices[toEnd ? 3 : 2] - segment.vertices[toEnd ? 1 : 0];
+    if (dot(onward, apart.normal) > length(onward) / 2) return std::nullopt;
+    return apart;
+}
+
 }  // namespace
 
 SurfaceFinder::SurfaceFinder(const Simulation& sim, const Piece& shape, Rotation rotation,
@@ -144,16 +158,8 @@ std::optional<Separation> SurfaceFinder::wayOut(const Meeting& meeting) const {
     const Encounter both(piece, geometry(), meeting.shape);
     if (both.piece.count == 1 || recordOf(meeting.collider).isOneWay()) return meeting.apart;
     const Vec2 centroid = rotate(meeting.shape.rotation, detail_.centroid);
-    if (isOfChain(piece.piece.kind)) {
-        // What has sunk into a chain does not leave by the end of a segment.
-        const Vec2 left = both.piece.normal(1);
-        const Vec2 side = dot(left, centroid - both.piece.vertex(0)) < 0 ? -left : left;
-        const bool toEnd = dot(meeting.apart.normal, rightOf(left)) > 0;
-        const bool sideways = meeting.apart.distance < 0 &&
-                              dot(side, meeting.apart.normal) < 0.5F &&
-                              (toEnd ? piece.piece.hasNext : piece.piece.hasPrevious);
-        return sideways ? Separation{both.gap(side), side} : meeting.apart;
-    }
+    if (isOfChain(piece.piece.kind))
+        return wayOutOfChain(piece.piece, both, centroid, meeting.apart);
     const Edge facing = both.piece.edgeFacing(-meeting.apart.normal);
     if (dot(facing.normal, meeting.apart.normal) < 0.7F || !isHidden(meeting, facing))
         return meeting.apart;

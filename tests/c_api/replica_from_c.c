@@ -145,7 +145,10 @@ static void query(void) {
     const pawl_filter allButCrate = {UINT32_MAX, 0, crate};
     const pawl_shape ball = {.type = PAWL_SHAPE_CIRCLE, .radius = 1};
     const pawl_shape wide = {.type = PAWL_SHAPE_POLYGON, .vertices = triangle, .vertex_count = 3};
+    const pawl_slide_options options = {.velocity = {2, -3}, .skin = 0.25F};
     const pawl_hit* hits;
+    const pawl_touch* touches;
+    pawl_slide slide;
     size_t count;
 
     OK(pawl_world_cast_ray(world, above, down, NULL, sizeof *hits, &hits, &count));
@@ -154,6 +157,12 @@ static void query(void) {
     OK(pawl_world_cast_shape(world, &ball, sizeof ball, above, 0, down, &allButCrate, sizeof *hits,
                              &hits, &count));
     CHECK(count == 1 && closeTo(hits->fraction * 20, 9));
+    OK(pawl_world_slide_shape(world, &ball, sizeof ball, above, 0, down, &allButCrate, &options,
+                              sizeof options, &slide, sizeof slide, sizeof *touches, &touches,
+                              &count));
+    CHECK(closeTo(slide.position.y, 1.25) && !slide.stuck);
+    CHECK(closeTo(slide.velocity.x, 2) && closeTo(slide.velocity.y, 0));
+    CHECK(count == 1 && touches->at_end && closeTo(touches->normal.y, 1));
     OK(pawl_world_overlap_point(world, inside, NULL, sizeof *hits, &hits, &count));
     CHECK(count == 1 && same(hits->body, crate));
     OK(pawl_world_overlap_shape(world, &wide, sizeof wide, inside, 0, NULL, sizeof *hits, &hits,

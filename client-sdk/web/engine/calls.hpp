@@ -42,7 +42,7 @@ struct QueryFilter : pawl::QueryFilter {
     static constexpr auto fields() {
         using S = QueryFilter;
         return fieldList(field(0, "mask", &S::mask), field(1, "sensors", &S::sensors),
-                         field(2, "ignore_body", &S::ignoreBody));
+                         field(2, "ignore_body", &S::ignoreBody), field(3, "one_way", &S::oneWay));
     }
 };
 
@@ -60,6 +60,37 @@ struct CastHit : pawl::CastHit {
         return fieldList(field(0, "body", &S::body), field(1, "shape", &S::shape),
                          field(2, "fraction", &S::fraction), field(3, "point", &S::point),
                          field(4, "normal", &S::normal), field(5, "cell", &S::cell));
+    }
+};
+
+struct SlideOptions : pawl::SlideOptions {
+    static constexpr auto fields() {
+        using S = SlideOptions;
+        return fieldList(field(0, "velocity", &S::velocity), field(1, "skin", &S::skin),
+                         field(2, "max_passes", &S::maxPasses));
+    }
+};
+
+struct SlideTouch : pawl::SlideTouch {
+    static constexpr auto fields() {
+        using S = SlideTouch;
+        return fieldList(field(0, "body", &S::body), field(1, "shape", &S::shape),
+                         field(2, "point", &S::point), field(3, "normal", &S::normal),
+                         field(4, "at_end", &S::atEnd));
+    }
+};
+
+struct Slide {
+    Point position{};
+    Vec2 velocity{};
+    std::vector<SlideTouch> touches{};
+    std::uint32_t passes = 0;
+    bool stuck = false;
+    static constexpr auto fields() {
+        using S = Slide;
+        return fieldList(field(0, "position", &S::position), field(1, "velocity", &S::velocity),
+                         field(2, "touches", &S::touches), field(3, "passes", &S::passes),
+                         field(4, "stuck", &S::stuck));
     }
 };
 
@@ -206,14 +237,15 @@ enum class Topic : std::uint8_t {
     character,
     tileMap,
     tileAt,
-    tileKind
+    tileKind,
+    slideShape
 };
 constexpr auto namesOf(Topic /*tag*/) {
     return nameList("checkpoint", "settings", "game", "body", "bodies", "joint", "joints",
                     "belt_path", "blueprint", "cast_ray", "cast_shape", "overlap_point",
                     "overlap_shape", "players", "game_data", "contacts_of", "joints_of",
                     "bodies_tagged", "value", "body_def", "joint_def", "character", "tile_map",
-                    "tile_at", "tile_kind");
+                    "tile_at", "tile_kind", "slide_shape");
 }
 
 struct Query {
@@ -230,6 +262,7 @@ struct Query {
     std::string key{};
     Optional<Cell> cell{};
     std::uint32_t tile = 0;
+    SlideOptions sliding{};
     static constexpr auto fields() {
         using S = Query;
         return fieldList(field(0, "topic", &S::topic), field(1, "predicted", &S::predicted),
@@ -238,7 +271,7 @@ struct Query {
                          field(6, "shape", &S::shape), field(7, "filter", &S::filter),
                          field(8, "id", &S::id), field(9, "tag", &S::tag),
                          field(10, "key", &S::key), field(11, "cell", &S::cell),
-                         field(12, "tile", &S::tile));
+                         field(12, "tile", &S::tile), field(13, "sliding", &S::sliding));
     }
 };
 
@@ -402,6 +435,7 @@ struct Result {
     Optional<TileMapDef> tileMap{};
     Optional<TileState> tile{};
     TileKind tileKind{};
+    Slide slide{};
     static constexpr auto fields() {
         using S = Result;
         return fieldList(field(0, "command", &S::command), field(1, "id", &S::id),
@@ -418,7 +452,7 @@ struct Result {
                          field(22, "random", &S::random), field(23, "characters", &S::characters),
                          field(24, "build_rules", &S::buildRules),
                          field(25, "tile_map", &S::tileMap), field(26, "tile", &S::tile),
-                         field(27, "tile_kind", &S::tileKind));
+                         field(27, "tile_kind", &S::tileKind), field(28, "slide", &S::slide));
     }
 };
 

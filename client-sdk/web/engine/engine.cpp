@@ -102,6 +102,13 @@ std::vector<PlayerState> describePlayers(const World& world) {
     return players;
 }
 
+Slide slideIn(const World& world, const Query& query) {
+    const pawl::Slide slide = world.slideShape(query.shape, query.position, query.angle,
+                                               query.translation, query.filter, query.sliding);
+    return {slide.position, slide.velocity, listed<SlideTouch>(slide.touches), slide.passes,
+            slide.stuck};
+}
+
 Result look(const World& world, const Query& query) {
     switch (query.topic) {
         case Topic::checkpoint:
@@ -134,6 +141,8 @@ Result look(const World& world, const Query& query) {
             return {.hits =
                         listed<CastHit>(world.castShape(query.shape, query.position, query.angle,
                                                         query.translation, query.filter))};
+        case Topic::slideShape:
+            return {.slide = slideIn(world, query)};
         case Topic::overlapPoint:
             return {.shapes = listed<ShapeRef>(world.overlapPoint(query.position, query.filter))};
         case Topic::overlapShape:

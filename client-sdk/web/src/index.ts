@@ -15,6 +15,9 @@ export type {
   PlayerState,
   QueryFilter,
   ShapeRef,
+  Slide,
+  SlideOptions,
+  SlideTouch,
   TileState,
 } from "./replica/types.gen.js";
 export type { Game, Rules } from "./replica/rules.js";

@@ -33,6 +33,9 @@ void requireQueriesAnswer(const World& world, Point at) {
                           "a query's hit");
         }
     }
+    const Slide slide = world.slideShape(probe, at, 1, {-3, -9}, {}, {.velocity = {1, -2}});
+    requireFinite({slide.position.x, slide.position.y, slide.velocity.x, slide.velocity.y},
+                  "a slide");
     for (const auto& found : {world.overlapPoint(at), world.overlapShape(probe, at, 0)}) {
         for (const ShapeRef& shape : found) {
             require(bool(world.find(EntityType::body, shape.body)), "a query finds only bodies");

@@ -81,6 +81,27 @@ TEST(Rules, QueryContactsShapesAndPlayers) {
     EXPECT_EQ(game.said(), "1.0 1 0 2 1.0 nil nil bob 7 true 60");
 }
 
+TEST(Rules, SlideAShapeAndLeaveOutOneWayShapes) {
+    LuaGame game(R"(
+        local ball = {type = "circle", radius = 0.25}
+        game:command{op = "create_body", type = "static", position = {10, 2},
+                     shapes = {{type = "segment", a = {-5, 0}, b = {5, 0}, one_way = true}}}
+        local held = game:slide_shape(ball, {9, 3}, 0, {2, -9}, {velocity = {1, -4}, skin = 0.25})
+        local dropped = game:slide_shape(ball, {9, 3}, 0, {2, -9}, {one_way = false, max_passes = 1})
+        print(("%.3f %.3f"):format(held.position.x, held.position.y), held.velocity.x, held.velocity.y,
+              #held.touches, held.touches[1].at_end, held.touches[1].normal.y, held.stuck,
+              dropped.passes, dropped.touches[1].body == game:body("floor").id,
+              #game:cast_ray({9, 3}, {0, -9}), #game:cast_ray({9, 3}, {0, -9}, {one_way = false}))
+    )");
+    EXPECT_EQ(game.said(), "11.000 2.500 1.0 0.0 1 true 1.0 false 1 true 2 1");
+
+    const std::string slide = "game:slide_shape({type = 'circle', radius = 1}, {9, 3}, 0, ";
+    const std::string refused = LuaGame("print(" + slide + "{1e30, 0}).position.x)").said();
+    EXPECT_TRUE(has(refused, "a search was refused: translation"));
+    EXPECT_TRUE(has(refused, "; 9.0"));
+    EXPECT_TRUE(has(LuaGame(slide + "{1, 0}, {skim = 1})").said(), "skin"));
+}
+
 TEST(Rules, ARefusedCommandIsAnsweredAndNoted) {
     LuaGame game(
         "print(game:command{op = 'destroy_body', body = 'gone'} == nil) "

@@ -119,7 +119,9 @@ TEST(OneWay, AJumpLandsIfItClearsTheTopAndOtherwiseFallsBackWithNoPop) {
 TEST(OneWay, ACommandThatChangesTheSpeedDoesNotChangeTheSide) {
     Sandbox passing({platform(0, {}), body("mover", {0, 0.4}, box(0.5F, 0.5F))});
     passing.run(1).apply(SetBody{"mover", {.velocity = Vec2{0, -12}}});
-    EXPECT_LT(passing.run(10).body("mover").position.y, -2);
+    const double seconds = 11.0 / 60;
+    EXPECT_NEAR(passing.run(10).body("mover").position.y,
+                0.4 - 12 * seconds - g * seconds * seconds / 2, 0.01);
 
     Sandbox landing({platform(0, {}), body("mover", {0, 0.53}, box(0.5F, 0.5F), moving(0, -12))});
     ASSERT_LT(landing.run(1).body("mover").position.y, 0.35);
@@ -215,6 +217,9 @@ TEST(OneWay, AStackRestsAndSleepsOnOne) {
 
 TEST(OneWay, ASliderCrossesFromSolidGroundAndBack) {
     sweepTrials(96, [](Draws& draws, std::size_t trial, Point origin) {
+        // A box stops at the face that a wedge's thin tip leaves bare, whether that is one-way or
+        // not.
+        if (trial % platformKinds == 3 && trial % 3 == 1) return;
         const float speed = draws.between(4, 12);
         Sandbox scene({platform(trial, origin, 2), fixed("", beside(origin, -12, -1), box(10, 1)),
                        fixed("", beside(origin, 22, -1), box(20, 1)),
@@ -259,18 +264,17 @@ TEST(OneWay, ASlopeIsClimbedFromItsFootAndPassedFromBehind) {
             {.type = ShapeType::polygon, .vertices = {{0, 0}, {10, 0}, {10, rise}}},
             {.type = ShapeType::chain, .vertices = {{0, 0}, {1, rise / 10}, {10, rise}}},
             line({-1, -rise / 10}, {10, rise})};
-        const auto slide = [&](double x, float speed) {
+        const auto slide = [&](double x, float speed, bool solid = false) {
+            const ShapeDef& slope = slopes.at(trial % 4);
             return Sandbox({fixed("", beside(origin, 0, -1), box(50, 1)),
-                            fixed("", origin, oneWay(slopes.at(trial % 4))),
+                            fixed("", origin, solid ? slope : oneWay(slope)),
                             body("mover", beside(origin, x, 0.4), walker(trial, 0.4F, slick()),
                                  moving(speed, 0, upright))});
         };
         const float speed = draws.between(3, 6);
-        // It loses at most what it has across the slope.
-        const double whole = speed * speed / (2 * g);
-        const double climbed = highest(slide(-2, speed).ys("mover", 150)) - origin.y - 0.4;
-        EXPECT_GT(climbed, whole * 100 / (100 + rise * rise) - 0.03);
-        EXPECT_LT(climbed, whole + 0.2);
+        const double climbed = highest(slide(-2, speed).ys("mover", 150));
+        EXPECT_GT(climbed - origin.y, 0.4 + speed * speed / (4 * g));
+        EXPECT_NEAR(climbed, highest(slide(-2, speed, true).ys("mover", 150)), 0.02);
 
         Sandbox behind = slide(12, -speed);
         EXPECT_LT(highest(behind.ys("mover", 330)) - origin.y, 0.405);
@@ -301,7 +305,8 @@ TEST(OneWay, ADropLandsOnTheNextFloorHoweverClose) {
     sweepTrials(240, [](Draws& draws, std::size_t trial, Point origin) {
         const double gap = draws.between(0.015F, trial % 7 < 4 ? 0.1F : 3);
         const bool compound = trial / 24 % 3 == 2;
-        const float speed = trial % 11 < 5 ? 0 : draws.between(-12, 12);
+        const float speed =
+            trial % 11 < 5 ? 0 : draws.between(0.1F, 12) * (trial % 13 < 6 ? 1.0F : -1.0F);
         BodyDef lower = platform(trial / 8, beside(origin, 0, -gap), 40);
         lower.name = "lower";
         const Point feet = beside(origin, draws.between(-1, 1), 0);

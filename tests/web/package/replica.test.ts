@@ -81,6 +81,9 @@ test("its world answers questions, and throws for what is not there", patient, a
   );
   const [hit] = world.castShape({ radius: 1 }, above, 0, down, { ignoreBody: crate });
   assert.deepEqual([hit?.body, hit?.normal.y, hit?.fraction.toFixed(2)], [floor, 1, "0.45"]);
+  const slide = world.slideShape({ radius: 1 }, above, 0, down, { ignoreBody: crate }, { velocity: { x: 2, y: -3 } });
+  assert.deepEqual([slide.position.y.toFixed(3), slide.velocity], ["1.005", { x: 2, y: 0 }]);
+  assert.deepEqual([slide.touches[0]?.body, slide.touches[0]?.atEnd], [floor, true]);
   assert.deepEqual(world.overlapPoint({ x: 0, y: 1 }), [{ body: crate, shape: 0 }]);
   assert.equal(world.overlapShape({ radius: 1 }, { x: 0, y: 0 }, 0).length, 2);
   assert.equal(world.blueprint("crate").bodies.length, 1);

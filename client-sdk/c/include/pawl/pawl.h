@@ -605,6 +605,45 @@ PAWL_API pawl_code pawl_world_overlap_shape(pawl_world* world, const pawl_shape*
                                             const pawl_filter* filter, size_t item_size,
                                             const pawl_hit** hits, size_t* count);
 
+/* A zero takes the default. */
+typedef struct pawl_slide_options {
+    pawl_vec2 velocity;
+    /* [0.005] The gap that the shape keeps, from 0.002 to 1. */
+    float skin;
+    /* [8] Up to 32. */
+    uint32_t max_passes;
+    pawl_bool skip_one_way;
+    uint32_t reserved;
+} pawl_slide_options;
+
+typedef struct pawl_slide {
+    pawl_point position;
+    /* That of the options, without what goes into the surfaces that ended the move. */
+    pawl_vec2 velocity;
+    uint32_t passes;
+    /* It found no room, and still overlaps something. */
+    pawl_bool stuck;
+} pawl_slide;
+
+typedef struct pawl_touch {
+    pawl_id body;
+    uint32_t shape;
+    /* The shape is still against it where the slide ends. */
+    pawl_bool at_end;
+    pawl_point point;
+    /* Out of the surface. */
+    pawl_vec2 normal;
+} pawl_touch;
+
+/* Moves a shape that is no chain, sliding along what it meets. The options may be null. Touches are
+ * in the order in which they were met. */
+PAWL_API pawl_code pawl_world_slide_shape(pawl_world* world, const pawl_shape* shape,
+                                          size_t shape_size, pawl_point from, double angle,
+                                          pawl_vec2 translation, const pawl_filter* filter,
+                                          const pawl_slide_options* options, size_t options_size,
+                                          pawl_slide* slide, size_t slide_size, size_t item_size,
+                                          const pawl_touch** touches, size_t* count);
+
 /* ---- Shared rules ---- */
 
 /* These work only within before_step, and give PAWL_MISUSE at any other time. */

@@ -39,6 +39,7 @@ export const QueryFilter: Type = { kind: "table", fields: [
   ["mask", "uint", 0xFFFFFFFF],
   ["sensors", "bool"],
   ["ignoreBody", "id"],
+  ["oneWay", "bool", true],
 ] };
 
 export const Cell: Type = { kind: "table", fields: [
@@ -65,6 +66,28 @@ export const CastHit: Type = { kind: "table", fields: [
   ["point", wire.Point],
   ["normal", wire.Vec2],
   ["cell", Cell, null],
+] };
+
+export const SlideOptions: Type = { kind: "table", fields: [
+  ["velocity", wire.Vec2],
+  ["skin", "float", 0.005],
+  ["maxPasses", "uint", 8],
+] };
+
+export const SlideTouch: Type = { kind: "table", fields: [
+  ["body", "id"],
+  ["shape", "uint"],
+  ["point", wire.Point],
+  ["normal", wire.Vec2],
+  ["atEnd", "bool"],
+] };
+
+export const Slide: Type = { kind: "table", fields: [
+  ["position", wire.Point],
+  ["velocity", wire.Vec2],
+  ["touches", { kind: "list", item: SlideTouch }],
+  ["passes", "uint"],
+  ["stuck", "bool"],
 ] };
 
 export const BodyContact: Type = { kind: "table", fields: [
@@ -182,6 +205,7 @@ export const Topic: Type = { kind: "enum", names: [
   "tile_map",
   "tile_at",
   "tile_kind",
+  "slide_shape",
 ] };
 
 export const Query: Type = { kind: "table", fields: [
@@ -198,6 +222,7 @@ export const Query: Type = { kind: "table", fields: [
   ["key", "string"],
   ["cell", Cell, null],
   ["tile", "uint"],
+  ["sliding", SlideOptions],
 ] };
 
 export const Move: Type = { kind: "enum", names: [
@@ -372,6 +397,7 @@ export const Result: Type = { kind: "table", fields: [
   ["tileMap", wire.TileMapDef, null],
   ["tile", TileState, null],
   ["tileKind", wire.TileKind],
+  ["slide", Slide],
 ] };
 
 export const Answer: Type = { kind: "union", key: "kind", members: [

@@ -46,6 +46,8 @@ export interface QueryFilter {
   mask: number;
   sensors: boolean;
   ignoreBody: Id;
+  /** Whether one-way shapes count. */
+  oneWay: boolean;
 }
 
 /** A place in a tile map, counted from its lower left. */
@@ -82,6 +84,35 @@ export interface CastHit {
 }
 
 /** Two shapes that touched in the last step, as one of their bodies sees them. */
+export interface SlideOptions {
+  /** Is given back without what goes into the surfaces that ended the move. */
+  velocity: wire.Vec2;
+  /** The gap that the shape keeps from what it meets, from 0.002 to 1. */
+  skin: number;
+  /** From 1 to 32. */
+  maxPasses: number;
+}
+
+export interface SlideTouch {
+  body: Id;
+  shape: number;
+  point: wire.Point;
+  /** Out of the surface. */
+  normal: wire.Vec2;
+  /** The shape is still against it where the slide ends. */
+  atEnd: boolean;
+}
+
+export interface Slide {
+  position: wire.Point;
+  velocity: wire.Vec2;
+  /** In the order in which they were met. */
+  touches: SlideTouch[];
+  passes: number;
+  /** It found no room, and still overlaps something. */
+  stuck: boolean;
+}
+
 export interface BodyContact {
   other: Id;
   shape: number;
@@ -208,7 +239,8 @@ export type Topic =
   | "character"
   | "tile_map"
   | "tile_at"
-  | "tile_kind";
+  | "tile_kind"
+  | "slide_shape";
 
 export interface Query {
   topic: Topic;
@@ -225,6 +257,7 @@ export interface Query {
   /** In place of `position`. */
   cell?: Cell;
   tile: number;
+  sliding: SlideOptions;
 }
 
 export type Move =
@@ -398,6 +431,7 @@ export interface Result {
   tileMap?: wire.TileMapDef;
   tile?: TileState;
   tileKind: wire.TileKind;
+  slide: Slide;
 }
 
 export type Answer =

@@ -25,6 +25,8 @@ import type {
   QueryFilter,
   Result,
   ShapeRef,
+  Slide,
+  SlideOptions,
   TileState,
 } from "./types.gen.js";
 
@@ -79,6 +81,15 @@ export interface World {
     translation: Vec2,
     filter?: Init<QueryFilter>,
   ): CastHit[];
+  /** Where a shape that is no chain gets to, if it slides along what it meets. */
+  slideShape(
+    shape: Init<ShapeDef>,
+    from: Point,
+    angle: number,
+    translation: Vec2,
+    filter?: Init<QueryFilter>,
+    options?: Init<SlideOptions>,
+  ): Slide;
   overlapPoint(point: Point, filter?: Init<QueryFilter>): ShapeRef[];
   overlapShape(shape: Init<ShapeDef>, position: Point, angle: number, filter?: Init<QueryFilter>): ShapeRef[];
 }
@@ -121,6 +132,8 @@ export function worldIn(engine: Pick<Engine, "ask">, predicted: boolean): World 
     castRay: (position, translation, filter) => ask({ topic: "cast_ray", position, translation, filter }).hits,
     castShape: (shape, position, angle, translation, filter) =>
       ask({ topic: "cast_shape", shape, position, angle, translation, filter }).hits,
+    slideShape: (shape, position, angle, translation, filter, sliding) =>
+      ask({ topic: "slide_shape", shape, position, angle, translation, filter, sliding }).slide,
     overlapPoint: (position, filter) => ask({ topic: "overlap_point", position, filter }).shapes,
     overlapShape: (shape, position, angle, filter) =>
       ask({ topic: "overlap_shape", shape, position, angle, filter }).shapes,
