@@ -300,7 +300,7 @@ int overlapShape(lua_State* state) {
 }  // namespace
 
 void addQueryMethods(lua_State* state) {
-    const std::array<luaL_Reg, 16> methods{{{"body", metered<readBody>},
+    const std::array<luaL_Reg, 17> methods{{{"body", metered<readBody>},
                                             {"character", metered<readCharacter>},
                                             {"joint", metered<readJoint>},
                                             {"definition", metered<readDefinition>},

@@ -73,8 +73,9 @@ void appendChain(const ShapeDef& shape, std::vector<Piece>& pieces) {
     requireOfShape(count >= 2, "a chain needs 2 vertices that are 0.0005 or more apart");
     requireOfShape(count >= 3 || !shape.loop, "a chain with loop set needs 3 distinct vertices");
 
-    const auto kind = shape.twoSided || shape.oneWay ? GeometryKind::twoSidedChainSegment
-                                                     : GeometryKind::chainSegment;
+    const auto kind = shape.twoSided || (shape.oneWay && !shape.sensor)
+                          ? GeometryKind::twoSidedChainSegment
+                          : GeometryKind::chainSegment;
     const auto wrap = [count](std::size_t i) { return i < count ? i : i - count; };
     for (std::size_t i = 0; i + (shape.loop ? 0 : 1) < count; ++i) {
         Piece piece = pieceOf(kind, std::array{path[i], path[wrap(i + 1)]}, 0);

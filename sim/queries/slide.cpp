@@ -57,7 +57,7 @@ public:
             if (surface.gap < 0) note(surface, false);
         }
         settle();
-        for (double left = 1; left > 0 && slide_.passes < options_.maxPasses;) {
+        for (double left = 1; left > 0 && !slide_.stuck && slide_.passes < options_.maxPasses;) {
             const Point way = clipped(left * travel, walls_);
             if (length(way) < shortestSlide) break;
             ++slide_.passes;
@@ -70,7 +70,7 @@ public:
             walls_.push_back({surface.normal});
         }
         slide_.velocity = convert<float>(clipped(convert<double>(options_.velocity), walls_));
-        slide_.stuck = leastGap() < -linearSlop;
+        slide_.stuck = slide_.stuck || leastGap() < -linearSlop;
         return std::move(slide_);
     }
 
@@ -101,7 +101,9 @@ private:
 
     void moveTo(Point position) {
         slide_.position = clampEach(position, ranges::position.max);
-        near_ = finder_.near(slide_.position, options_.skin + touchingMargin);
+        auto found = finder_.near(slide_.position, options_.skin + touchingMargin);
+        slide_.stuck = !found;
+        near_ = std::move(found).value_or(std::vector<Surface>{});
     }
 
     /// What the way has ended too near to. A push out of that would climb the other side of a

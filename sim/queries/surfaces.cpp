@@ -185,14 +185,17 @@ std::optional<Separation> SurfaceFinder::wayOut(const Meeting& meeting) const {
     return Separation{both.gap(up), up};
 }
 
-std::vector<Surface> SurfaceFinder::near(Point position, double reach) const {
+std::optional<std::vector<Surface>> SurfaceFinder::near(Point position, double reach) const {
     const Bounds own = boundsOf(shape_, {position, rotation_});
     const Bounds around{own.lower - Point{reach, reach}, own.upper + Point{reach, reach}};
     std::vector<Meeting> meetings;
+    std::size_t met = 0;
     obstacles_.forEachIn(around, [&](Slot slot) {
+        if (++met > mostNearPieces) return;
         const Meeting meeting = meet(slot, position);
         if (meeting.apart.distance <= reach) meetings.push_back(meeting);
     });
+    if (met > mostNearPieces) return std::nullopt;
     std::sort(meetings.begin(), meetings.end(), [&](const Meeting& a, const Meeting& b) {
         return std::pair(a.apart.distance, rankOf(a.collider)) <
                std::pair(b.apart.distance, rankOf(b.collider));

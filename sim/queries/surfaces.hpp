@@ -22,13 +22,14 @@ struct Surface {
 class SurfaceFinder {
 public:
     static constexpr std::size_t mostSurfaces = 16;
+    static constexpr std::size_t mostNearPieces = 1024;
 
     /// One-way pieces and one-sided chains are judged by `heading`, which is the whole move.
     SurfaceFinder(const Simulation& sim, const Piece& shape, Rotation rotation, Point heading,
                   const QueryFilter& filter);
 
-    /// Those within `reach` of the shape, deepest first.
-    [[nodiscard]] std::vector<Surface> near(Point position, double reach) const;
+    /// Those within `reach` of the shape, deepest first. Nothing if too many pieces are near.
+    [[nodiscard]] std::optional<std::vector<Surface>> near(Point position, double reach) const;
     /// The first that comes within `clearance` of it on its way. That may be negative.
     [[nodiscard]] std::optional<Surface> first(Point from, Point travel, float clearance) const;
     [[nodiscard]] const Collider& recordOf(Slot collider) const {

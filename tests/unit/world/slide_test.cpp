@@ -238,6 +238,15 @@ TEST(Slide, NeverEndsInAnythingAndIsTheSameAfterAReload) {
     });
 }
 
+TEST(Slide, StaysWhereItIsAmongTooManyPieces) {
+    for (const std::size_t count : {1024U, 1025U}) {
+        const World world = worldOf(Operations(count, fixed("", {0, -1}, box(100, 1))));
+        const Slide slide = world.slideShape(circle(0.5F), {0, 0.505}, 0, {1, -1});
+        EXPECT_EQ(slide.stuck, count > 1024);
+        EXPECT_TRUE(endsAt(slide, {slide.stuck ? 0.0 : 1.0, 0.505}));
+    }
+}
+
 TEST(Slide, TakesAFilterAndRefusesBadInput) {
     const World world = worldOf({ground()});
     const auto slide = [&](const SlideOptions& options, QueryFilter filter = {}) {
