@@ -7,6 +7,7 @@
 #include "pawl/protocol/journal.hpp"
 #include "pawl/protocol/json_writer.hpp"
 #include "pawl/protocol/snapshot.hpp"
+#include "pawl/protocol/touch_events.hpp"
 #include "pawl/replay/replayer.hpp"
 
 namespace pawl::protocol {
@@ -68,14 +69,16 @@ Keyframe makeKeyframe(const World& world, std::span<const ScriptedCommand> scrip
             stillToRun(script, world.tick())};
 }
 
-TickRecord makeTickRecord(const World& world, SealedTick sealed, std::span<const Event> events) {
+TickRecord makeTickRecord(const World& world, SealedTick sealed, std::span<const Event> events,
+                          std::size_t mostTouches) {
     TickRecord record{std::move(sealed)};
     std::vector<Id> mentioned;
+    std::size_t touches = 0;
     for (const Event& event : events) {
-        if (!isContactEvent(event.type)) {
-            record.events.push_back(event);
-            mentioned.insert(mentioned.end(), {event.subject, event.bodyA, event.bodyB});
-        }
+        if (isContactEvent(event.type) || (comesFromTouch(event.type) && ++touches > mostTouches))
+            continue;
+        record.events.push_back(event);
+        mentioned.insert(mentioned.end(), {event.subject, event.bodyA, event.bodyB});
     }
     std::sort(mentioned.begin(), mentioned.end());
     mentioned.erase(std::unique(mentioned.begin(), mentioned.end()), mentioned.end());

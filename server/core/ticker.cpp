@@ -1,7 +1,6 @@
 #include "core/ticker.hpp"
 
 #include "core/room_metadata.hpp"
-#include "core/touch_events.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json_writer.hpp"
@@ -12,19 +11,8 @@ namespace {
 /// A dozing room's keyframes are this many intervals apart.
 constexpr Tick dozingKeyframeStretch = 4;
 constexpr std::size_t maxSegmentBytes = 16 << 20;
-constexpr std::size_t maxJournaledTouches = 64;
-
 /// A journal's events are only a listing, since a replay gives them all again.
-std::vector<Event> eventsToJournal(const TickResult& result) {
-    std::vector<Event> events;
-    std::size_t touches = 0;
-    for (const Event& event : result.events) {
-        if (protocol::isContactEvent(event.type)) continue;
-        if (!comesFromTouch(event.type) || ++touches <= maxJournaledTouches)
-            events.push_back(event);
-    }
-    return events;
-}
+constexpr std::size_t maxJournaledTouches = 64;
 
 }  // namespace
 
@@ -58,8 +46,9 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
     const Counts counts = world.counts();
     quiet_ = commands.empty() && counts.awakeBodies == 0;
 
-    protocol::TickRecord record = protocol::makeTickRecord(
-        world, {result.tick, std::move(commands), world.hash()}, eventsToJournal(result));
+    protocol::TickRecord record =
+        protocol::makeTickRecord(world, {result.tick, std::move(commands), world.hash()},
+                                 result.events, maxJournaledTouches);
     record.ruledCommands = static_cast<std::uint32_t>(room_.rules.ruledCommands());
     RoomMetadata changes = metadata();
     if (room_.match.takeChanges(changes) || hadIssued || !changes.issued.empty()) {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/touch_events.hpp"
+#include "pawl/protocol/touch_events.hpp"
 
 namespace pawl::server {
 namespace {
@@ -50,7 +50,7 @@ Frame eventsFrame(const TickResult& result, std::uint32_t mask, bool lags) {
     wire::Events events{.tick = result.tick, .messages = result.messages};
     for (const Event& event : result.events) {
         if ((mask >> static_cast<unsigned>(event.type) & 1U) == 0) continue;
-        if (lags && comesFromTouch(event.type)) {
+        if (lags && protocol::comesFromTouch(event.type)) {
             ++events.skipped;
         } else {
             events.events.push_back(event);
@@ -171,6 +171,11 @@ void ViewerFeed::finish(Client& client) {
     for (Held<Frame>& held : stream.queue) clients_.sendFrame(client, std::move(held.item));
     stream.firstSet.clear();
     stream.queue.clear();
+    const EntitySet outdated = std::exchange(stream.outdated, {});
+    if (!outdated.empty()) {
+        for (const Frame& frame : describeEntities(timeline_.world(), outdated))
+            clients_.sendFrame(client, frame);
+    }
     if (stream.view.rateHertz > 0) clients_.sendFrame(client, makePoses(stream));
 }
 

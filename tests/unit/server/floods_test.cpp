@@ -82,6 +82,32 @@ TEST(Floods, AViewerThatLagsSkipsTouchesAndCatchesUpOnDefinitions) {
     EXPECT_EQ(pictureOf(slow), pictureOf(quick));
 }
 
+TEST(Floods, AViewerThatStillLagsAsTheMatchFinishesGetsTheLastDefinitions) {
+    struct Ending : Rules {
+        Rulings rulings(const World& world) override {
+            if (!world.find(EntityType::body, "last")) return {};
+            return {.result = "1"};
+        }
+    };
+    Rig rig({.limits = {.queueBytes = 256 << 10}, .rules = std::make_shared<Ending>()});
+    Peer& slow = rig.connect({.feed = wire::Feed::viewer, .role = Role::spectator});
+    const Peer& ada = rig.play("ada");
+    rig.say(ada, wire::Submit{1, 0, floodMachine()});
+    slow.reading = false;
+    rig.tick(100);
+    rig.say(ada, wire::Submit{2, 0, {SetBody{.body = "wheel0", .name = "last"}}});
+    rig.pass(std::chrono::seconds(1));
+    slow.reading = true;
+    rig.pass(std::chrono::seconds(1));
+
+    ASSERT_EQ(slow.last<wire::Goodbye>().reason, wire::CloseReason::finished);
+    std::size_t renamed = 0;
+    for (const wire::Definitions& each : slow.all<wire::Definitions>()) {
+        for (const BodyDef& body : each.bodies) renamed += body.name == "last" ? 1 : 0;
+    }
+    EXPECT_EQ(renamed, 1U);
+}
+
 TEST(Floods, TheJournalListsOnlySomeOfATicksTouches) {
     Rig rig;
     rig.say(rig.play("ada"), wire::Submit{1, 0, floodMachine()});

@@ -67,8 +67,10 @@ struct TickRecord {
 /// Keeps the part of `script` that has yet to run. Its hash is World::freshHash.
 Keyframe makeKeyframe(const World& world, std::span<const ScriptedCommand> script = {},
                       Bytes metadata = {});
-/// Call it straight after the `advance` that gave `events`.
-TickRecord makeTickRecord(const World& world, SealedTick sealed, std::span<const Event> events);
+/// Call it straight after the `advance` that gave `events`. It lists no contact events, and only
+/// the first `mostTouches` of the others that come from touches.
+TickRecord makeTickRecord(const World& world, SealedTick sealed, std::span<const Event> events,
+                          std::size_t mostTouches = SIZE_MAX);
 
 /// The checksummed bytes that go into a segment. These do no I/O.
 Bytes encodeRecord(const Keyframe& keyframe);

@@ -3,10 +3,10 @@
 
 #include "pawl/results.hpp"
 
-namespace pawl::server {
+namespace pawl::protocol {
 
 inline bool comesFromTouch(EventType type) {
     return type >= EventType::contactBegin && type <= EventType::switchOff;
 }
 
-}  // namespace pawl::server
+}  // namespace pawl::protocol
