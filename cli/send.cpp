@@ -4,6 +4,7 @@
 #include "input/command_source.hpp"
 #include "options/connect.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/protocol/text.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
@@ -93,7 +94,7 @@ private:
     }
 
     static std::string describe(Tick tick, const Outcome& outcome) {
-        if (!outcome.ok()) return "refused: " + printable(outcome.message);
+        if (!outcome.ok()) return "refused: " + protocol::printable(outcome.message);
         std::string text = "ok at tick " + std::to_string(tick);
         if (!outcome.created.empty()) text += ", created";
         for (const Id id : outcome.created) text += " " + toString(id);

@@ -2,6 +2,7 @@
 #include "options/connect.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/snapshot.hpp"
+#include "pawl/protocol/text.hpp"
 #include "subcommands.hpp"
 
 namespace pawl::cli {
@@ -83,7 +84,8 @@ private:
         std::string text = "desync at tick " + std::to_string(desync.tick);
         if (!desync.entity.empty()) {
             json.member("entity", desync.entity).member("field", desync.fieldName);
-            text += ": " + protocol::quote(desync.entity) + " " + printable(desync.fieldName);
+            text +=
+                ": " + protocol::quote(desync.entity) + " " + protocol::printable(desync.fieldName);
         }
         printNotice(text);
         lastDesync_ = json.endObject().str();
@@ -93,11 +95,11 @@ private:
     void hear(const client::Disconnected& lost) {
         if (lost.reason == wire::CloseReason::finished) {
             finished_ = true;
-            return printNotice("the match has finished: " + printable(lost.result));
+            return printNotice("the match has finished: " + protocol::printable(lost.result));
         }
         if (lost.retrying || client_->status().desyncs == 0) return reportDisconnect(lost);
         // The desync is the finding, and there may be no world left to make a record of.
-        printNotice(printable(lost.message));
+        printNotice(protocol::printable(lost.message));
         if (options_.json && !lastDesync_.empty()) {
             protocol::JsonWriter json;
             json.beginObject().member("tick", client_->status().tick).key("events").beginArray();
@@ -120,8 +122,9 @@ private:
 
     void noteStatus(const client::Status& status) {
         if (std::exchange(roomState_, status.roomState) != status.roomState) {
-            printNotice("the room is " + std::string(nameOf(roomState_)) +
-                        (status.roomMessage.empty() ? "" : ": " + printable(status.roomMessage)));
+            printNotice(
+                "the room is " + std::string(nameOf(roomState_)) +
+                (status.roomMessage.empty() ? "" : ": " + protocol::printable(status.roomMessage)));
         }
         const auto tenths = static_cast<int>(status.progress * 10);
         if (status.phase == client::Phase::loading && tenths > loadedTenths_) {

@@ -5,6 +5,7 @@
 #include "admin/responses.hpp"
 #include "output/print.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/protocol/text.hpp"
 
 namespace pawl::cli {
 namespace {
@@ -96,7 +97,7 @@ std::string AdminClient::call(const AdminRequest& request) const {
 ProbeAnswer AdminClient::probe(const std::string& path) const {
     const Response response = send({"GET", path}, {}, 4);
     const std::size_t shownBytes = std::min<std::size_t>(response.body.find('\n'), 200);
-    return {response.status == 200, printable(response.body.substr(0, shownBytes))};
+    return {response.status == 200, protocol::printable(response.body.substr(0, shownBytes))};
 }
 
 std::string roomPath(const std::string& room) {

@@ -7,6 +7,7 @@
 
 #include "output/print.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/protocol/text.hpp"
 
 namespace pawl::cli {
 namespace {
@@ -133,7 +134,8 @@ std::string LoadReport::text() const {
         text << (text.tellp() > 0 ? "\n" : "") << std::setw(10)
              << fixed(*figure.value, figure.decimals) << "  " << figure.label;
     }
-    if (!clients.firstFault.empty()) text << "\nThe first fault: " << printable(clients.firstFault);
+    if (!clients.firstFault.empty())
+        text << "\nThe first fault: " << protocol::printable(clients.firstFault);
     return text.str();
 }
 

@@ -1,6 +1,7 @@
 #include "options/connect.hpp"
 
 #include "output/print.hpp"
+#include "pawl/protocol/text.hpp"
 #include "pawl/server/ticket.hpp"
 
 namespace pawl::cli {
@@ -57,7 +58,7 @@ std::unique_ptr<client::Client> ConnectOptions::connect(client::Options options,
 }
 
 void reportDisconnect(const client::Disconnected& notice) {
-    const std::string message = printable(notice.message);
+    const std::string message = protocol::printable(notice.message);
     if (notice.reason == wire::CloseReason::finished) throw Error(ErrorCode::io, message);
     if (!notice.retrying) throw Error(notice.code, message);
     printNotice(message + "; reconnecting");

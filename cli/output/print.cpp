@@ -1,6 +1,5 @@
 #include "output/print.hpp"
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <iostream>
@@ -34,12 +33,6 @@ void flushOutput() {
 void printNotice(std::string_view line) {
     static_cast<void>(std::fflush(stdout));
     std::cerr << "pawl: " + std::string(line) + "\n";
-}
-
-std::string printable(std::string text) {
-    const auto isControl = [](unsigned char letter) { return letter < ' ' || letter == 0x7F; };
-    std::replace_if(text.begin(), text.end(), isControl, '?');
-    return text;
 }
 
 }  // namespace pawl::cli

@@ -13,7 +13,4 @@ void flushOutput();
 /// A line on standard error, after "pawl: ".
 void printNotice(std::string_view line);
 
-/// Another program's text, with nothing in it that a terminal would act on.
-std::string printable(std::string text);
-
 }  // namespace pawl::cli

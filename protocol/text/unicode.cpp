@@ -70,4 +70,17 @@ bool isControl(std::string_view character) {
                                  : character[0] == '\xC2' && last < 0xA0;
 }
 
+std::string printable(std::string_view text, char forControl, std::size_t maxBytes) {
+    std::string line;
+    while (!text.empty() && line.size() + 4 <= maxBytes) {
+        const std::size_t size = characterBytes(text);
+        const std::string_view character = text.substr(0, size);
+        line += size == 0              ? "?"
+                : isControl(character) ? std::string_view(&forControl, 1)
+                                       : character;
+        text.remove_prefix(size == 0 ? 1 : size);
+    }
+    return line;
+}
+
 }  // namespace pawl::protocol

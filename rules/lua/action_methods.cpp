@@ -45,7 +45,7 @@ int writeData(lua_State* state) {
 template <bool Ban>
 int expel(lua_State* state) {
     Game& game = gameOf(state);
-    game.kick({playerAt(state, 2), printable(luaL_optstring(state, 3, "")), Ban});
+    game.kick({playerAt(state, 2), logLine(luaL_optstring(state, 3, "")), Ban});
     return 0;
 }
 

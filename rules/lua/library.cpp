@@ -179,7 +179,7 @@ int printNote(lua_State* state) {
         line += luaL_tolstring(state, index, nullptr);
         lua_pop(state, 1);
     }
-    Sandbox::of(state).game().note(printable(line));
+    Sandbox::of(state).game().note(logLine(line));
     return 0;
 }
 

@@ -123,7 +123,7 @@ struct LuaRules::Script {
             lua::fail(state, std::string(hookNames.at(static_cast<std::size_t>(hook))) +
                                  " must return nothing, or as text a reason to refuse");
         }
-        return lua::printable(lua::textAt(state, -1));
+        return lua::logLine(lua::textAt(state, -1));
     }
 
     lua::Sandbox sandbox;

@@ -12,7 +12,7 @@ constexpr std::size_t maxFileNameBytes = 56;
 
 std::string fileNameOf(std::string_view path) {
     const std::string_view name = path.substr(path.find_last_of("/\\") + 1);
-    return name.empty() ? "rules.lua" : lua::printable(name.substr(0, maxFileNameBytes));
+    return name.empty() ? "rules.lua" : lua::logLine(name.substr(0, maxFileNameBytes));
 }
 
 }  // namespace

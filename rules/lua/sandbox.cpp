@@ -87,7 +87,7 @@ int Sandbox::addPlace(lua_State* state) {
             place.currentline < 0 ? "" : ":" + std::to_string(place.currentline);
         message = name + line + ": " + message;
     }
-    lua_pushstring(state, printable(message).c_str());
+    lua_pushstring(state, logLine(message).c_str());
     return 1;
 }
 
@@ -120,7 +120,7 @@ void Sandbox::run(Game* game, const Body& body) {
     }
     const std::string message = lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "";
     throw Error(exceeded_ != nullptr ? ErrorCode::limit : ErrorCode::invalid,
-                message.starts_with(name_) ? message : name_ + ": " + printable(message));
+                message.starts_with(name_) ? message : name_ + ": " + logLine(message));
 }
 
 Game& Sandbox::game() {
@@ -131,7 +131,7 @@ Game& Sandbox::game() {
 }
 
 void fail(lua_State* state, const std::string& message) {
-    lua_pushstring(state, printable(message).c_str());
+    lua_pushstring(state, logLine(message).c_str());
     lua_error(state);
     // Lua does not declare that lua_error never returns.
     std::abort();
@@ -154,16 +154,9 @@ int callMetered(lua_State* state, lua_CFunction function) {
     fail(state, failure);
 }
 
-std::string printable(std::string_view text) {
+std::string logLine(std::string_view text) {
     constexpr std::size_t maxBytes = 1000;
-    std::string line;
-    while (!text.empty() && line.size() + 4 <= maxBytes) {
-        const std::size_t size = protocol::characterBytes(text);
-        const std::string_view character = text.substr(0, size);
-        line += size == 0 ? "?" : protocol::isControl(character) ? " " : character;
-        text.remove_prefix(std::max<std::size_t>(size, 1));
-    }
-    return line;
+    return protocol::printable(text, ' ', maxBytes);
 }
 
 }  // namespace pawl::rules::lua

@@ -86,6 +86,6 @@ int metered(lua_State* state) {
 }
 
 /// One line of valid UTF-8, of at most 1,000 bytes.
-std::string printable(std::string_view text);
+std::string logLine(std::string_view text);
 
 }  // namespace pawl::rules::lua

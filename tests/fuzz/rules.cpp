@@ -7,6 +7,7 @@
 #include "journal/record.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "support/example_rules.hpp"
+#include "support/yard.hpp"
 
 namespace pawl::fuzz {
 namespace {
@@ -82,16 +83,8 @@ private:
 };
 
 World makeRuledWorld() {
-    const std::vector<Operation> setup{
-        BodyDef{.name = "floor",
-                .settings = {.type = BodyType::fixed, .position = Point{0, -1}},
-                .shapes = {{.type = ShapeType::box, .halfExtents = {50, 1}}}},
-        BodyDef{.name = "crate",
-                .settings = {.position = Point{0, 0.5}},
-                .shapes = {{.type = ShapeType::box, .halfExtents = {0.5F, 0.5F}}},
-                .tag = "cargo"},
-        JointDef{.name = "axle", .type = JointType::revolute, .bodyB = "crate"}};
-    return World({.tickRate = 10}, setup);
+    const JointDef axle{.name = "axle", .type = JointType::revolute, .bodyB = "crate"};
+    return World({.tickRate = 10}, test::yardWith({axle}));
 }
 
 void playUnder(rules::LuaRules& lua) {

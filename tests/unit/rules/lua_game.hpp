@@ -5,23 +5,14 @@
 
 #include "pawl/protocol/json.hpp"
 #include "pawl/rules/lua_rules.hpp"
+#include "support/yard.hpp"
 
 namespace pawl::rules::test {
 
 inline constexpr PlayerId ann = 1, bob = 2;
 
-/// A floor, and a crate of 1 kg at rest on it.
 inline World makeYard(std::uint64_t seed = 0) {
-    const std::vector<Operation> setup{
-        BodyDef{.name = "floor",
-                .settings = {.type = BodyType::fixed, .position = Point{0, -1}},
-                .shapes = {{.type = ShapeType::box, .halfExtents = {50, 1}}}},
-        BodyDef{.name = "crate",
-                .settings = {.position = Point{0, 0.5}},
-                .shapes = {{.type = ShapeType::box, .halfExtents = {0.5F, 0.5F}}},
-                .tag = "cargo"},
-        Join{ann, "ann", 7}, Join{bob, "bob"}};
-    return World({.seed = seed}, setup);
+    return World({.seed = seed}, pawl::test::yardWith({Join{ann, "ann", 7}, Join{bob, "bob"}}));
 }
 
 /// A file whose `before_step` has this body, which starts on line 1.

@@ -20,6 +20,10 @@ std::string toUtf8(std::string_view bytes, Encoding encoding);
 std::size_t characterBytes(std::string_view text);
 /// Whether one UTF-8 character is a C0 or C1 control, which could steer a terminal.
 bool isControl(std::string_view character);
+/// One line of valid UTF-8, with nothing in it that a terminal would act on. Each control becomes
+/// `forControl`, and it is cut between characters.
+std::string printable(std::string_view text, char forControl = '?',
+                      std::size_t maxBytes = SIZE_MAX);
 
 /// Ignores the case of ASCII letters only.
 bool equalIgnoringCase(std::string_view a, std::string_view b);
