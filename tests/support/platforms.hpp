@@ -42,8 +42,8 @@ inline std::vector<ShapeDef> platformShapes(std::size_t kind, float half) {
     return shapes;
 }
 
-inline BodyDef platform(std::size_t kind, Point at, float half = 4,
-                        BodySettings settings = {.type = BodyType::fixed}) {
+inline BodyDef oneWayFloor(std::size_t kind, Point at, float half = 4,
+                           BodySettings settings = {.type = BodyType::fixed}) {
     settings.position = at;
     return {.name = "platform", .settings = settings, .shapes = platformShapes(kind, half)};
 }

@@ -24,8 +24,8 @@ TEST(OneWay, HoldsWhatLandsAtAnySpeed) {
         const Point start{draws.between(-3, 3), size + draws.between(0, 3)};
         BodySettings settings = moving(0, -speed, upright);
         settings.mass = trial % 11 == 0 ? 1000 : draws.between(0.1F, 10);
-        Sandbox scene({platform(trial, origin), body("mover", beside(origin, start.x, start.y),
-                                                     walker(trial, size), settings)});
+        Sandbox scene({oneWayFloor(trial, origin), body("mover", beside(origin, start.x, start.y),
+                                                        walker(trial, size), settings)});
         EXPECT_GT(lowest(scene.ys("mover", 100)) - origin.y, 0.45 * size);
         EXPECT_NEAR(scene.body("mover").position.y - origin.y, size, 0.006);
         EXPECT_NEAR(scene.body("mover").position.x - origin.x, start.x, 0.01);
@@ -38,8 +38,8 @@ TEST(OneWay, HoldsWhatComesDownAtASlantAndLetsItSlideOverSeams) {
         const Vec2 velocity{draws.between(1, 60), -draws.between(0, 15)};
         const Point start = beside(origin, draws.between(-49, -48), size + draws.between(0, 0.5F));
         Sandbox scene(
-            {platform(trial, origin, 50), body("mover", start, walker(trial, size, slick()),
-                                               moving(velocity.x, velocity.y, upright))});
+            {oneWayFloor(trial, origin, 50), body("mover", start, walker(trial, size, slick()),
+                                                  moving(velocity.x, velocity.y, upright))});
         const BodyState end = scene.run(60).body("mover");
         EXPECT_NEAR(end.position.y - origin.y, size, 0.006);
         EXPECT_NEAR(end.velocity.x, velocity.x, 0.01 * velocity.x);
@@ -49,7 +49,7 @@ TEST(OneWay, HoldsWhatComesDownAtASlantAndLetsItSlideOverSeams) {
 TEST(OneWay, HoldsABoxThatLandsOnItsVeryEdge) {
     sweepTrials(40, [](Draws& draws, std::size_t trial, Point origin) {
         const Point start{4.5 - draws.between(0.03F, 0.2F), draws.between(1, 9)};
-        Sandbox scene({platform(trial % 2, origin),
+        Sandbox scene({oneWayFloor(trial % 2, origin),
                        body("mover", beside(origin, start.x, start.y), box(0.5F, 0.5F), upright)});
         EXPECT_NEAR(scene.run(150).body("mover").position.y - origin.y, 0.5, 0.006);
     });
@@ -69,7 +69,7 @@ TEST(OneWay, BouncesAsASolidFloorDoes) {
     sweepTrials(48, [](Draws& draws, std::size_t trial, Point origin) {
         const float speed = draws.between(3, 200);
         const Point start = beside(origin, draws.between(-3, 3), draws.between(0.5F, 2));
-        Sandbox scene({platform(trial, origin),
+        Sandbox scene({oneWayFloor(trial, origin),
                        body("mover", start, circle(0.2F, slick(0.5F)), moving(0, -speed))},
                       weightless);
         EXPECT_NEAR(scene.run(60).body("mover").velocity.y, speed / 2, 0.01 * speed);
@@ -86,7 +86,7 @@ TEST(OneWay, WhatComesFromBelowOrTheSideFliesAsIfItWereNotThere) {
         const BodyDef mover = body("mover", beside(origin, start.x, start.y),
                                    walker(trial, size, slick(trial % 11 == 0 ? 0.5F : 0)),
                                    fromBelow ? moving(0, speed) : moving(speed, 0));
-        Sandbox scene({platform(trial, origin), mover}, weightless);
+        Sandbox scene({oneWayFloor(trial, origin), mover}, weightless);
         Sandbox alone({mover}, weightless);
         EXPECT_EQ(scene.run(240).body("mover").position, alone.run(240).body("mover").position);
         EXPECT_EQ(touchesIn(scene), 0U);
@@ -104,7 +104,7 @@ TEST(OneWay, AJumpLandsIfItClearsTheTopAndOtherwiseFallsBackWithNoPop) {
         BodyDef mover = dumbbell(feet, jump);
         if (!compound) mover = body("mover", beside(feet, 0, 0.5), walker(trial, 0.5F), jump);
         const WorldSettings fine{.substeps = 16, .sleep = false};
-        Sandbox scene({platform(trial, origin, 12), mover}, fine);
+        Sandbox scene({oneWayFloor(trial, origin, 12), mover}, fine);
         Sandbox alone({mover}, fine);
         EXPECT_EQ(highest(scene.ys("mover", 120)), highest(alone.ys("mover", 120)));
         if (apex > 0) {
@@ -117,13 +117,14 @@ TEST(OneWay, AJumpLandsIfItClearsTheTopAndOtherwiseFallsBackWithNoPop) {
 }
 
 TEST(OneWay, ACommandThatChangesTheSpeedDoesNotChangeTheSide) {
-    Sandbox passing({platform(0, {}), body("mover", {0, 0.4}, box(0.5F, 0.5F))});
+    Sandbox passing({oneWayFloor(0, {}), body("mover", {0, 0.4}, box(0.5F, 0.5F))});
     passing.run(1).apply(SetBody{"mover", {.velocity = Vec2{0, -12}}});
     const double seconds = 11.0 / 60;
     EXPECT_NEAR(passing.run(10).body("mover").position.y,
                 0.4 - 12 * seconds - g * seconds * seconds / 2, 0.01);
 
-    Sandbox landing({platform(0, {}), body("mover", {0, 0.53}, box(0.5F, 0.5F), moving(0, -12))});
+    Sandbox landing(
+        {oneWayFloor(0, {}), body("mover", {0, 0.53}, box(0.5F, 0.5F), moving(0, -12))});
     ASSERT_LT(landing.run(1).body("mover").position.y, 0.35);
     landing.apply(SetBody{"mover", {.velocity = Vec2{}}});
     EXPECT_NEAR(landing.run(60).body("mover").position.y, 0.5, 0.006);
@@ -135,7 +136,7 @@ TEST(OneWay, ItsSolidSideTurnsWithItsBody) {
         const Vec2 up{-std::sin(angle), std::cos(angle)};
         const float side = trial / 8 % 2 == 0 ? 1 : -1;
         const float speed = side * draws.between(3, 50);
-        Sandbox scene({platform(trial, origin, 4, {.type = BodyType::fixed, .angle = angle}),
+        Sandbox scene({oneWayFloor(trial, origin, 4, {.type = BodyType::fixed, .angle = angle}),
                        body("mover", beside(origin, 2 * side * up.x, 2 * side * up.y), circle(0.3F),
                             moving(-speed * up.x, -speed * up.y))},
                       weightless);
@@ -153,7 +154,7 @@ TEST(OneWay, ARisingOneCatchesWhatFallsOrSleepsAboveIt) {
         settings.awake = !asleep;
         const Point start{draws.between(-3, 3), draws.between(1, 1.5F)};
         Sandbox scene(
-            {platform(trial, origin, 4, moving(0, rise, {.type = BodyType::kinematic})),
+            {oneWayFloor(trial, origin, 4, moving(0, rise, {.type = BodyType::kinematic})),
              body("mover", beside(origin, start.x, start.y), walker(trial, size), settings)},
             {});
         scene.run(150);
@@ -166,7 +167,7 @@ TEST(OneWay, AFallingOnePassesOverWhatIsBelowIt) {
     sweepTrials(48, [](Draws& draws, std::size_t trial, Point origin) {
         const BodySettings falling =
             moving(0, -draws.between(3, 90), {.type = BodyType::kinematic});
-        Sandbox scene({platform(trial, beside(origin, 0, 2), 4, falling),
+        Sandbox scene({oneWayFloor(trial, beside(origin, 0, 2), 4, falling),
                        body("mover", origin, walker(trial, 0.4F))},
                       weightless);
         EXPECT_EQ(scene.run(90).body("mover").position, origin);
@@ -178,7 +179,7 @@ TEST(OneWay, ADynamicOneSharesMomentumAndAJointedOneBearsTheLoad) {
     sweepTrials(24, [](Draws& draws, std::size_t trial, Point origin) {
         const float speed = draws.between(2, 300);
         Operations setup{
-            platform(trial % 4, origin, 4, {.mass = 3, .fixedRotation = true}),
+            oneWayFloor(trial % 4, origin, 4, {.mass = 3, .fixedRotation = true}),
             body("mover", beside(origin, 0, 2), box(0.3F, 0.3F), moving(0, -speed, {.mass = 1}))};
         if (trial / 4 % 2 == 0) std::swap(setup[0], setup[1]);
         Sandbox loose(setup, weightless);
@@ -193,7 +194,7 @@ TEST(OneWay, ADynamicOneSharesMomentumAndAJointedOneBearsTheLoad) {
 }
 
 TEST(OneWay, ATurningOneCarriesItsRider) {
-    Sandbox scene({platform(0, {}, 4, {.type = BodyType::kinematic, .spin = 0.2F}),
+    Sandbox scene({oneWayFloor(0, {}, 4, {.type = BodyType::kinematic, .spin = 0.2F}),
                    body("mover", {3, 0.5}, box(0.5F, 0.5F))});
     const BodyState end = scene.run(120).body("mover");
     EXPECT_NEAR(end.position.x, 3 * std::cos(0.4) - 0.5 * std::sin(0.4), 0.02);
@@ -202,7 +203,7 @@ TEST(OneWay, ATurningOneCarriesItsRider) {
 
 TEST(OneWay, AStackRestsAndSleepsOnOne) {
     sweepTrials(16, [](Draws& draws, std::size_t trial, Point origin) {
-        Operations setup{platform(trial, origin)};
+        Operations setup{oneWayFloor(trial, origin)};
         const double x = draws.between(-2, 2);
         for (int i = 0; i < 8; ++i)
             setup.emplace_back(body(numbered("b", i), beside(origin, x, 0.5 + i), box(0.5F, 0.5F)));
@@ -221,7 +222,8 @@ TEST(OneWay, ASliderCrossesFromSolidGroundAndBack) {
         // not.
         if (trial % platformKinds == 3 && trial % 3 == 1) return;
         const float speed = draws.between(4, 12);
-        Sandbox scene({platform(trial, origin, 2), fixed("", beside(origin, -12, -1), box(10, 1)),
+        Sandbox scene({oneWayFloor(trial, origin, 2),
+                       fixed("", beside(origin, -12, -1), box(10, 1)),
                        fixed("", beside(origin, 22, -1), box(20, 1)),
                        body("mover", beside(origin, draws.between(-5, -4), 0.399),
                             walker(trial, 0.4F, slick()), moving(speed, 0, upright))});
@@ -248,7 +250,7 @@ TEST(OneWay, ItHidesNoFaceFromWhatPassesThroughIt) {
 }
 
 TEST(OneWay, WhatJumpsUpAWallAndLandsBesideItsTopWalksOn) {
-    Sandbox scene({platform(0, {}, 2), fixed("", {12, -3}, box(10, 3)),
+    Sandbox scene({oneWayFloor(0, {}, 2), fixed("", {12, -3}, box(10, 3)),
                    body("mover", {1.6, -1}, box(0.4F, 0.4F, slick()),
                         moving(0, std::sqrt(20 * 1.408F), upright))});
     for (int i = 0; i < 90; ++i) scene.apply(ApplyForce{"mover", {2, 0}});
@@ -307,7 +309,7 @@ TEST(OneWay, ADropLandsOnTheNextFloorHoweverClose) {
         const bool compound = trial / 24 % 3 == 2;
         const float speed =
             trial % 11 < 5 ? 0 : draws.between(0.1F, 12) * (trial % 13 < 6 ? 1.0F : -1.0F);
-        BodyDef lower = platform(trial / 8, beside(origin, 0, -gap), 40);
+        BodyDef lower = oneWayFloor(trial / 8, beside(origin, 0, -gap), 40);
         lower.name = "lower";
         const Point feet = beside(origin, draws.between(-1, 1), 0);
         BodyDef mover = dumbbell(feet, moving(speed, 0, upright));
@@ -315,7 +317,7 @@ TEST(OneWay, ADropLandsOnTheNextFloorHoweverClose) {
             mover = body("mover", beside(feet, 0, 0.4), walker(trial, 0.4F), mover.settings);
         for (ShapeDef& shape : mover.shapes) shape.friction = 0;
         const double height = origin.y + (compound ? 0 : 0.4);
-        Sandbox scene({platform(trial, origin, 40), lower, mover}, {});
+        Sandbox scene({oneWayFloor(trial, origin, 40), lower, mover}, {});
         scene.run(static_cast<int>(trial % 4) * 17).apply(DropThrough{"mover"});
         EXPECT_NEAR(scene.run(90).body("mover").position.y - height, -gap, 0.006);
         EXPECT_NEAR(scene.body("mover").velocity.x, speed, 0.02);
@@ -329,7 +331,7 @@ TEST(OneWay, ADropLandsOnTheNextFloorHoweverClose) {
 TEST(OneWay, ADropWorksAtEveryTickRateAndInWeakGravity) {
     for (const std::uint32_t rate : {10U, 60U, 1000U}) {
         for (const float gravity : {0.5F, 10.0F}) {
-            Sandbox scene({platform(0, {}), body("mover", {0, 0.5}, box(0.5F, 0.5F))},
+            Sandbox scene({oneWayFloor(0, {}), body("mover", {0, 0.5}, box(0.5F, 0.5F))},
                           {.gravity = Vec2{0, -gravity}, .tickRate = rate});
             const double start = scene.run(static_cast<int>(rate)).body("mover").position.y;
             scene.apply(DropThrough{"mover"});
@@ -340,7 +342,7 @@ TEST(OneWay, ADropWorksAtEveryTickRateAndInWeakGravity) {
 }
 
 TEST(OneWay, ADropThatCannotHappenIsForgotten) {
-    Sandbox scene({platform(0, {}), fixed("", {-14, -1}, box(10, 1)),
+    Sandbox scene({oneWayFloor(0, {}), fixed("", {-14, -1}, box(10, 1)),
                    body("mover", {-4.2, 0.5}, box(0.5F, 0.5F, slick()), upright),
                    body("high", {2, 2}, circle(0.5F))});
     scene.run(20).apply(DropThrough{"mover"}, DropThrough{"high"}, DropThrough{"platform"});
@@ -352,10 +354,10 @@ TEST(OneWay, ADropThatCannotHappenIsForgotten) {
 
 TEST(OneWay, WhatIsPassingOutlastsAReloadOnEveryTick) {
     sweepTrials(8, [](Draws& draws, std::size_t trial, Point origin) {
-        BodyDef lift = platform(trial + 1, beside(origin, 0, -4), 4,
-                                moving(0, 1.5F, {.type = BodyType::kinematic}));
+        BodyDef lift = oneWayFloor(trial + 1, beside(origin, 0, -4), 4,
+                                   moving(0, 1.5F, {.type = BodyType::kinematic}));
         lift.name = "lift";
-        Operations setup{platform(trial, origin), lift,
+        Operations setup{oneWayFloor(trial, origin), lift,
                          dumbbell(beside(origin, -2, -3), moving(0, 6.5F))};
         for (std::size_t i = 0; i < 6; ++i) {
             setup.emplace_back(body(numbered("b", static_cast<int>(i)),
@@ -379,7 +381,7 @@ TEST(OneWay, WhatIsPassingOutlastsAReloadOnEveryTick) {
 
 TEST(OneWay, ItReadsBackAndSensorsIgnoreIt) {
     Sandbox scene(
-        {platform(0, {}), body("mover", {0, -2}, circle(0.3F, {.sensor = true}), moving(0, 5))},
+        {oneWayFloor(0, {}), body("mover", {0, -2}, circle(0.3F, {.sensor = true}), moving(0, 5))},
         weightless);
     EXPECT_TRUE(scene.world.bodyDef("platform").shapes.at(0).oneWay);
     EXPECT_TRUE(scene.world.blueprint("platform").bodies.at(0).shapes.at(0).oneWay);
@@ -388,7 +390,7 @@ TEST(OneWay, ItReadsBackAndSensorsIgnoreIt) {
 
 TEST(OneWay, CastsMeetOnlyItsSolidSide) {
     sweepTrials(24, [](Draws& draws, std::size_t trial, Point origin) {
-        const World world({}, Operations{platform(trial, origin)});
+        const World world({}, Operations{oneWayFloor(trial, origin)});
         const double x = draws.between(-3, 3);
         const ShapeDef shape = walker(trial, 0.5F);
         EXPECT_NEAR(world.castRay(beside(origin, x, 2), {0, -4}).at(0).fraction, 0.5, 1e-5);

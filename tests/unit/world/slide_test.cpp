@@ -11,7 +11,7 @@ World worldOf(const Operations& setup) {
 }
 
 BodyDef solidRow(std::size_t kind, Point origin, float half = 30) {
-    BodyDef row = platform(kind, origin, half);
+    BodyDef row = oneWayFloor(kind, origin, half);
     for (ShapeDef& shape : row.shapes) shape.oneWay = false;
     // That kind is drawn right to left.
     row.shapes[0].twoSided = kind % platformKinds == 4;
@@ -40,7 +40,7 @@ TEST(Slide, KeepsWhatIsAlongASurfaceAtAnyAngle) {
         const auto narrow = [](Point p) {
             return Vec2{static_cast<float>(p.x), static_cast<float>(p.y)};
         };
-        BodyDef row = trial % 7 < 2 ? platform(trial, origin, 30) : solidRow(trial, origin);
+        BodyDef row = trial % 7 < 2 ? oneWayFloor(trial, origin, 30) : solidRow(trial, origin);
         row.settings.angle = angle;
         const World world = worldOf({row});
         const float size = draws.between(0.05F, 1);
@@ -68,8 +68,8 @@ TEST(Slide, KeepsWhatIsAlongASurfaceAtAnyAngle) {
 
 TEST(Slide, AWalkerNeverCatchesOrHopsOnASeam) {
     sweepTrials(96, [](Draws& draws, std::size_t trial, Point origin) {
-        const World world =
-            worldOf({trial / 24 % 2 == 0 ? solidRow(trial, origin) : platform(trial, origin, 30)});
+        const World world = worldOf(
+            {trial / 24 % 2 == 0 ? solidRow(trial, origin) : oneWayFloor(trial, origin, 30)});
         const Vec2 step{draws.between(0.003F, trial % 7 < 3 ? 0.02F : 0.2F),
                         -draws.between(0, trial % 11 < 5 ? 0.002F : 0.2F)};
         Point at = beside(origin, draws.between(-1, 0), 0.5 + skinWidth);
@@ -175,7 +175,7 @@ TEST(Slide, PassesAlongACorridorOfItsOwnHeight) {
 
 TEST(Slide, GoesThroughAOneWayShapeExceptFromAbove) {
     sweepTrials(96, [](Draws& draws, std::size_t trial, Point origin) {
-        const World world = worldOf({platform(trial, origin, 8)});
+        const World world = worldOf({oneWayFloor(trial, origin, 8)});
         const ShapeDef shape = walker(trial, 0.5F);
         const auto isFree = [&](Point at, Vec2 step, int steps, QueryFilter filter = {}) {
             for (int i = 0; i < steps; ++i) {
