@@ -275,7 +275,8 @@ static void readTiles(void) {
     OK(pawl_client_submit(
         client,
         "{\"op\": \"create_body\", \"name\": \"level\", \"position\": [100, 0], \"tile_map\": {"
-        "\"rows\": [\".#\"], \"kinds\": [{\"symbol\": \"#\", \"tag\": \"rock\", \"data\": {\"ore\": "
+        "\"rows\": [\".#\"], \"kinds\": [{\"symbol\": \"#\", \"tag\": \"rock\", \"data\": "
+        "{\"ore\": "
         "2}, \"shapes\": [{\"type\": \"circle\", \"center\": [0.5, 0.5], \"radius\": 0.5}]}]}}",
         NULL));
     roundTrip();

@@ -197,6 +197,26 @@ TEST(Slide, GoesThroughAOneWayShapeExceptFromAbove) {
     });
 }
 
+TEST(Slide, WalksATileMapAndJumpsUpThroughItsOneWayTiles) {
+    const ShapeDef block = box(0.5F, 0.5F, {.center = {0.5F, 0.5F}});
+    BodyDef level{.settings = {.type = BodyType::fixed}};
+    level.tileMap = TileMapDef{
+        .kinds = {{.shapes = {block}, .symbol = "#"}, {.shapes = {oneWay(block)}, .symbol = "-"}},
+        .rows = {".......#", "-------#", ".......#", ".......#", "########"}};
+    const World world = worldOf({level});
+    sweepTrials(30, [&](Draws& draws, std::size_t trial, Point /*origin*/) {
+        const ShapeDef shape = walker(trial, 0.4F);
+        const double x = draws.between(1, 3);
+        const Slide walked = world.slideShape(shape, {x, 2}, 0, {3, -9});
+        EXPECT_TRUE(endsAt(walked, {x + 3, 1.4 + skinWidth}));
+        const Slide jumped = world.slideShape(shape, walked.position, 0, {0, 3.5F});
+        EXPECT_TRUE(jumped.touches.empty());
+        const double halfWidth = std::array{0.4, 0.32, 0.2}.at(trial % 3);
+        EXPECT_TRUE(endsAt(world.slideShape(shape, jumped.position, 0, {9, -9}),
+                           {7 - halfWidth - skinWidth, 4.4 + skinWidth}));
+    });
+}
+
 TEST(Slide, FollowsABowlForAsManyPassesAsItMay) {
     ShapeDef bowl{.type = ShapeType::chain};
     for (int i = -20; i <= 20; ++i)
