@@ -26,6 +26,7 @@ Match worldWithEverything() {
          BodyDef{.settings = {.type = BodyType::fixed, .position = Point{5, 0}},
                  .shapes = {{.radius = 1, .fluid = FluidDef{.density = 0.5F}}}},
          pulley("p", "wheel"), pulley("q", "drum"), LinkDef{.partA = "p", .partB = "q"},
+         SetBuildRules{BuildRules{.limits = {.maxMass = 9}, .regions = {{{0, 0}, {9, 9}, 7}}}},
          BindControl{"axle", 0, 2}, SetValue{"score", {3}}, ApplyTorque{"drum", 0.01F}});
 }
 
