@@ -155,7 +155,8 @@ void wakeStruck(Simulation& sim, const Contact& contact) {
         wakeIfEngulfed(sim, contact);
         return;
     }
-    for (const Slot body : {contact.bodyA, contact.bodyB}) {
+    // A is asked again, since B may have woken after it.
+    for (const Slot body : {contact.bodyA, contact.bodyB, contact.bodyA}) {
         if (sim.isAwake(body)) continue;
         const bool placedAsleep = sim.cache.disturbedBodies.contains(body);
         if (!placedAsleep || sim.isAwake(contact.other(body))) wake(sim, body);

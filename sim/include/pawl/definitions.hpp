@@ -3,12 +3,13 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
-#include "pawl/areas.hpp"
 #include "pawl/character.hpp"
+#include "pawl/datum.hpp"
 #include "pawl/fields.hpp"
 #include "pawl/operation_traits.hpp"
+#include "pawl/shapes.hpp"
+#include "pawl/tile_map.hpp"
 
 namespace pawl {
 
@@ -30,34 +31,6 @@ struct Ref {
         return fieldList(field(0, "id", &Ref::id), field(1, "name", &Ref::name, limits::nameBytes));
     }
 };
-
-template <class T>
-using Optional = std::optional<T>;
-
-/// A named value that a game keeps on a body or joint, such as `{.key = "health", .integer = 3}`.
-/// At most one of its values is set. With none, it erases the key.
-struct Datum {
-    std::string key{};
-    Optional<bool> boolean{};
-    Optional<std::int64_t> integer{};
-    /// Finite.
-    Optional<double> real{};
-    Optional<std::string> text{};
-    /// Kept as it is given, even if what it names is gone or was copied.
-    Optional<Id> id{};
-
-    [[nodiscard]] bool hasValue() const { return boolean || integer || real || text || id; }
-    bool operator==(const Datum&) const = default;
-    static constexpr auto fields() {
-        using S = Datum;
-        return fieldList(field(0, "key", &S::key, limits::nameBytes),
-                         field(1, "boolean", &S::boolean), field(2, "integer", &S::integer),
-                         field(3, "real", &S::real), field(4, "text", &S::text, limits::nameBytes),
-                         field(5, "id", &S::id));
-    }
-};
-/// No key comes twice. It reads back in the order of its keys.
-using GameData = std::vector<Datum>;
 
 /// How the frictions or restitutions of two shapes make that of their contact.
 enum class Mix : std::uint8_t { geometricMean, mean, smaller, larger, product };
@@ -133,78 +106,6 @@ struct BasicWorldSettings {
 // GCC and Clang would mangle the alias Optional differently here, and not link with each other.
 using WorldSettings = BasicWorldSettings<std::optional>;
 
-enum class ShapeType : std::uint8_t { circle, box, polygon, capsule, segment, chain };
-constexpr auto namesOf(ShapeType /*tag*/) {
-    return nameList("circle", "box", "polygon", "capsule", "segment", "chain");
-}
-
-/// A shape in its body's frame. A box reads back as a polygon.
-struct ShapeDef {
-    ShapeType type = ShapeType::circle;
-    /// Circle and capsule; the rounding of a box or polygon.
-    float radius = 0;
-    /// Circle and box.
-    Vec2 center{};
-    /// Box.
-    Vec2 halfExtents{};
-    float angle = 0;
-    /// Capsule and segment.
-    Vec2 a{};
-    Vec2 b{};
-    /// Polygon (convex) and chain (solid from its left side).
-    std::vector<Vec2> vertices{};
-    /// Chain.
-    bool loop = false;
-    /// Chain: solid from its right side too.
-    bool twoSided = false;
-
-    float density = 1;
-    /// A pair mixes these two as the world's settings say.
-    float friction = 0.6F;
-    /// Above 1, a bounce adds speed.
-    float restitution = 0;
-    /// A conveyor. Positive carries what lies on top of the shape to the right.
-    float surfaceSpeed = 0;
-    /// Reports overlaps and pushes nothing.
-    bool sensor = false;
-    /// Two shapes collide when each one's category meets the other's mask...
-    std::uint32_t category = 1;
-    std::uint32_t mask = 0xFFFFFFFF;
-    /// ...unless they share a group: then never if it is negative, and always if positive.
-    std::int32_t group = 0;
-    /// The torque against rolling, as a share of the normal force times the larger radius. A pair
-    /// uses the larger.
-    float rollingResistance = 0;
-    /// Either makes it a sensor that acts on what is in it. Not for a segment or chain.
-    Optional<FluidDef> fluid{};
-    Optional<ForceAreaDef> forceArea{};
-    /// Solid only from its body's +y side. It makes a chain two-sided, and does nothing to a
-    /// sensor.
-    bool oneWay = false;
-
-    bool operator==(const ShapeDef&) const = default;
-    static constexpr auto fields() {
-        using S = ShapeDef;
-        return fieldList(
-            field(0, "type", &S::type), field(1, "radius", &S::radius, ranges::size),
-            field(2, "center", &S::center, ranges::local),
-            field(3, "half_extents", &S::halfExtents, ranges::size),
-            field(4, "angle", &S::angle, ranges::scale), field(5, "a", &S::a, ranges::local),
-            field(6, "b", &S::b, ranges::local),
-            field(7, "vertices", &S::vertices, ranges::local, limits::outlineVertices),
-            field(8, "loop", &S::loop), field(9, "density", &S::density, ranges::density),
-            field(10, "friction", &S::friction, ranges::coefficient),
-            field(11, "restitution", &S::restitution, ranges::restitution),
-            field(12, "surface_speed", &S::surfaceSpeed, ranges::speed),
-            field(13, "sensor", &S::sensor), field(14, "category", &S::category),
-            field(15, "mask", &S::mask), field(16, "group", &S::group),
-            field(17, "two_sided", &S::twoSided),
-            field(18, "rolling_resistance", &S::rollingResistance, ranges::coefficient),
-            field(19, "fluid", &S::fluid), field(20, "force_area", &S::forceArea),
-            field(21, "one_way", &S::oneWay));
-    }
-};
-
 enum class BodyType : std::uint8_t { dynamic, fixed, kinematic };
 constexpr auto namesOf(BodyType /*tag*/) {
     return nameList("dynamic", "static", "kinematic");
@@ -258,64 +159,6 @@ struct BodySettings {
             field(15, "character", &S::character));
     }
 };
-
-/// As `Additions` counts them.
-inline std::size_t countShapes(std::span<const ShapeDef> shapes) {
-    std::size_t count = 0;
-    for (const ShapeDef& shape : shapes) {
-        count += shape.type == ShapeType::chain ? shape.vertices.size() : 1;
-    }
-    return count;
-}
-
-/// What all tiles with one number are. With no shapes it is decoration, or a mark for rules to
-/// read.
-struct TileKind {
-    /// In metres from the tile's lower left corner. They may reach one tile past its edges.
-    std::vector<ShapeDef> shapes{};
-    std::string tag{};
-    GameData data{};
-    /// The ASCII character that stands for it in `rows`. It does not read back.
-    std::string symbol{};
-
-    bool operator==(const TileKind&) const = default;
-    static constexpr auto fields() {
-        using S = TileKind;
-        return fieldList(field(0, "shapes", &S::shapes, limits::shapesPerTile),
-                         field(1, "tag", &S::tag, limits::nameBytes),
-                         field(2, "data", &S::data, limits::dataPerEntity),
-                         field(3, "symbol", &S::symbol, MaxSize{1}));
-    }
-};
-
-/// A grid of tiles, whose lower left corner is its body's origin. See docs/tile-maps.md.
-struct TileMapDef {
-    Vec2 tileSize{1, 1};
-    /// [from `rows`] In tiles.
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
-    std::vector<TileKind> kinds{};
-    /// [all empty] Row by row from the lower left: 0 for none, and k for `kinds[k - 1]`.
-    std::vector<std::uint16_t> tiles{};
-    /// In place of `tiles`, a picture with its top row first: each kind's `symbol`, and a space or
-    /// a dot for none. It reads back as `tiles`.
-    std::vector<std::string> rows{};
-
-    bool operator==(const TileMapDef&) const = default;
-    static constexpr auto fields() {
-        using S = TileMapDef;
-        constexpr Range side{0, limits::tileMapSide};
-        return fieldList(field(0, "tile_size", &S::tileSize, ranges::tileSize),
-                         field(1, "width", &S::width, side), field(2, "height", &S::height, side),
-                         field(3, "kinds", &S::kinds, limits::tileKinds),
-                         field(4, "tiles", &S::tiles, limits::tilesPerMap),
-                         field(5, "rows", &S::rows, MaxSize{limits::tileMapSide}));
-    }
-};
-
-/// As `Additions` and quotas count them: one for each chunk and kind, and for each shape and
-/// data value of a kind.
-std::size_t countShapes(const TileMapDef& map);
 
 struct BodyDef {
     static constexpr std::string_view op = "create_body";

@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -25,6 +26,9 @@ struct Vector2 {
 using Vec2 = Vector2<float>;
 /// A point in the world.
 using Point = Vector2<double>;
+
+template <class T>
+using Optional = std::optional<T>;
 
 using Bytes = std::vector<std::uint8_t>;
 

@@ -184,6 +184,14 @@ TEST(Tiles, AKinematicMapCarriesAndStrikes) {
     EXPECT_NEAR(striking.run(300).body("sleeper").velocity.x, 3, 0.05);
 }
 
+TEST(Tiles, AMapPlacedAsleepWakesWithTheSleeperThatItTouches) {
+    Sandbox sandbox({body("sleeper", {2, 1.5}, circle(0.5F), {.awake = false})}, {});
+    sandbox.run(1).apply(
+        level(plain(1, 4, 1, 1, {block(1)}), {}, {.type = BodyType::kinematic, .awake = false}));
+    EXPECT_TRUE(sandbox.body("sleeper").awake && sandbox.body("level").awake);
+    EXPECT_EQ(World(sandbox.world.image()).hash(), sandbox.world.hash());
+}
+
 TEST(Tiles, KeepTheirMaterialsAndFilters) {
     const std::vector kinds{block(1, {.friction = 0.25F}), block(1, {.surfaceSpeed = 2}),
                             block(1, {.category = 2})};

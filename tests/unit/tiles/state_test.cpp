@@ -188,6 +188,16 @@ TEST(TileLimits, AWorldHoldsSoManyChunksAndMaps) {
     EXPECT_EQ(outcomeOf(many, 1), ErrorCode::limit);
 }
 
+TEST(TileLimits, NoChunkOpensPastTheLimitOfPieces) {
+    BodyDef giant = ball("giant", {550, 550}, {.type = BodyType::kinematic});
+    giant.shapes[0].radius = 550;
+    World world({}, Operations{level(checkerboard(1, 1100)), giant});
+    world.advance();
+    const std::size_t pieces = rowsOf(world, "shapes") - 1;
+    EXPECT_GE(pieces, limits::tilePieces);
+    EXPECT_LT(pieces, limits::tilePieces + 128);
+}
+
 TEST(TileOwners, DiggingAndMakingNeedPermissionAndQuota) {
     const TileMapDef map = plain(1, 64, 32, 4, {block(1)});
     Match closed({.playersEditOthers = true}, {level(map)});
