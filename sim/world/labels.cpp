@@ -45,6 +45,10 @@ Label rowLabel(const Memory& world, const Record& record, Slot slot) {
     } else if constexpr (std::is_same_v<Record, Collider>) {
         const Label body = bodyLabel(world, record.body);
         return {"shape " + std::to_string(record.shapeNumber) + " of " + body.text, body.entity};
+    } else if constexpr (std::is_same_v<Record, LastMove>) {
+        return bodyLabel(world, slot);
+    } else if constexpr (std::is_same_v<Record, Pass>) {
+        return pairLabel(world, "pass of ", state.colliders[record.piece].body, record.body);
     } else if constexpr (std::is_same_v<Record, Area>) {
         return rowLabel(world, state.colliders[slot], slot);
     } else if constexpr (std::is_same_v<Record, Immersion>) {

@@ -60,7 +60,9 @@ TEST(OneWay, ARoundOneHoldsFromAboveOnly) {
         Sandbox scene({fixed("knob", {}, oneWay(circle(0.5F))),
                        body("mover", {0, 3 * side}, box(1, 0.5F), moving(0, -12 * side, upright))});
         const double top = highest(scene.ys("mover", 200));
-        if (side < 0) EXPECT_NEAR(top, -3 + 144 / (2 * g), 0.03);
+        if (side < 0) {
+            EXPECT_NEAR(top, -3 + 144 / (2 * g), 0.03);
+        }
         EXPECT_NEAR(scene.body("mover").position.y, 1, 0.006);
     }
 }

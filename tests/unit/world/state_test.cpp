@@ -25,6 +25,11 @@ Match worldWithEverything() {
          ball("sleeper", {5, 0.25}), wheel, axle, ball("drum", {2, 5}, {.gravityScale = 0}),
          BodyDef{.settings = {.type = BodyType::fixed, .position = Point{5, 0}},
                  .shapes = {{.radius = 1, .fluid = FluidDef{.density = 0.5F}}}},
+         BodyDef{.settings = {.type = BodyType::fixed, .position = Point{-9, 5}},
+                 .shapes = {{.radius = 1, .oneWay = true}}},
+         BodyDef{.name = "passer",
+                 .settings = {.position = Point{-9, 5.5}, .gravityScale = 0},
+                 .shapes = {{.radius = 0.2F}, {.radius = 0.3F}}},
          pulley("p", "wheel"), pulley("q", "drum"), LinkDef{.partA = "p", .partB = "q"},
          SetBuildRules{BuildRules{.limits = {.maxMass = 9}, .regions = {{{0, 0}, {9, 9}, 7}}}},
          BindControl{"axle", 0, 2}, SetValue{"score", {3}}, ApplyTorque{"drum", 0.01F}});
