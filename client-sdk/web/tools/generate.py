@@ -17,6 +17,7 @@ STRINGS = {"Id": "id", "Ref": "ref"}
 OPTIONAL = {
     "BodyContact.cell",
     "BodyDef.tile_map",
+    "BodySettings.character",
     "BuildRules.body_types",
     "BuildRules.joint_types",
     "BuildRules.link_types",

@@ -119,7 +119,8 @@ TEST(TilesAsState, ADamagedSnapshotIsRefusedOrSound) {
         for (std::uint32_t i = 0; i < 3 * image.tables[table].columns.size(); ++i) {
             StateImage damaged = image;
             Bytes& values = damaged.tables[table].columns[i / 3].values;
-            values[noiseAt(i, 0) % values.size()] ^= 1U << noiseAt(i, 1) % 8;
+            values[noiseAt(i, 0) % values.size()] ^=
+                static_cast<std::uint8_t>(1U << noiseAt(i, 1) % 8);
             try {
                 World world(damaged);
                 world.advance();

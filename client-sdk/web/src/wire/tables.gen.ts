@@ -164,7 +164,7 @@ export const BodySettings: Type = { kind: "table", fields: [
   ["bullet", "bool", null],
   ["awake", "bool", null],
   ["enabled", "bool", null],
-  ["character", CharacterSettings],
+  ["character", CharacterSettings, null],
 ] };
 
 export const TileKind: Type = { kind: "table", fields: [

@@ -250,7 +250,7 @@ export interface BodySettings {
   /** [true] A disabled body stays where it is and touches nothing. Its joints hold to it. */
   enabled?: boolean;
   /** Makes it a character, or retunes it. */
-  character: CharacterSettings;
+  character?: CharacterSettings;
 }
 
 /** What all tiles with one number are. */
