@@ -205,6 +205,18 @@ function Game:body(body) end
 ---@return pawl.Character?
 function Game:character(body) end
 
+---A point of the world in the body's own frame, as a joint's `anchor_a` or `anchor_b` takes it.
+---@param body pawl.Ref?
+---@param point pawl.VectorLike
+---@return pawl.Vector?
+function Game:local_point(body, point) end
+
+---Where a point in the body's own frame now is.
+---@param body pawl.Ref?
+---@param point pawl.VectorLike
+---@return pawl.Vector?
+function Game:world_point(body, point) end
+
 ---@param joint pawl.Ref?
 ---@return pawl.Joint?
 function Game:joint(joint) end

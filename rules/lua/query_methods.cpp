@@ -6,6 +6,7 @@
 #include "lua/game_methods.hpp"
 #include "pawl/protocol/json_writer.hpp"
 #include "pawl/protocol/text.hpp"
+#include "pawl/turn.hpp"
 
 namespace pawl::rules::lua {
 namespace {
@@ -49,6 +50,23 @@ int readCharacter(lua_State* state) {
     fields.set("ground", character->ground).set("ground_shape", character->groundShape);
     fields.set("normal", character->normal).set("foot", character->foot);
     fields.set("ground_velocity", character->groundVelocity);
+    return 1;
+}
+
+template <bool ToWorld>
+int changeFrame(lua_State* state) {
+    const World& world = gameOf(state).world();
+    const Point point = pointAt(state, 3);
+    const Id id = findAt(state, world, EntityType::body);
+    if (!id) return 0;
+    const BodyState body = world.body(id);
+    const Point origin = body.position;
+    if constexpr (ToWorld) {
+        const Point offset = turned(point, body.angle);
+        push(state, Point{origin.x + offset.x, origin.y + offset.y});
+    } else {
+        push(state, turned({point.x - origin.x, point.y - origin.y}, -body.angle));
+    }
     return 1;
 }
 
@@ -300,8 +318,10 @@ int overlapShape(lua_State* state) {
 }  // namespace
 
 void addQueryMethods(lua_State* state) {
-    const std::array<luaL_Reg, 17> methods{{{"body", metered<readBody>},
+    const std::array<luaL_Reg, 19> methods{{{"body", metered<readBody>},
                                             {"character", metered<readCharacter>},
+                                            {"local_point", metered<changeFrame<false>>},
+                                            {"world_point", metered<changeFrame<true>>},
                                             {"joint", metered<readJoint>},
                                             {"definition", metered<readDefinition>},
                                             {"build_rules", metered<readBuildRules>},

@@ -22,7 +22,9 @@ constexpr CharacterSettings defaultCharacter{.speed = 5.0F,
                                              .moveChannel = 0,
                                              .jumpButton = 0,
                                              .dropButton = 1,
-                                             .enabled = true};
+                                             .enabled = true,
+                                             .jumpCut = 0.0F,
+                                             .swimSpeed = 0.0F};
 
 /// A slope of exactly `max_slope` stays walkable, however its normal is rounded.
 constexpr float slopeRounding = 1e-4F;

@@ -15,6 +15,8 @@ void loseGround(Memory& world, Slot body);
 Slot characterSlot(const Memory& world, const Ref& body);
 /// `move` lasts for the coming step.
 void pressForCharacter(Simulation& sim, Slot body, float move, bool jump, bool drop);
+/// Its player is not holding the jump button.
+void cutJump(Simulation& sim, Slot body);
 
 /// Before contacts begin: jumps, steering in the air, and the traction of each contact.
 void steerCharacters(Simulation& sim);

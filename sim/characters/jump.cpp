@@ -1,5 +1,6 @@
 #include "characters/jump.hpp"
 
+#include "characters/characters.hpp"
 #include "characters/harness.hpp"
 #include "world/bodies.hpp"
 #include "world/charges.hpp"
@@ -100,7 +101,19 @@ void jump(Simulation& sim, Slot body) {
     character.stance = Stance::airborne;
     character.graceTicks = 0;
     character.jumpTicks = 0;
+    if (sim.state.characterTunings[body].jumpCut > 0) character.jumpRise = static_cast<float>(gain);
     reportFootfall(sim, body, EventType::jump, jumpSpeed);
+}
+
+void cutJump(Simulation& sim, Slot body) {
+    if (sim.state.characters[body].jumpRise == 0 || !sim.isAwake(body) || !sim.isDynamic(body))
+        return;
+    Character& character = sim.state.characters.edit(body);
+    // A ceiling may have stopped it, and what an explosion has added is not the jump's.
+    const float rising =
+        dot(sim.state.motions[body].velocity - character.groundVelocity, character.up);
+    const float own = minOf(std::exchange(character.jumpRise, 0.0F), maxOf(rising, 0.0F));
+    accelerateCharacter(sim, body, -sim.state.characterTunings[body].jumpCut * own * character.up);
 }
 
 void reportFootfall(Simulation& sim, Slot body, EventType type, float speed) {

@@ -22,6 +22,8 @@ constexpr float unnoticedTilt = 1e-4F;
 constexpr float greatestCarriedJerk = 12;
 /// A wall's normal rises by less.
 constexpr float leastSlopeRise = 0.05F;
+/// It swims once this share of it is under.
+constexpr float leastSwimmingShare = 0.5F;
 
 void feelGravity(const Simulation& sim, Slot body, Character& character) {
     const Vec2 gravity = gravityOn(sim, body);
@@ -118,19 +120,39 @@ void steerInAir(Simulation& sim, Slot body, const Character& character) {
     accelerateCharacter(sim, body, clampTo(lack, most) * right);
 }
 
+/// A stroke brings its speed up or down to `swim_speed`, and never slows it.
+void swim(Simulation& sim, Slot body, Character& character, bool dives) {
+    const float speed = sim.state.characterTunings[body].swimSpeed;
+    if (speed == 0 || !sim.state.immersions.contains(body) ||
+        sim.state.immersions[body].submerged < leastSwimmingShare)
+        return;
+    character.groundVelocity = {};
+    if (character.jumpTicks == 0 && !dives) return;
+    const Vec2 way = dives ? -character.up : character.up;
+    const float lack = speed - dot(sim.state.motions[body].velocity, way);
+    accelerateCharacter(sim, body, maxOf(lack, 0.0F) * way);
+    character.jumpTicks = 0;
+    character.jumpRise = 0;
+}
+
 void steer(Simulation& sim, Slot body) {
     Character& character = sim.state.characters.edit(body);
     feelGravity(sim, body, character);
     takeOrLeaveSeat(sim, body, character);
-    if (std::exchange(character.wantsDrop, false)) drop(sim, body, character);
+    if (character.stance != Stance::airborne) character.jumpRise = 0;
+    const bool drops = std::exchange(character.wantsDrop, false);
+    if (drops) drop(sim, body, character);
     if (character.stance != Stance::seated) {
         turnUpright(sim, body, character);
         if (character.stance == Stance::standing) run(sim, body, character);
         if (character.jumpTicks > 0 && character.graceTicks > 0) jump(sim, body);
+        if (character.stance == Stance::airborne) swim(sim, body, character, drops);
         if (character.stance != Stance::standing) steerInAir(sim, body, character);
         const Motion& motion = sim.state.motions[body];
         sim.scratch->strides.push_back({body, motion.position, motion.velocity});
     }
+    const auto tickRate = static_cast<float>(sim.state.settings().tickRate);
+    character.jumpRise = maxOf(character.jumpRise - character.gravity / tickRate, 0.0F);
     if (character.jumpTicks > 0) --character.jumpTicks;
     if (character.graceTicks > 0) --character.graceTicks;
 }

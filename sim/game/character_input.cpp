@@ -27,6 +27,9 @@ void driveCharacters(Simulation& sim) {
             player == noSlot ? 0 : state.players[player].controls[tuning.moveChannel];
         const std::uint32_t pressed =
             player != noSlot && state.inputs.contains(player) ? state.inputs[player].pressed : 0;
+        if (player != noSlot && state.inputs.contains(player) &&
+            ((state.inputs[player].buttons >> tuning.jumpButton) & 1) == 0)
+            cutJump(sim, body);
         const float held = heldMoveOf(sim, body);
         pressForCharacter(sim, body, control != 0 ? control : held,
                           ((pressed >> tuning.jumpButton) & 1) != 0,

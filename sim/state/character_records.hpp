@@ -42,6 +42,8 @@ struct Character {
     float heldMove = 0;
     /// That, or its player's control.
     float move = 0;
+    /// What is left of its jump's speed, while `jump_cut` may still shorten that jump.
+    float jumpRise = 0;
     std::uint16_t airTicks = 0;
     /// For how many more steps it may jump, and for how many it wants to.
     std::uint16_t graceTicks = 0;
@@ -66,7 +68,8 @@ struct Character {
             field(10, "held_move", &S::heldMove, Range{-1, 1}),
             field(11, "move", &S::move, Range{-1, 1}), field(12, "air_ticks", &S::airTicks),
             field(13, "grace_ticks", &S::graceTicks), field(14, "jump_ticks", &S::jumpTicks),
-            field(15, "stance", &S::stance), field(16, "wants_drop", &S::wantsDrop));
+            field(15, "stance", &S::stance), field(16, "wants_drop", &S::wantsDrop),
+            field(17, "jump_rise", &S::jumpRise, ranges::length));
     }
 };
 

@@ -19,8 +19,10 @@ void Server::start() {
         return;
     }
     if (!recovered) {
-        recovered = server::RoomStart{
-            .world = setup_.makeWorld(), .settings = setup_.settings, .rules = setup_.rulesFile};
+        recovered = server::RoomStart{.world = setup_.makeWorld(),
+                                      .settings = setup_.settings,
+                                      .match = {.gameSettings = setup_.gameSettings},
+                                      .rules = setup_.rulesFile};
     }
     runs.push_back({recovered->world.tick(), std::exchange(powerWasCut_, false)});
     log({}, runs.back().recoveredTick, "started");

@@ -17,6 +17,8 @@ struct ServerSetup {
     /// For a new room. After that they come from its journal.
     protocol::RulesFile rulesFile{};
     std::shared_ptr<rules::SharedRules> sharedRules{};
+    /// JSON, for the `start` of the rules.
+    std::string gameSettings{};
 };
 
 class Server : private server::RoomHost {

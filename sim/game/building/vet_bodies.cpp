@@ -140,6 +140,7 @@ void vetCharacter(const Inspector& inspector, const Optional<CharacterSettings>&
     overlay(tuning, *given);
     inspector.atMost(&BuildBounds::maxSpeed, R"(the character's "speed")", tuning.speed);
     inspector.atMost(&BuildBounds::maxSpeed, R"("jump_speed")", tuning.jumpSpeed);
+    inspector.atMost(&BuildBounds::maxSpeed, R"("swim_speed")", tuning.swimSpeed);
 }
 
 void vetMotionOfExisting(const Inspector& inspector, const BodySettings& given) {

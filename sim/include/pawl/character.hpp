@@ -39,6 +39,11 @@ struct BasicCharacterSettings {
     Slot<std::uint32_t> dropButton{};
     /// [true] False makes it a plain body again, and forgets the rest.
     Slot<bool> enabled{};
+    /// [0] The share of a jump's remaining speed that is lost as its player lets the button go.
+    Slot<float> jumpCut{};
+    /// [0: it cannot swim] At least half under a fluid, a jump is a stroke up at this speed, and a
+    /// drop is one down.
+    Slot<float> swimSpeed{};
 
     bool operator==(const BasicCharacterSettings&) const = default;
     static constexpr auto fields() {
@@ -58,7 +63,9 @@ struct BasicCharacterSettings {
             field(10, "player", &S::player),
             field(11, "move_channel", &S::moveChannel, Range{0, limits::controlChannels - 1}),
             field(12, "jump_button", &S::jumpButton, button),
-            field(13, "drop_button", &S::dropButton, button), field(14, "enabled", &S::enabled));
+            field(13, "drop_button", &S::dropButton, button), field(14, "enabled", &S::enabled),
+            field(15, "jump_cut", &S::jumpCut, ranges::fraction),
+            field(16, "swim_speed", &S::swimSpeed, Range{0, 1000}));
     }
 };
 using CharacterSettings = BasicCharacterSettings<std::optional>;

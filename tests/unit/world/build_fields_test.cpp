@@ -118,9 +118,10 @@ std::vector<Vetted> vettedBodies() {
             {&typeOf<CharacterSettings>(),
              R"({"op": "set_body", "body": "a", "character": {$}})",
              "acceleration air_control air_braking max_slope step_height coyote_time jump_buffer "
-             "slippery_friction player move_channel jump_button drop_button enabled",
+             "slippery_friction player move_channel jump_button drop_button enabled jump_cut",
              {{"speed", R"("speed": 6)", "max_speed"},
-              {"jump_speed", R"("jump_speed": 6)", "max_speed"}}},
+              {"jump_speed", R"("jump_speed": 6)", "max_speed"},
+              {"swim_speed", R"("swim_speed": 6)", "max_speed"}}},
             {&typeOf<BodySettings>(),
              R"({"op": "set_body", "body": "far", $})",
              "",

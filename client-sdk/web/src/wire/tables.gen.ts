@@ -146,6 +146,8 @@ export const CharacterSettings: Type = { kind: "table", fields: [
   ["jumpButton", "uint", null],
   ["dropButton", "uint", null],
   ["enabled", "bool", null],
+  ["jumpCut", "float", null],
+  ["swimSpeed", "float", null],
 ] };
 
 export const BodySettings: Type = { kind: "table", fields: [

@@ -220,6 +220,10 @@ export interface CharacterSettings {
   dropButton?: number;
   /** [true] False makes it a plain body again. */
   enabled?: boolean;
+  /** [0] The share of a jump's remaining speed that is lost as its player lets the button go. */
+  jumpCut?: number;
+  /** [0: it cannot swim] Of a stroke up or down, while it is at least half under a fluid. */
+  swimSpeed?: number;
 }
 
 export interface BodySettings {
