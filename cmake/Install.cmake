@@ -101,7 +101,7 @@ install(FILES docs/scene.schema.json rules/pawl.lua DESTINATION ${data_folder})
 if(PAWL_BUILD_CLI)
   install(TARGETS pawl COMPONENT program)
 endif()
-install(DIRECTORY examples/scenes examples/rules DESTINATION ${data_folder} COMPONENT program)
+install(DIRECTORY examples/scenes examples/rules examples/brawl DESTINATION ${data_folder} COMPONENT program)
 install(FILES docs/scene.schema.json rules/pawl.lua DESTINATION ${data_folder} COMPONENT program)
 install(FILES LICENSE TYPE DOC RENAME copyright COMPONENT program)
 

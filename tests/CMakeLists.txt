@@ -26,6 +26,9 @@ target_compile_definitions(pawl_test_paths PRIVATE PAWL_PROGRAM="$<TARGET_FILE:p
 pawl_add_library(example_rules support/example_rules.cpp)
 target_link_libraries(pawl_example_rules PUBLIC pawl::rules pawl::test_paths PRIVATE pawl::files)
 
+pawl_add_library(brawl support/brawl.cpp)
+target_link_libraries(pawl_brawl PUBLIC pawl::rules pawl::test_paths PRIVATE pawl::tiled)
+
 pawl_add_test(internals_tests unit/internals pawl::sim)
 target_include_directories(internals_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 
@@ -83,7 +86,7 @@ pawl_configure_target(rules_bench)
 target_link_libraries(rules_bench PRIVATE pawl::example_rules pawl::files)
 
 # Unoptimised copies of the standard templates would replace the libraries' own at link time.
-foreach(target tiles_bench rules_bench pawl_example_rules pawl_test_paths)
+foreach(target tiles_bench rules_bench pawl_example_rules pawl_brawl pawl_test_paths)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
 endforeach()
 

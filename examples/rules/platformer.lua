@@ -3,7 +3,7 @@
 --
 --   pawl serve --rules platformer.lua
 
-local RUN, JUMP, FIRE, BUILD = 0, 0, 1, 2
+local RUN, JUMP, FIRE, BUILD, UNUSED = 0, 0, 1, 2, 3
 local RUN_SPEED, RUN_ACCELERATION, JUMP_SPEED, BULLET_SPEED, KNOCKBACK = 6, 40, 9, 25, 3
 local HEALTH, BULLET_SECONDS, BLOCK_SECONDS = 5, 1, 4
 
@@ -15,29 +15,19 @@ end
 local function spawn_hero(game, player, name)
   game:command{op = "create_body", name = name, tag = "hero", owner = player,
                position = {5 * (player % 8) - 17.5, 1}, mass = 1, fixed_rotation = true,
-               shapes = {{type = "capsule", a = {0, -0.4}, b = {0, 0.4}, radius = 0.4, friction = 0}},
+               character = {player = player, move_channel = RUN, jump_button = JUMP, drop_button = UNUSED,
+                            speed = RUN_SPEED, acceleration = RUN_ACCELERATION, air_control = 1, air_braking = 1,
+                            jump_speed = JUMP_SPEED, coyote_time = 0, jump_buffer = 0},
+               shapes = {{type = "capsule", a = {0, -0.4}, b = {0, 0.4}, radius = 0.4}},
                data = {health = HEALTH}}
 end
 
-local function is_grounded(game, hero)
-  for _, contact in ipairs(game:contacts(hero.id)) do
-    if contact.normal.y > 0.7 then return true end
-  end
-  return false
-end
-
--- A hero weighs 1 kg, so an impulse is a change of velocity.
-local function move(game, player, hero)
-  local most = RUN_ACCELERATION / game.tick_rate
-  local x = math.max(-most, math.min(most, RUN_SPEED * game:control(player, RUN) - hero.velocity.x))
-  local y = 0
-  if game:pressed(player, JUMP) then
-    local grounded = is_grounded(game, hero)
-    y = (grounded and JUMP_SPEED or -JUMP_SPEED) - hero.velocity.y
-    game:command{op = "signal", name = grounded and "jump" or "stomp", player = player}
-  end
-  if y ~= 0 or math.abs(x) > 0.01 then
-    game:command{op = "apply_impulse", body = hero.id, impulse = {x, y}}
+-- The engine jumps it, if it is on the ground.
+local function jump_or_stomp(game, player, name)
+  local grounded = game:character(name).grounded
+  game:command{op = "signal", name = grounded and "jump" or "stomp", player = player}
+  if not grounded then
+    game:command{op = "set_body", body = name, velocity = {game:body(name).velocity.x, -JUMP_SPEED}}
   end
 end
 
@@ -110,13 +100,13 @@ return {
     end
     for _, player in ipairs(game:players()) do
       local id = player.id
-      local hero = game:body("hero/" .. id)
-      if hero then
-        move(game, id, hero)
-        if game:pressed(id, FIRE) then fire(game, id, hero) end
-        if game:pressed(id, BUILD) then build(game, id, hero) end
+      local name = "hero/" .. id
+      if game:tag(name) then
+        if game:pressed(id, JUMP) then jump_or_stomp(game, id, name) end
+        if game:pressed(id, FIRE) then fire(game, id, game:body(name)) end
+        if game:pressed(id, BUILD) then build(game, id, game:body(name)) end
       else
-        spawn_hero(game, id, "hero/" .. id)
+        spawn_hero(game, id, name)
       end
     end
     for _, left in ipairs(game:events("player_leave")) do

@@ -5,12 +5,13 @@ target_link_libraries(pawl_simnet PUBLIC pawl::client_core pawl::server_core)
 
 pawl_add_test(simnet_tests scripted pawl::simnet pawl::example_rules)
 target_include_directories(simnet_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim)
+pawl_add_test(brawl_tests brawl pawl::simnet pawl::brawl)
 pawl_add_test(simulator_tests seeded pawl::simnet)
 file(GLOB life_cycle CONFIGURE_DEPENDS life_cycle/*.cpp)
 target_sources(simulator_tests PRIVATE ${life_cycle})
 
 # Long runs of seeds are worth the longer build. Unoptimised copies of the standard templates would
 # also replace the libraries' own at link time.
-foreach(target pawl_simnet simulator_tests)
+foreach(target pawl_simnet simulator_tests brawl_tests)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
 endforeach()

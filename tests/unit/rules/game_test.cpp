@@ -254,6 +254,15 @@ TEST(Rules, ServerHooksStartVetoAndRefuse) {
     EXPECT_FALSE(rules.refuseJoiner(world, {.team = 2}));
 }
 
+TEST(Rules, TakeAPointIntoABodysFrameAndBack) {
+    LuaGame game(R"(
+        game:command{op = "set_body", body = "crate", position = {10000, 5}, angle = math.pi / 2}
+        local near, far = game:local_point("crate", {10001, 7}), game:world_point("crate", {2, -1})
+        print(string.format("%.6f %.6f %.6f %.6f", near.x, near.y, far.x, far.y))
+        print(game:local_point("gone", {0, 0}) == nil and game:world_point(nil, {0, 0}) == nil))");
+    EXPECT_EQ(game.said(), "2.000000 -1.000000 10001.000000 7.000000; true");
+}
+
 std::set<std::string> matchesIn(const std::string& path, const std::regex& pattern) {
     const std::string text(protocol::asText(protocol::readFile(pawl::test::sourcePath(path))));
     std::set<std::string> names;
