@@ -131,7 +131,16 @@ private:
             add(table + 2, keep(table + 1), depth + 1);
             ++count;
         }
+        if (isData) sortLast(count);
         return count;
+    }
+
+    /// The order of data reaches the state, and Lua's own order changes from run to run.
+    void sortLast(std::size_t leaves) {
+        std::vector<Node>& nodes = document_.nodes;
+        std::sort(
+            nodes.end() - static_cast<std::ptrdiff_t>(leaves), nodes.end(),
+            [&](const Node& a, const Node& b) { return document_.key(a) < document_.key(b); });
     }
 
     [[noreturn]] void failForKeys() const {

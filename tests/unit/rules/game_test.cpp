@@ -254,6 +254,16 @@ TEST(Rules, ServerHooksStartVetoAndRefuse) {
     EXPECT_FALSE(rules.refuseJoiner(world, {.team = 2}));
 }
 
+TEST(Rules, IssueDataInTheOrderOfItsKeys) {
+    LuaGame game(R"(game:command{op = "set_body", body = "crate",
+                                 data = {h = 1, c = 2, f = "x", a = 4, g = true, b = 6, e = 7, d = 8}})");
+    const Turn turn = game.step();
+    std::string keys;
+    for (const Datum& datum : std::get<SetBody>(turn.commands.at(0).operations.at(0)).data)
+        keys += datum.key;
+    EXPECT_EQ(keys, "abcdefgh");
+}
+
 TEST(Rules, TakeAPointIntoABodysFrameAndBack) {
     LuaGame game(R"(
         game:command{op = "set_body", body = "crate", position = {10000, 5}, angle = math.pi / 2}
