@@ -178,11 +178,12 @@ class BrawlBots : public testing::TestWithParam<Round> {};
 
 TEST_P(BrawlBots, PlayToTheEndWithEveryFeatureAndAllHearWhoWon) {
     const Round round = GetParam();
-    const int points = round.players == 2 ? 3 : 5;
-    const std::vector<std::vector<Errand>> errands{{Errand::drive, Errand::wreckBuggy},
-                                                   {Errand::swim, Errand::drive},
-                                                   {Errand::wreckBuggy},
-                                                   {Errand::swim}};
+    const int points = round.players == 2 ? 3 : 7;
+    const std::vector<std::vector<Errand>> errands{
+        {Errand::drive, Errand::wreckBuggy, Errand::swim},
+        {Errand::swim, Errand::drive},
+        {Errand::wreckBuggy},
+        {Errand::swim}};
     Table table(serverFor(points, 180), round.seed);
     for (std::size_t count = 0; std::cmp_less(count, round.players); ++count) {
         Bot bot(table.cluster.random.next(),
@@ -207,9 +208,10 @@ TEST_P(BrawlBots, PlayToTheEndWithEveryFeatureAndAllHearWhoWon) {
               << " spawns foreseen, " << 100 * table.shareOfPosesWithin(0.15)
               << "% of poses within 15 cm and " << 100 * table.shareOfPosesWithin(1)
               << "% within 1 m\n";
-    EXPECT_GE(table.shareOfPosesWithin(0.15), 0.9);
-    EXPECT_GE(table.shareOfPosesWithin(1), 0.98);
-    EXPECT_GE(table.total("spawns foreseen"), 0.85 * table.total("spawns"));
+    EXPECT_GE(table.shareOfPosesWithin(0.15), 0.98);
+    EXPECT_GE(table.shareOfPosesWithin(1), 0.995);
+    // A player's first hero is made before they can predict.
+    EXPECT_GE(table.total("spawns foreseen"), 0.95 * (table.total("spawns") - round.players));
 }
 
 INSTANTIATE_TEST_SUITE_P(At100Milliseconds, BrawlBots,

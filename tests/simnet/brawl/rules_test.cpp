@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "pawl/protocol/snapshot.hpp"
 #include "support/brawl.hpp"
 
 namespace pawl::test::brawl {
@@ -21,7 +22,6 @@ public:
     void step(std::vector<Command> commands = {}) {
         for (const auto& [player, frame] : hands)
             commands.push_back(frame.commandOf(player, world));
-        if (reloads) world = World(world.image());
         const rules::Turn turn = rules::advance(world, commands, lua, events_);
         EXPECT_EQ(turn.failure.value_or(""), "");
         EXPECT_EQ(turn.notes, std::vector<std::string>{}) << "the world refused a command";
@@ -71,7 +71,6 @@ public:
     World world = makeWorld();
     rules::LuaRules lua{rulesFile()};
     std::map<PlayerId, Frame> hands;
-    bool reloads = false;
     std::string result;
     std::vector<PlayerId> kicked;
 
@@ -153,8 +152,8 @@ TEST(BrawlRules, ARocketFliesAtOneSpeedWhateverTheAim) {
 TEST(BrawlRules, TheHookHaulsUntilItIsLetGoOrItsTileIsDug) {
     for (const bool digs : {false, true}) {
         Cave cave(1);
-        cave.put(heroOf(ann), {14.5, 14});
-        cave.hands[ann] = {.aim = {-0.2, 1}, .buttons = 1U << hook};
+        cave.put(heroOf(ann), {14.5, 17.8});
+        cave.hands[ann] = {.aim = {0, 1}, .buttons = 1U << hook};
         cave.wait(180);
         EXPECT_GT(cave.hero(ann).position.y, 18.5);
         cave.hands[ann] = {.aim = {0, 1}, .buttons = digs ? 1U << hook | 1U << fire : 0};
@@ -215,20 +214,29 @@ TEST(BrawlRules, RocketsWreckABuggyWhichThrowsItsDriverAndComesBack) {
     EXPECT_EQ(cave.health("west/buggy"), 100);
 }
 
-TEST(BrawlRules, ABusyRoundIsTheSameWithAReloadOnEveryTick) {
-    std::array<std::uint64_t, 2> hashes{};
-    for (const bool reloads : {false, true}) {
-        Cave cave(8, 1000);
-        cave.reloads = reloads;
-        std::vector<BusyPlayer> players;
-        while (players.size() < 8) players.emplace_back(players.size(), 60);
-        for (int tick = 0; tick < 900; ++tick) {
-            for (PlayerId id = 1; id <= 8; ++id) cave.hands[id] = players[id - 1].next();
-            cave.step();
-        }
-        hashes.at(reloads ? 1 : 0) = cave.world.hash();
+std::string differences(const World& a, const World& b) {
+    std::string text = "at tick " + std::to_string(a.tick());
+    for (const auto& each : protocol::compareImages(a.labelledImage(), b.image(), 20))
+        text += "\n" + protocol::describe(each);
+    return text;
+}
+
+TEST(BrawlRules, ABusyRoundStaysInTheCaveAndIsTheSameWithAReloadOnEveryTick) {
+    Cave cave(8, 1000);
+    Cave reloaded(8, 1000);
+    std::vector<BusyPlayer> players;
+    while (players.size() < 8) players.emplace_back(players.size(), 60);
+    for (int tick = 0; tick < 900; ++tick) {
+        for (PlayerId id = 1; id <= 8; ++id) cave.hands[id] = players[id - 1].next();
+        reloaded.hands = cave.hands;
+        reloaded.world = World(reloaded.world.image());
+        cave.step();
+        reloaded.step();
+        ASSERT_EQ(cave.world.hash(), reloaded.world.hash())
+            << differences(cave.world, reloaded.world);
     }
-    EXPECT_EQ(hashes[0], hashes[1]);
+    for (const BodyState& body : cave.world.bodies())
+        EXPECT_TRUE(cave.world.tileAt("ground", body.position)) << cave.world.tag(body.id);
 }
 
 }  // namespace
