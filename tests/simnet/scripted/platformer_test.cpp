@@ -17,6 +17,8 @@ struct Conditions {
     Micros jitter = 0;
     std::uint32_t rollbackTicks = client::PredictionOptions{}.rollbackTicks;
     bool predictsRules = true;
+    /// The rules push the heroes along, which are then not bound to input.
+    bool rulesMoveHeroes = false;
 };
 
 std::ostream& operator<<(std::ostream& out, const Conditions& conditions) {
@@ -137,10 +139,27 @@ private:
     Optional<Tick> pressedAt_;
 };
 
+protocol::RulesFile platformerFor(const Conditions& conditions) {
+    protocol::RulesFile file = test::exampleRules("platformer.lua");
+    if (!conditions.rulesMoveHeroes) return file;
+    file.text = "local bound = (function() " + file.text + R"( end)()
+        return {start = bound.start, before_step = function(game)
+          bound.before_step(game)
+          for _, hero in ipairs(game:tagged("hero")) do
+            local body = game:body(hero)
+            local lack = 6 * game:control(body.owner, 0) - body.velocity.x
+            local push = math.max(-40 / 60, math.min(40 / 60, lack))
+            game:command{op = "set_body", body = hero, character = {player = 0, acceleration = 0}}
+            game:command{op = "apply_impulse", body = hero, impulse = {push, 0}}
+            game:command{op = "move_character", body = hero, jump = game:pressed(body.owner, 0)}
+          end
+        end})";
+    return file;
+}
+
 Felt playPlatformer(const Conditions& conditions, Micros duration) {
-    Cluster cluster(
-        {.makeWorld = [] { return World(); }, .rulesFile = test::exampleRules("platformer.lua")},
-        conditions.seed);
+    Cluster cluster({.makeWorld = [] { return World(); }, .rulesFile = platformerFor(conditions)},
+                    conditions.seed);
     cluster.stepMicros = millis;
     Felt felt;
     std::deque<Gamer> gamers;
@@ -199,10 +218,15 @@ TEST(PlatformerWithMuchJitter, GetsATickOfInputDelayByDefault) {
 }
 
 TEST(PlatformerWithNoPredictedRules, ShowsJumpsLateAndPosesWrong) {
-    const Felt felt = playPlatformer({.predictsRules = false}, 4 * seconds);
+    const Felt felt =
+        playPlatformer({.predictsRules = false, .rulesMoveHeroes = true}, 4 * seconds);
     EXPECT_GE(std::ranges::min(felt.jumpLags), 6U);
     EXPECT_LT(felt.shareWithin(0.15), 0.8);
     EXPECT_EQ(felt.confirmedJumps, felt.jumpTaps);
+}
+
+TEST(PlatformerWithNoPredictedRules, StillRunsAndJumpsHeroesThatAreBoundToInput) {
+    EXPECT_GE(playPlatformer({.predictsRules = false}, 4 * seconds).shareWithin(0.15), 0.95);
 }
 
 }  // namespace

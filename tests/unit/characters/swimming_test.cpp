@@ -5,11 +5,11 @@
 namespace pawl::sandbox {
 namespace {
 
-/// With no drag and no weight, so that only a stroke changes its velocity.
+/// With no weight, in a fluid so thin that only a stroke changes its velocity.
 Sandbox afloat(const Runner& r, double depth, CharacterSettings settings) {
     BodyDef hero = r.hero(0, -depth - r.halfHeight, settings);
     hero.settings.gravityScale = 0;
-    return Sandbox({pool({.drag = 0, .damping = 0}, r.origin), hero});
+    return Sandbox({pool({.density = 1e-6F}, r.origin), hero});
 }
 
 TEST(Swimming, AJumpIsAStrokeUpAndADropIsOneDownAndStrokesDoNotAddUp) {
@@ -19,10 +19,10 @@ TEST(Swimming, AJumpIsAStrokeUpAndADropIsOneDownAndStrokesDoNotAddUp) {
         s.run(60);
         for (int stroke = 0; stroke < 3; ++stroke) {
             s.apply(jumpPress);
-            EXPECT_NEAR(s.body("hero").velocity.y, speed, 0.02 * speed);
+            EXPECT_NEAR(s.body("hero").velocity.y, speed, 1e-3 * speed);
         }
         s.apply(MoveCharacter{.body = "hero", .drop = true});
-        EXPECT_NEAR(s.body("hero").velocity.y, -speed, 0.02 * speed);
+        EXPECT_NEAR(s.body("hero").velocity.y, -speed, 1e-3 * speed);
     });
 }
 

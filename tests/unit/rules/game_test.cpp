@@ -283,7 +283,7 @@ std::set<std::string> matchesIn(const std::string& path, const std::regex& patte
 
 TEST(Rules, TheAnnotationsAndTheManualHaveEveryMethod) {
     std::set<std::string> methods;
-    for (const char* kind : {"input", "query", "action"}) {
+    for (const char* kind : {"input", "query", "action", "tile"}) {
         methods.merge(matchesIn(std::string("rules/lua/") + kind + "_methods.cpp",
                                 std::regex(R"re(\{"(\w+)", metered)re")));
     }
