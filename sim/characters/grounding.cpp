@@ -79,6 +79,28 @@ public:
     }
 
 private:
+    /// Whether the character has only slid along a face, which is then still under it.
+    [[nodiscard]] bool isAmidFace(const Contact& contact) const {
+        if (contact.bodyB != body_) return false;
+        const Geometry ground = sim_.geometry(contact.colliderA);
+        const Transform& theirs = sim_.cache.frames[contact.bodyA].pose;
+        const std::size_t count = ground.piece.count;
+        for (std::size_t i = 0; i < count; ++i) {
+            if (ground.detail.normals[i] != contact.normal) continue;
+            const Point origin = sim_.cache.frames[body_].pose.position - theirs.position;
+            const Vec2 foot = convert<float>(unrotate(convert<double>(theirs.rotation), origin)) +
+                              contact.offset0;
+            const Vec2 along = leftOf(contact.normal);
+            return dot(along, foot - ground.piece.vertices[i]) >= 0 &&
+                   dot(along, foot - ground.piece.vertices[i + 1 < count ? i + 1 : 0]) <= 0;
+        }
+        return false;
+    }
+
+    [[nodiscard]] Touch touchOnFace(const Contact& contact, Vec2 normal) const {
+        return {contact.colliderA, 0, pointOf(contact, contact.offset0), normal, true};
+    }
+
     /// Where the contact's pieces are nearest now.
     [[nodiscard]] Touch touchNow(const Contact& contact) const {
         const bool isB = contact.bodyB == body_;
@@ -136,7 +158,8 @@ private:
                 felt_.deflected || (met && dot(normal, character_.normal) < sameSlope);
         }
         if (isWalkable(character_, normal)) {
-            const Touch touch = touchNow(contact);
+            const Touch touch =
+                pushes && isAmidFace(contact) ? touchOnFace(contact, normal) : touchNow(contact);
             if (isWalkable(character_, touch.normal)) keepNearest(felt_.ground, touch);
             return;
         }

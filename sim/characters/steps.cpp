@@ -9,7 +9,7 @@ namespace {
 /// An edge that is rounded by more is a hill.
 constexpr float roundestEdge = 0.05F;
 /// The cosine between a face's normal and that of a touch on that face.
-constexpr float onFace = 0.99999F;
+constexpr float sameAsFace = 0.99999F;
 /// How far beside an edge the treads are looked for.
 constexpr float besideEdge = 0.01F;
 /// A bevelled step's top is looked for at so many places.
@@ -68,6 +68,7 @@ std::optional<Touch> setDown(Simulation& sim, Slot body, const Surroundings& aro
 }  // namespace
 
 Vec2 surfaceNormal(const Simulation& sim, Slot body, const Touch& touch) {
+    if (touch.onFace) return touch.normal;
     const Character& character = sim.state.characters[body];
     const Geometry geometry = sim.geometry(touch.collider);
     if (geometry.piece.count < 2 || geometry.piece.radius > roundestEdge) return touch.normal;
@@ -77,7 +78,7 @@ Vec2 surfaceNormal(const Simulation& sim, Slot body, const Touch& touch) {
     for (const Vec2 local : std::span(geometry.detail.normals).first(geometry.piece.count)) {
         const Vec2 face = rotate(axes, local);
         const float alike = dot(face, touch.normal);
-        if (alike > onFace) return face;
+        if (alike > sameAsFace) return face;
         if (alike <= nearest || !isWalkable(character, face)) continue;
         best = face;
         nearest = alike;

@@ -16,6 +16,8 @@ struct Touch {
     Vec2 point;
     /// Out of the piece.
     Vec2 normal;
+    /// That is known to be the normal of a face.
+    bool onFace = false;
 };
 
 class Surroundings {

@@ -160,6 +160,34 @@ void ImpactFinder::listFastColliders(const Simulation& sim) {
     for (FastCollider& each : fast_) each.reach = reach = maxOf(reach, each.path.upper.x);
 }
 
+void ImpactFinder::listBesetCharacters(const Simulation& sim) {
+    beset_.clear();
+    const Cache& cache = sim.cache;
+    nearPairsAreWhole_ = others_ == nullptr && fast_.empty() && !cache.broadPhase.anyTouched();
+    if (sim.state.characters.size() == 0 || !nearPairsAreWhole_) return;
+    const auto look = [&](Slot body, Slot collider, Slot obstacle) {
+        if (!sim.state.characters.contains(body)) return;
+        const Bounds path = sweptBounds(sim, collider, sweepOf(sim, body, moveOf(sim, body)));
+        if (overlaps(path, cache.bounds[obstacle])) beset_.insert(body);
+    };
+    for (const NearPair& pair : *cache.nearPairs) {
+        look(pair.bodyA, pair.colliderA, pair.colliderB);
+        look(pair.bodyB, pair.colliderB, pair.colliderA);
+    }
+}
+
+// While its path is inside its fat boxes, all that it could meet is a near pair or a contact.
+bool ImpactFinder::mayBeNearAnything(const Simulation& sim, Slot body) const {
+    if (!nearPairsAreWhole_ || beset_.contains(body)) return true;
+    const Sweep sweep = sweepOf(sim, body, moveOf(sim, body));
+    return sim.cache.collidersOf.any(body, [&](Slot collider) {
+        const Bounds path = sweptBounds(sim, collider, sweep);
+        const Bounds& fat = sim.cache.broadPhase.fatBounds(collider);
+        return path.lower.x < fat.lower.x || path.lower.y < fat.lower.y ||
+               path.upper.x > fat.upper.x || path.upper.y > fat.upper.y;
+    });
+}
+
 // Each pair is measured over the whole step, so the order of the visits cannot matter.
 Work ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& first,
                         Found& out) const {
@@ -176,9 +204,8 @@ Work ImpactFinder::test(const Simulation& sim, SweepHit candidate, SweepHit& fir
     // A contact holds its pair apart. But a wall must hold even if that fails, and so must a slow
     // body that is thin enough to be passed.
     const Bulk& bulk = sim.cache.bulks[obstacle.body];
-    const bool isWall = fixed
-                            ? isFast(sim.cache.bulks[moving.body], candidate.move)
-                            : !isFast(bulk, candidate.obstacleMove) && isFast(bulk, candidate.move);
+    const bool isWall =
+        fixed || (!isFast(bulk, candidate.obstacleMove) && isFast(bulk, candidate.move));
     if ((!isWall || obstacle.sensor) &&
         haveContact(sim, {candidate.moving, candidate.obstacle, moving.body, obstacle.body}))
         return price::manifold;
@@ -207,9 +234,13 @@ Work ImpactFinder::sweepCollider(const Simulation& sim, const SweptBody& swept, 
     if (sim.state.colliders[moving].sensor) return 0;
     const bool againstAll = sim.cache.sweptAgainstAll.contains(swept.body);
     const Bounds path = sweptBounds(sim, moving, swept.sweep);
-    Work ownWork = price::sweptShape;
+    // One that is only brisk pays for nothing that `mayBeNearAnything` can spare it.
+    Work ownWork = swept.onlyBrisk ? 0 : price::sweptShape;
     Work pairWork = 0;
     const auto meet = [&](Slot obstacle) {
+        if (swept.onlyBrisk &&
+            (haveContact(sim, pairOf(sim, moving, obstacle)) || !mayTouch(sim, moving, obstacle)))
+            return;
         const Work work =
             price::overlap + test(sim, {moving, obstacle, 1, swept.move, {}}, first, out);
         pairWork += work;
@@ -241,8 +272,9 @@ Work ImpactFinder::sweepCollider(const Simulation& sim, const SweptBody& swept, 
 
 void ImpactFinder::sweep(const Simulation& sim, Slot body, Found& out) const {
     const BodyQuad move = moveOf(sim, body);
-    const SweptBody swept{body, move, sweepOf(sim, body, move),
-                          isFast(sim.cache.bulks[body], move) || isBriskCharacter(sim, body, move)};
+    const bool fast = isFast(sim.cache.bulks[body], move);
+    const bool onlyBrisk = !fast && isBriskCharacter(sim, body, move);
+    const SweptBody swept{body, move, sweepOf(sim, body, move), fast || onlyBrisk, onlyBrisk};
     const std::size_t firstCrossing = out.crossings.size();
     SweepHit first;
     if (isMetered(sim, body)) {
@@ -283,6 +315,7 @@ void ImpactFinder::find(Simulation& sim, const SolverBodies* others) {
     others_ = others;
     if (hasTileMaps(sim)) openChunksForFastBodies(sim);
     listFastColliders(sim);
+    listBesetCharacters(sim);
     found_.resize(workerCount(sim.execution));
     const SolverBodies& bodies = sim.scratch->bodies;
     const std::size_t count = bodies.slots.size();
@@ -290,8 +323,9 @@ void ImpactFinder::find(Simulation& sim, const SolverBodies* others) {
         for (std::uint32_t index = share.begin; index < share.end; ++index) {
             const Slot body = bodies.slots[index];
             const Bulk& bulk = sim.cache.bulks[body];
-            const bool fast = isFast(bulk, bodies.moves[index]) ||
-                              isBriskCharacter(sim, body, bodies.moves[index]);
+            const bool fast =
+                isFast(bulk, bodies.moves[index]) ||
+                (isBriskCharacter(sim, body, bodies.moves[index]) && mayBeNearAnything(sim, body));
             // A bullet at rest may still be struck.
             if (bulk.inverseMass > 0 &&
                 (fast || fastOneWays_ ||

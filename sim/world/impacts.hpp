@@ -60,10 +60,15 @@ private:
         BodyQuad move;
         Sweep sweep;
         bool fast = false;
+        /// A character that would not count as fast if it were any other body.
+        bool onlyBrisk = false;
     };
 
     [[nodiscard]] BodyQuad moveOf(const Simulation& sim, Slot body) const;
     void listFastColliders(const Simulation& sim);
+    /// These two spare a character the sweeps that would find nothing.
+    void listBesetCharacters(const Simulation& sim);
+    [[nodiscard]] bool mayBeNearAnything(const Simulation& sim, Slot body) const;
     /// One after another, since each account may only sweep so much in a step.
     void sweepMetered(const Simulation& sim);
     void sweep(const Simulation& sim, Slot body, Found& out) const;
@@ -73,6 +78,9 @@ private:
     Work test(const Simulation& sim, SweepHit candidate, SweepHit& first, Found& out) const;
 
     const SolverBodies* others_ = nullptr;
+    bool nearPairsAreWhole_ = false;
+    /// The characters that have a near pair on their path.
+    SlotSet beset_;
     /// By the left ends of their paths.
     std::vector<FastCollider> fast_;
     /// Some of those are one-way, and so every body is swept against them.

@@ -31,7 +31,8 @@ Label pairLabel(const Memory& world, const char* what, Slot bodyA, Slot bodyB) {
 template <class Record>
 Label rowLabel(const Memory& world, const Record& record, Slot slot) {
     const State& state = world.state;
-    if constexpr (std::is_same_v<Record, Motion> || std::is_same_v<Record, Push>) {
+    if constexpr (std::is_same_v<Record, Motion> || std::is_same_v<Record, Push> ||
+                  std::is_same_v<Record, Character> || std::is_same_v<Record, CharacterTuning>) {
         return bodyLabel(world, slot);
     } else if constexpr (std::is_same_v<Record, TileMap>) {
         return tilesLabel(world, slot);

@@ -51,6 +51,11 @@ def crowd(tiles: Json, characters: bool, speed: float, jumps: bool) -> Json:
     return scene(bodies, script=sorted(script, key=lambda each: each["tick"]))
 
 
+def bench(engine: Engine, world: Json) -> float:
+    report = engine.output("bench", world, "--ticks", TICKS)[-1]
+    return float(1000 * (report["step_ms"] + report["hash_ms"]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
@@ -60,11 +65,8 @@ def main() -> None:
     print("| doing | map | characters µs | capsules µs | ratio |\n" + "|---" * 5 + "|")
     for doing, name, speed, jumps in rows:
         worlds = [crowd(level(*MAPS[name]), kind, speed, jumps) for kind in (True, False)]
-        turns = [[engine.output("bench", w, "--ticks", TICKS)[-1] for w in worlds] for _ in range(5)]
-        ours, plain = (
-            1000 * min(run["step_ms"] + run["hash_ms"] for run in runs)
-            for runs in zip(*turns, strict=True)
-        )
+        turns = [[bench(engine, world) for world in worlds] for _ in range(5)]
+        ours, plain = map(min, zip(*turns, strict=True))
         print(f"| {doing} | {name} | {ours:.0f} | {plain:.0f} | {ours / plain:.2f} |", flush=True)
 
 

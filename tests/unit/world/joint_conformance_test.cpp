@@ -43,7 +43,8 @@ constexpr JointSettings sample{.target = Point{1.5, 0.25},
                                .enableMotor = true,
                                .enableLimit = true,
                                .slack = true,
-                               .solver = SolverChoice::automatic};
+                               .solver = SolverChoice::automatic,
+                               .attachment = true};
 
 /// The sample, as one set of settings for each of its values.
 std::vector<JointSettings> eachSetting() {

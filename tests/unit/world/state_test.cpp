@@ -11,6 +11,15 @@
 namespace pawl::match {
 namespace {
 
+/// It is near the hero, so that its chunk is open.
+BodyDef pond() {
+    const TileKind water{.shapes = {{.radius = 0.4F, .center = {0.5F, 0.5F}, .fluid = FluidDef{}}},
+                         .tag = "water",
+                         .data = {{.key = "depth", .integer = 1}}};
+    return {.settings = {.position = Point{-5, 0}},
+            .tileMap = TileMapDef{.width = 1, .height = 1, .kinds = {water}, .tiles = {1}}};
+}
+
 Match worldWithEverything() {
     BodyDef wheel = ball("wheel", {0, 5});
     wheel.owner = ann;
@@ -30,7 +39,8 @@ Match worldWithEverything() {
          BodyDef{.name = "passer",
                  .settings = {.position = Point{-9, 5.5}, .gravityScale = 0},
                  .shapes = {{.radius = 0.2F}, {.radius = 0.3F}}},
-         pulley("p", "wheel"), pulley("q", "drum"), LinkDef{.partA = "p", .partB = "q"},
+         ball("hero", {-3, 0.25}, {.character = CharacterSettings{}}), pond(), pulley("p", "wheel"),
+         pulley("q", "drum"), LinkDef{.partA = "p", .partB = "q"},
          SetBuildRules{BuildRules{.limits = {.maxMass = 9}, .regions = {{{0, 0}, {9, 9}, 7}}}},
          BindControl{"axle", 0, 2}, SetValue{"score", {3}}, ApplyTorque{"drum", 0.01F}});
 }
