@@ -32,7 +32,7 @@ class Rounds;
 struct Simulation;
 
 /// A kind of thing that hangs on bodies and joints, and must go before they do.
-struct Attachment {
+struct Dependent {
     void (*leaveBody)(Simulation&, Slot);
     void (*leaveJoint)(Simulation&, Slot);
 };
@@ -53,7 +53,7 @@ struct Simulation : Memory {
     /// Scratch too, but all the rounds of a step share them.
     std::unique_ptr<Media> media;
     std::unique_ptr<MediumLoads> mediumLoads;
-    std::span<const Attachment> attachments;
+    std::span<const Dependent> dependents;
     /// The world before the command in hand, when that has several operations.
     Memory undo;
     /// A saved copy keeps this alive, to tell whether its stamps are this world's.

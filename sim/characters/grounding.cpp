@@ -1,11 +1,9 @@
-// What becomes of a character after the step. Its contacts are those that the step was solved with,
-// so they say what pushed it, but not where the ground is now. Most steps need no cast.
+// What becomes of a character after the step: it stands, climbs, lands or falls.
 #include "characters/characters.hpp"
+#include "characters/feel.hpp"
 #include "characters/harness.hpp"
 #include "characters/jump.hpp"
 #include "characters/steps.hpp"
-#include "collision/distance.hpp"
-#include "solver/scratch.hpp"
 #include "world/charges.hpp"
 #include "world/entities.hpp"
 #include "world/traction.hpp"
@@ -13,43 +11,18 @@
 namespace pawl {
 namespace {
 
-/// Ground this near needs no following.
-constexpr float restingGap = 0.003F;
-/// Leaving the ground faster than this, it was lifted, and the ground did not fall away.
-constexpr float liftOffSpeed = 0.02F;
 /// A landing is over once it falls more slowly than this.
 constexpr float landedSpeed = 0.3F;
 /// Ground that sways keeps it grounded, while they part more slowly than this.
 constexpr float swaySpeed = 1;
 /// One that goes this many times as fast as it runs was thrown, and flies off a crest.
 constexpr float thrownSpeedRatio = 1.5F;
-/// The cosine between two normals that count as one.
-constexpr float sameSlope = 0.9999F;
 /// A loose body is stepped onto if it takes this share of the stride, and else it is pushed.
 constexpr float stubbornShare = 0.5F;
 /// Enough to put a flat sole on the step.
 constexpr float leastStepTravel = 0.025F;
-/// Two slopes wedge it if their normals rise by this much, and it has all but stopped.
-constexpr float leastWedgeRise = 0.05F;
+/// Two slopes wedge it once it has all but stopped.
 constexpr float wedgedSpeed = 0.1F;
-
-/// What its contacts add up to. None of it depends on their order.
-struct Felt {
-    /// The nearest walkable piece, with the present gap as its distance.
-    std::optional<Touch> ground;
-    /// Something that it can stand on was pushing as the step ended...
-    bool supported = false;
-    /// ...and at another angle than the surface that it ran along.
-    bool deflected = false;
-    /// Something was in the way of its run.
-    bool blocked = false;
-    /// Among those: one that it cannot stand on, one that cannot be pushed, one above a step.
-    bool blockedByWall = false;
-    bool blockedByScenery = false;
-    bool blockedHigh = false;
-    /// The steep slopes that push it to the left and to the right.
-    std::array<std::optional<Touch>, 2> slopes;
-};
 
 class Grounding {
 public:
@@ -59,13 +32,14 @@ public:
           body_(stride.body),
           character_(sim.state.characters.edit(body_)),
           tuning_(sim.state.characterTunings[body_]),
-          tickRate_(static_cast<float>(sim.state.settings().tickRate)) {}
+          tickRate_(static_cast<float>(sim.state.settings().tickRate)),
+          felt_(feelContacts(sim, stride)) {}
 
     void update() {
-        sim_.cache.contactsOf.forEach(body_, [&](Slot contact) { feel(contact); });
         const bool wasGrounded = character_.isGrounded();
         const bool stands = character_.stance == Stance::standing ? keepStanding() : land();
         character_.stance = stands ? Stance::standing : wedge() ? Stance::wedged : Stance::airborne;
+        if (felt_.tripped || (felt_.glanced && !character_.isGrounded())) keepFromVaulting();
         if (!character_.isGrounded()) {
             if (character_.airTicks < UINT16_MAX) ++character_.airTicks;
             return;
@@ -79,110 +53,6 @@ public:
     }
 
 private:
-    /// Whether the character has only slid along a face, which is then still under it.
-    [[nodiscard]] bool isAmidFace(const Contact& contact) const {
-        if (contact.bodyB != body_) return false;
-        const Geometry ground = sim_.geometry(contact.colliderA);
-        const Transform& theirs = sim_.cache.frames[contact.bodyA].pose;
-        const std::size_t count = ground.piece.count;
-        for (std::size_t i = 0; i < count; ++i) {
-            if (ground.detail.normals[i] != contact.normal) continue;
-            const Point origin = sim_.cache.frames[body_].pose.position - theirs.position;
-            const Vec2 foot = convert<float>(unrotate(convert<double>(theirs.rotation), origin)) +
-                              contact.offset0;
-            const Vec2 along = leftOf(contact.normal);
-            return dot(along, foot - ground.piece.vertices[i]) >= 0 &&
-                   dot(along, foot - ground.piece.vertices[i + 1 < count ? i + 1 : 0]) <= 0;
-        }
-        return false;
-    }
-
-    [[nodiscard]] Touch touchOnFace(const Contact& contact, Vec2 normal) const {
-        return {contact.colliderA, 0, pointOf(contact, contact.offset0), normal, true};
-    }
-
-    /// Where the contact's pieces are nearest now.
-    [[nodiscard]] Touch touchNow(const Contact& contact) const {
-        const bool isB = contact.bodyB == body_;
-        const Slot own = isB ? contact.colliderB : contact.colliderA;
-        const Slot other = isB ? contact.colliderA : contact.colliderB;
-        const Transform& theirs = sim_.cache.frames[contact.other(body_)].pose;
-        const Transform& pose = sim_.cache.frames[body_].pose;
-        Transform within = relative(theirs, pose);
-        within.position = clampEach(within.position, farthestOffset);
-        const Separation gap = separationOf(sim_.geometry(other), sim_.geometry(own), within);
-        // Sunk into a seam, the shortest way out may be sideways.
-        const Vec2 normal = gap.distance > 0 ? rotate(theirs.rotation, gap.normal)
-                                             : normalToward(sim_, contact, body_);
-        return {other, gap.distance, pointOf(contact, contact.offset0), normal};
-    }
-
-    /// From the character's origin, as it lay when the manifold was found.
-    [[nodiscard]] Vec2 pointOf(const Contact& contact, Vec2 offset) const {
-        if (contact.bodyA == body_) offset += convert<float>(contact.position);
-        return clampEach(rotate(sim_.cache.frames[contact.bodyA].pose.rotation, offset), 1e6F);
-    }
-
-    /// Of two that it rests on, it takes the one that it runs into.
-    void keepNearest(std::optional<Touch>& best, const Touch& touch) const {
-        const auto rank = [&](const Touch& each) {
-            return std::tuple(maxOf(each.distance, restingGap),
-                              character_.runSpeed * dot(each.normal, rightOf(character_.up)),
-                              each.distance, each.collider, each.point.x, each.point.y,
-                              each.normal.x, each.normal.y);
-        };
-        if (!best || rank(touch) < rank(*best)) best = touch;
-    }
-
-    /// Whether a contact that no longer pushes did so earlier in the step.
-    [[nodiscard]] bool hasStopped(const ContactImpulses& impulses, Vec2 normal) const {
-        const auto closing = [&](Vec2 velocity) {
-            return dot(character_.groundVelocity - velocity, normal);
-        };
-        const float before = closing(stride_.velocity);
-        return impulses.impactSpeed > 0 ||
-               (before > liftOffSpeed && closing(sim_.state.motions[body_].velocity) < before / 2);
-    }
-
-    void feel(Slot slot) {
-        const Contact& contact = sim_.state.contacts[slot];
-        if (contact.isSensor()) return;
-        const ContactImpulses& impulses = sim_.state.contactImpulses[slot];
-        const bool pushes = impulses.normal[0] + impulses.normal[1] > 0;
-        const Vec2 normal = normalToward(sim_, contact, body_);
-        const float rise = dot(normal, character_.up);
-        const bool met = pushes || (contact.restitution == 0 && hasStopped(impulses, normal));
-        if (isFoothold(character_, normal)) {
-            felt_.supported = felt_.supported || pushes;
-            felt_.deflected =
-                felt_.deflected || (met && dot(normal, character_.normal) < sameSlope);
-        }
-        if (isWalkable(character_, normal)) {
-            const Touch touch =
-                pushes && isAmidFace(contact) ? touchOnFace(contact, normal) : touchNow(contact);
-            if (isWalkable(character_, touch.normal)) keepNearest(felt_.ground, touch);
-            return;
-        }
-        if (!met) return;
-        const float sideways = dot(normal, rightOf(character_.up));
-        if (rise > leastWedgeRise)
-            keepNearest(felt_.slopes[sideways > 0 ? 1 : 0], touchNow(contact));
-        if (sideways * character_.runSpeed < 0 || rise < -leastWedgeRise)
-            feelObstacle(contact, normal);
-    }
-
-    void feelObstacle(const Contact& contact, Vec2 normal) {
-        const Vec2 up = character_.up;
-        const float highest = maxOf(dot(pointOf(contact, contact.offset0), up),
-                                    dot(pointOf(contact, contact.offset1), up));
-        felt_.blocked = true;
-        felt_.blockedByWall = felt_.blockedByWall || !isFoothold(character_, normal);
-        felt_.blockedByScenery = felt_.blockedByScenery || !sim_.isDynamic(contact.other(body_));
-        felt_.blockedHigh =
-            felt_.blockedHigh ||
-            highest > dot(character_.foot, up) + tuning_.stepHeight + speculativeDistance;
-    }
-
     [[nodiscard]] Vec2 velocityOver(const Touch& touch, Vec2 normal) const {
         return sim_.state.motions[body_].velocity -
                surfaceVelocity(sim_, touch.collider, body_, touch.point, normal);
@@ -208,6 +78,14 @@ private:
         if (left != character_.ground) speed += dot(before - character_.groundVelocity, along);
         const Vec2 velocity = character_.groundVelocity + speed * along;
         accelerateCharacter(sim_, body_, velocity - sim_.state.motions[body_].velocity);
+    }
+
+    /// A round foot that meets an edge or a pebble would turn its run into a leap.
+    void keepFromVaulting() {
+        const Vec2 up = character_.up;
+        const float most = maxOf(dot(stride_.velocity, up), felt_.lift);
+        const float excess = dot(sim_.state.motions[body_].velocity, up) - most;
+        if (excess > 0) accelerateCharacter(sim_, body_, -excess * up);
     }
 
     bool land() {
@@ -303,7 +181,7 @@ private:
     Character& character_;
     const CharacterTuning& tuning_;
     float tickRate_;
-    Felt felt_;
+    const Felt felt_;
 };
 
 }  // namespace

@@ -92,8 +92,9 @@ void jump(Simulation& sim, Slot body) {
             const double impulse = recoil * sim.cache.bulks[each].mass;
             applyImpulse(sim, each, -impulse * convert<double>(character.up), 0);
         }
-    } else if (!supports.bodies.empty()) {
-        // A light plank passes the rest on to what holds it, and is not fired through that.
+    } else if (!supports.bodies.empty() && !sim.state.characters.contains(ground)) {
+        // A light plank passes the rest on to what holds it, and is not fired through that. A
+        // character braces itself, and may be jumping too.
         pushAtFoot(sim, body, ground, gain * minOf<double>(mass, sim.cache.bulks[ground].mass));
     }
     accelerateCharacter(sim, body, static_cast<float>(gain) * character.up);

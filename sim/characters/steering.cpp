@@ -22,6 +22,8 @@ constexpr float unnoticedTilt = 1e-4F;
 constexpr float greatestCarriedJerk = 12;
 /// A wall's normal rises by less.
 constexpr float leastSlopeRise = 0.05F;
+/// On a rope it leans and swings, and cannot drive itself over the top.
+constexpr float tetheredShareOfGravity = 0.5F;
 /// It swims once this share of it is under.
 constexpr float leastSwimmingShare = 0.5F;
 
@@ -115,8 +117,10 @@ void steerInAir(Simulation& sim, Slot body, const Character& character) {
     } else if (magnitude(speed) <= tuning.speed + linearSlop && !isTethered(sim, body)) {
         share = tuning.airBraking;
     }
-    const float most =
-        share * tuning.acceleration / static_cast<float>(sim.state.settings().tickRate);
+    float acceleration = share * tuning.acceleration;
+    if (isTethered(sim, body))
+        acceleration = minOf(acceleration, tetheredShareOfGravity * character.gravity);
+    const float most = acceleration / static_cast<float>(sim.state.settings().tickRate);
     accelerateCharacter(sim, body, clampTo(lack, most) * right);
 }
 
@@ -135,26 +139,31 @@ void swim(Simulation& sim, Slot body, Character& character, bool dives) {
     character.jumpRise = 0;
 }
 
-void steer(Simulation& sim, Slot body) {
+void findFooting(Simulation& sim, Slot body) {
     Character& character = sim.state.characters.edit(body);
     feelGravity(sim, body, character);
     takeOrLeaveSeat(sim, body, character);
     if (character.stance != Stance::airborne) character.jumpRise = 0;
-    const bool drops = std::exchange(character.wantsDrop, false);
-    if (drops) drop(sim, body, character);
+    if (character.wantsDrop) drop(sim, body, character);
+    if (character.stance != Stance::seated) turnUpright(sim, body, character);
+    if (character.stance == Stance::standing) run(sim, body, character);
+}
+
+void steer(Simulation& sim, Slot body) {
+    Character& character = sim.state.characters.edit(body);
+    const bool dives = std::exchange(character.wantsDrop, false);
     if (character.stance != Stance::seated) {
-        turnUpright(sim, body, character);
-        if (character.stance == Stance::standing) run(sim, body, character);
         if (character.jumpTicks > 0 && character.graceTicks > 0) jump(sim, body);
-        if (character.stance == Stance::airborne) swim(sim, body, character, drops);
+        if (character.stance == Stance::airborne) swim(sim, body, character, dives);
         if (character.stance != Stance::standing) steerInAir(sim, body, character);
         const Motion& motion = sim.state.motions[body];
         sim.scratch->strides.push_back({body, motion.position, motion.velocity});
     }
-    const auto tickRate = static_cast<float>(sim.state.settings().tickRate);
-    character.jumpRise = maxOf(character.jumpRise - character.gravity / tickRate, 0.0F);
     if (character.jumpTicks > 0) --character.jumpTicks;
     if (character.graceTicks > 0) --character.graceTicks;
+    if (character.jumpRise == 0) return;
+    const auto tickRate = static_cast<float>(sim.state.settings().tickRate);
+    character.jumpRise = maxOf(character.jumpRise - character.gravity / tickRate, 0.0F);
 }
 
 }  // namespace
@@ -167,6 +176,8 @@ void steerCharacters(Simulation& sim) {
             if (sim.isAwake(body) && sim.isDynamic(body)) visit(body);
         });
     };
+    // All read their ground before any jumps, or those in a stack would add their jumps up.
+    forEachAwake([&](Slot body) { findFooting(sim, body); });
     forEachAwake([&](Slot body) { steer(sim, body); });
     // A contact between two characters needs both to have been steered.
     forEachAwake([&](Slot body) {

@@ -32,8 +32,8 @@
 namespace pawl {
 namespace {
 
-constexpr std::array allAttachments{Attachment{removePartsOfBody, removeLinksOfJoint},
-                                    Attachment{removeMapOfBody, [](Simulation&, Slot) {}}};
+constexpr std::array allDependents{Dependent{removePartsOfBody, removeLinksOfJoint},
+                                   Dependent{removeMapOfBody, [](Simulation&, Slot) {}}};
 
 constexpr WorldSettings defaultSettings{.gravity = Vec2{0, -10},
                                         .tickRate = 60,
@@ -135,7 +135,7 @@ Simulation::Simulation(Execution how)
       rounds(std::make_unique<Rounds>()),
       media(std::make_unique<Media>()),
       mediumLoads(std::make_unique<MediumLoads>()),
-      attachments(allAttachments) {}
+      dependents(allDependents) {}
 Simulation::~Simulation() = default;
 
 World::World(const WorldSettings& settings, std::span<const Operation> setup, Execution execution)

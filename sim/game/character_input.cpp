@@ -7,13 +7,20 @@
 namespace pawl {
 namespace {
 
-/// A character stops once its owner has gone, as their controls do.
+/// What a player sent lasts while they are there, and own or drive the character.
 float heldMoveOf(Memory& world, Slot body) {
     State& state = world.state;
-    if (state.characters[body].heldMove != 0 &&
-        !state.players[playerSlot(world, state.bodies[body].owner)].present)
-        state.characters.edit(body).heldMove = 0;
-    return state.characters[body].heldMove;
+    const PlayerId sender = state.characters[body].heldBy;
+    if (sender == hostPlayer) return state.characters[body].heldMove;
+    const Slot player = findPlayer(world, sender);
+    const bool mayDrive = state.bodies[body].owner == sender ||
+                          state.characterTunings[body].player == sender ||
+                          state.settings().playersEditOthers || state.settings().playersEditTeam;
+    if (player != noSlot && state.players[player].present && mayDrive)
+        return state.characters[body].heldMove;
+    Character& character = state.characters.edit(body);
+    character.heldBy = hostPlayer;
+    return character.heldMove = 0;
 }
 
 }  // namespace
@@ -48,9 +55,13 @@ void handOverCharacter(Memory& world, Slot body, PlayerId from, PlayerId to) {
 void apply(const Request& request, const MoveCharacter& op) {
     Simulation& sim = request.sim;
     const Slot body = characterSlot(sim, op.body);
-    const float move = op.move.value_or(sim.state.characters[body].heldMove);
-    if (move != sim.state.characters[body].heldMove)
-        sim.state.characters.edit(body).heldMove = move + 0;
+    if (op.move) {
+        const bool isAdmin = sim.state.players[playerSlot(sim, request.player)].role == Role::admin;
+        Character& character = sim.state.characters.edit(body);
+        character.heldMove = *op.move + 0;
+        character.heldBy = isAdmin || *op.move == 0 ? hostPlayer : request.player;
+    }
+    const float move = sim.state.characters[body].heldMove;
     pressForCharacter(sim, body, move, op.jump, op.drop);
 }
 

@@ -40,6 +40,8 @@ struct Character {
     float runSpeed = 0;
     /// From `move_character`.
     float heldMove = 0;
+    /// The player who sent that, unless it was an admin.
+    PlayerId heldBy = hostPlayer;
     /// That, or its player's control.
     float move = 0;
     /// What is left of its jump's speed, while `jump_cut` may still shorten that jump.
@@ -69,7 +71,7 @@ struct Character {
             field(11, "move", &S::move, Range{-1, 1}), field(12, "air_ticks", &S::airTicks),
             field(13, "grace_ticks", &S::graceTicks), field(14, "jump_ticks", &S::jumpTicks),
             field(15, "stance", &S::stance), field(16, "wants_drop", &S::wantsDrop),
-            field(17, "jump_rise", &S::jumpRise, ranges::length));
+            field(17, "jump_rise", &S::jumpRise, ranges::length), field(18, "held_by", &S::heldBy));
     }
 };
 

@@ -88,7 +88,7 @@ void removeBody(Simulation& sim, Slot body) {
     Cache& cache = sim.cache;
     wakeWithNeighbors(sim, body);
     // A belt takes its hidden joints with it, so parts go first.
-    for (const Attachment& attachment : sim.attachments) attachment.leaveBody(sim, body);
+    for (const Dependent& each : sim.dependents) each.leaveBody(sim, body);
     for (const Slot joint : cache.jointsOf.sorted(body)) removeJoint(sim, joint);
     removeContacts(sim, body);
     removeColliders(sim, body, cache.collidersOf.sorted(body));

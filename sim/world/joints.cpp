@@ -170,7 +170,7 @@ void tuneJoint(Simulation& sim, Slot slot, const JointSettings& given) {
 
 void removeJoint(Simulation& sim, Slot slot) {
     Cache& cache = sim.cache;
-    for (const Attachment& attachment : sim.attachments) attachment.leaveJoint(sim, slot);
+    for (const Dependent& each : sim.dependents) each.leaveJoint(sim, slot);
     const Joint joint = sim.state.joints[slot];
     wakeEnds(sim, joint);
     if (joint.id) {

@@ -52,6 +52,19 @@ TEST(Driving, ItsPlayerMayMoveItButNotRetuneOrPushIt) {
         1U);
 }
 
+TEST(Driving, WhatItsPlayerSentEndsWhenTheyAreStunnedOrLeave) {
+    for (const Operation& end :
+         Operations{SetBody{"hero", {.character = {{.player = hostPlayer}}}}, Leave{ann}}) {
+        Match match = level({.player = ann});
+        match.accept(ann, {MoveCharacter{"hero", 1}});
+        match.run(10);
+        EXPECT_NEAR(velocityOf(match).x, 4, 1e-3);
+        match.accept(hostPlayer, {end});
+        match.run(10);
+        EXPECT_NEAR(velocityOf(match).x, 0, 1e-3);
+    }
+}
+
 TEST(Driving, ItStopsWhenItsOwnerLeavesAndFollowsTheNext) {
     Match match = level({.player = ann}, ann);
     match.accept(ann, {MoveCharacter{"hero", 1}});

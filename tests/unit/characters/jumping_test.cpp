@@ -152,6 +152,44 @@ TEST(Jumping, ItJumpsUpThroughOneWayFloorsRunsAlongThemAndDropsOneAtATime) {
     });
 }
 
+TEST(Jumping, ALedgeThatItClipsOrAPebbleThatItKicksDoesNotThrowIt) {
+    sweepRunners(240, [](Runner& r) {
+        Sandbox s({r.floor(), r.block({6, 0}, {90, 1}), r.hero(0, 0)});
+        s.run(10).apply(r.go());
+        const double takeOff = 6 - r.halfWidth - r.speed * r.draws.between(0.1F, 0.35F);
+        for (int i = 0; i < 600 && r.x(s) < takeOff; ++i) s.run(1);
+        s.apply(jumpPress);
+        EXPECT_LT(highest(s.trace(60, [&] { return r.sole(s); })), 1.45);
+
+        const float size = r.draws.between(0.03F, 0.12F);
+        const BodySettings mass{.mass = r.mass * std::pow(10.0F, r.draws.between(-3, 0))};
+        const ShapeDef shape = r.seed % 2 == 0 ? circle(size) : box(size, size);
+        Sandbox kicked({r.floor(), r.hero(0, 0), body("pebble", r.at(3, size), shape, mass)});
+        kicked.run(10).apply(r.go());
+        EXPECT_LT(highest(kicked.trace(240, [&] { return r.sole(kicked); })), 2 * size + 0.2);
+    });
+}
+
+TEST(Jumping, AStackThatJumpsAtOnceRisesNoHigherThanOne) {
+    sweepRunners(12, [](Runner& r) {
+        Operations scene{r.floor()};
+        Operations presses;
+        for (int i = 0; i < 4; ++i) {
+            // In either order of their slots.
+            const int place = r.seed % 2 == 0 ? i : 3 - i;
+            BodyDef hero = r.hero(0, 2 * r.halfHeight * static_cast<float>(place));
+            hero.name = numbered("h", place);
+            scene.emplace_back(hero);
+            presses.emplace_back(MoveCharacter{.body = hero.name, .jump = true});
+        }
+        Sandbox s(scene);
+        const double top = s.run(60).body("h3").position.y;
+        EXPECT_TRUE(s.attempt(presses).ok());
+        EXPECT_NEAR(s.body("h0").velocity.y, 5 - g / 60, 0.1);
+        EXPECT_NEAR(highest(s.ys("h3", 60)) - top, 1.25, 0.05);
+    });
+}
+
 TEST(Jumping, ATrampolineThrowsItBack) {
     sweepRunners(24, [](Runner& r) {
         BodyDef trampoline = r.floor();

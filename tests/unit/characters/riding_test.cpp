@@ -142,6 +142,17 @@ TEST(Riding, OnARopeItSwingsLikeAPendulumAndCannotJump) {
     });
 }
 
+TEST(Riding, SteeringOnARopeSwingsItButNotOverTheAnchor) {
+    sweepRunners(12, [](Runner& r) {
+        const double length = r.draws.between(1, 8);
+        Sandbox s({r.hero(0, -length - r.halfHeight, {.speed = 12}),
+                   joint(JointType::distance, "", {}, "hero", {.anchorA = r.at(0, 0)})});
+        s.run(5).apply(r.go());
+        // A steady push of g / 2 swings it out to twice atan(1 / 2), whose sine is 0.8.
+        EXPECT_NEAR(highest(s.trace(600, [&] { return r.x(s); })), 0.8 * length, 0.03 * length);
+    });
+}
+
 TEST(Riding, AWinchLiftsItOffTheGround) {
     sweepRunners(12, [](Runner& r) {
         Sandbox s({r.floor(), r.hero(0, 0),
