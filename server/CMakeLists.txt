@@ -22,12 +22,13 @@ if(UNIX)
   find_library(PAWL_HTTP_PARSER_LIBRARY http_parser REQUIRED)
   find_library(PAWL_WSLAY_LIBRARY wslay REQUIRED)
 
-  file(GLOB server_sources CONFIGURE_DEPENDS *.cpp admin/*.cpp host/*.cpp net/*.cpp)
+  file(GLOB server_sources CONFIGURE_DEPENDS *.cpp admin/*.cpp host/*.cpp net/*.cpp
+       net/lane/*.cpp)
   pawl_add_library(server ${server_sources})
   pawl_public_headers(server include)
   include(../viewer/Page.cmake)
   pawl_embed_page(pawl_server)
-  target_include_directories(pawl_server PRIVATE .)
+  target_include_directories(pawl_server PRIVATE . ../protocol/dtls)
   target_include_directories(pawl_server SYSTEM PRIVATE ${PAWL_ASIO_INCLUDE} ${PAWL_JWT_INCLUDE}
                              ${PAWL_JSON_INCLUDE} ${PAWL_UTF8_INCLUDE})
   # cmake/Install.cmake lists these libraries again, for the installed package to find.
