@@ -38,6 +38,7 @@ Output Core::Session::exchange(const Input& input, Micros now) {
     }
     replica_.show(pace, status_.player, plan);
     viewer_.poses().seek(pace.playback);
+    lane_.send(out_, now);
     updateStatus(pace);
     return std::exchange(out_, {});
 }
@@ -45,11 +46,8 @@ Output Core::Session::exchange(const Input& input, Micros now) {
 void Core::Session::takeIn(const Input& input) {
     if (input.opened && dialer_.state() == Dialer::State::opening) greet();
     if (!dialer_.inUse()) return;
-    if (!input.received.empty()) {
-        frames_.feed(input.received);
-        dialer_.heard(now_);
-        status_.receivedBytes += input.received.size();
-    }
+    if (lane_.receive(input, now_, frames_)) dialer_.heard(now_);
+    status_.receivedBytes += input.received.size();
     if (input.closed) hungUp_ = input.closed;
 }
 
@@ -65,6 +63,8 @@ void Core::Session::greet() {
     hello.eventTypes = static_cast<std::uint32_t>(namesOf(EventType{}).size());
     hello.closeReasons = wire::closeReasonCount;
     hello.wantsRules = replica_.wantsRules();
+    hello.lane = options_.lane.value_or(wire::LaneKind::none);
+    lane_.open(hello.lane);
     viewChanged_ = false;
     send(out_, std::move(hello));
 }
@@ -89,6 +89,7 @@ void Core::Session::disconnect(Disconnected why) {
     out_.close = true;
     out_.busy = false;
     frames_ = protocol::FrameReader(wire::maxServerFrameBytes);
+    lane_.close(out_, now_);
     hungUp_.reset();
     replica_.connectionLost(!why.retrying);
     if (!why.retrying) outbox_.abandon(out_.notices);
@@ -187,6 +188,7 @@ void Core::Session::updateStatus(const Pace& pace) {
     status_.rollbacks = replica_.rollbacks();
     status_.desyncs = replica_.desyncs();
     status_.rulesError = replica_.rulesError();
+    lane_.report(status_);
 }
 
 }  // namespace pawl::client

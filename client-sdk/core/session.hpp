@@ -3,6 +3,7 @@
 
 #include "dialer.hpp"
 #include "held_input.hpp"
+#include "lane_end.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "replica.hpp"
 #include "viewer.hpp"
@@ -36,6 +37,7 @@ private:
     void handle(const wire::CompressedTick& compressed);
     void handle(const wire::Status& status);
     void handle(const wire::Pong& pong);
+    void handle(const wire::LaneOffer& offer) { lane_.offered(offer, out_); }
     void handle(wire::Poses frame);
     /// Gives any other message to the replica or the viewer.
     template <class Message>
@@ -53,6 +55,7 @@ private:
     Micros now_ = 0;
 
     Dialer dialer_;
+    LaneEnd lane_;
     protocol::FrameReader frames_{wire::maxServerFrameBytes};
     /// Why the connection closed, until the messages that came before that have been read.
     Optional<std::string> hungUp_;

@@ -710,6 +710,12 @@ export const View: Type = { kind: "table", fields: [
   ["replicas", "bool"],
 ] };
 
+export const LaneKind: Type = { kind: "enum", names: [
+  "none",
+  "dtls",
+  "webrtc",
+] };
+
 export const Hello: Type = { kind: "table", fields: [
   ["protocol", "uint"],
   ["revision", "uint"],
@@ -728,6 +734,7 @@ export const Hello: Type = { kind: "table", fields: [
   ["eventTypes", "uint"],
   ["wantsRules", "bool"],
   ["closeReasons", "uint"],
+  ["lane", LaneKind],
 ] };
 
 export const Submit: Type = { kind: "table", fields: [
@@ -961,6 +968,16 @@ export const Poses: Type = { kind: "table", fields: [
   ["jointReadings", { kind: "list", item: JointReading }],
 ] };
 
+export const LaneOffer: Type = { kind: "table", fields: [
+  ["port", "uint"],
+  ["host", "string"],
+  ["id", "bytes"],
+  ["key", "bytes"],
+  ["iceUfrag", "string"],
+  ["icePassword", "string"],
+  ["fingerprint", "bytes"],
+] };
+
 export const ClientMessage: Type = { kind: "union", key: "kind", members: [
   ["hello", Hello],
   ["goodbye", Goodbye],
@@ -992,4 +1009,5 @@ export const ServerMessage: Type = { kind: "union", key: "kind", members: [
   ["poses", Poses],
   ["compressed_tick", CompressedTick],
   ["room_rules", RoomRules],
+  ["lane_offer", LaneOffer],
 ] };

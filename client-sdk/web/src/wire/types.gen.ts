@@ -931,6 +931,12 @@ export interface View {
   replicas: boolean;
 }
 
+/** What carries a datagram lane, beside the connection. See docs/datagrams.md. */
+export type LaneKind =
+  | "none"
+  | "dtls"
+  | "webrtc";
+
 /** The first message. It and `protocol` keep their places in every version. */
 export interface Hello {
   /** 1. */
@@ -964,6 +970,8 @@ export interface Hello {
   wantsRules: boolean;
   /** [15, those before refused] How many close reasons it knows. It is sent no others. */
   closeReasons: number;
+  /** Asks for a LaneOffer. A server that has no such lane sends none. */
+  lane: LaneKind;
 }
 
 /** A command. After a reconnect, send every unanswered one again, in order and under its old
@@ -1281,6 +1289,23 @@ export interface Poses {
   jointReadings: JointReading[];
 }
 
+/** How to open the lane that Hello.lane asked for. It comes at most once, after the Welcome, and
+ * holds for this connection alone. */
+export interface LaneOffer {
+  /** A UDP port. */
+  port: number;
+  /** [the one that the client dialled] */
+  host: string;
+  /** 8 bytes that name the lane. */
+  id: Uint8Array;
+  /** The pre-shared key of DTLS. Over WebRTC, the client sends it as its first message. */
+  key: Uint8Array;
+  /** For WebRTC: the server's ICE credentials, and the SHA-256 of its certificate. */
+  iceUfrag: string;
+  icePassword: string;
+  fingerprint: Uint8Array;
+}
+
 export type ClientMessage =
   | ({ kind: "hello" } & Hello)
   | ({ kind: "goodbye" } & Goodbye)
@@ -1312,4 +1337,5 @@ export type ServerMessage =
   | ({ kind: "removed" } & Removed)
   | ({ kind: "poses" } & Poses)
   | ({ kind: "compressed_tick" } & CompressedTick)
-  | ({ kind: "room_rules" } & RoomRules);
+  | ({ kind: "room_rules" } & RoomRules)
+  | ({ kind: "lane_offer" } & LaneOffer);

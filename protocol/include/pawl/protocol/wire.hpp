@@ -99,6 +99,12 @@ struct View {
     }
 };
 
+/// What carries a datagram lane, beside the connection. See lane.hpp.
+enum class LaneKind : std::uint8_t { none, dtls, webrtc };
+constexpr auto namesOf(LaneKind /*tag*/) {
+    return nameList("none", "dtls", "webrtc");
+}
+
 /// The first message. `protocol` keeps its place in every version.
 struct Hello {
     /// Set it to protocolVersion.
@@ -132,6 +138,8 @@ struct Hello {
     bool wantsRules = false;
     /// [15, those before refused] How many close reasons it knows. It is sent no others.
     std::uint32_t closeReasons = 0;
+    /// Asks for a LaneOffer. A server that has no such lane sends none.
+    LaneKind lane = LaneKind::none;
     static constexpr auto fields() {
         using S = Hello;
         return fieldList(
@@ -144,7 +152,7 @@ struct Hello {
             field(12, "platform", &S::platform, MaxSize{256}),
             field(13, "compressed_ticks", &S::compressedTicks),
             field(14, "event_types", &S::eventTypes), field(15, "wants_rules", &S::wantsRules),
-            field(16, "close_reasons", &S::closeReasons));
+            field(16, "close_reasons", &S::closeReasons), field(17, "lane", &S::lane));
     }
 };
 
@@ -614,12 +622,37 @@ struct Poses {
     }
 };
 
+/// How to open the lane that Hello::lane asked for. It comes at most once, after the Welcome, and
+/// holds for this connection alone.
+struct LaneOffer {
+    /// A UDP port.
+    std::uint32_t port = 0;
+    /// [the one that the client dialled]
+    std::string host{};
+    /// 8 bytes that name the lane.
+    Bytes id{};
+    /// The pre-shared key of DTLS. Over WebRTC, the client sends it as its first message.
+    Bytes key{};
+    /// For WebRTC: the server's ICE credentials, and the SHA-256 of its certificate.
+    std::string iceUfrag{};
+    std::string icePassword{};
+    Bytes fingerprint{};
+    static constexpr auto fields() {
+        using S = LaneOffer;
+        return fieldList(field(0, "port", &S::port), field(1, "host", &S::host, MaxSize{256}),
+                         field(2, "id", &S::id, MaxSize{8}), field(3, "key", &S::key, MaxSize{64}),
+                         field(4, "ice_ufrag", &S::iceUfrag, MaxSize{256}),
+                         field(5, "ice_password", &S::icePassword, MaxSize{256}),
+                         field(6, "fingerprint", &S::fingerprint, MaxSize{32}));
+    }
+};
+
 // The order is that of the unions in the schema, so new messages go at the end.
 using ClientMessage =
     std::variant<Hello, Goodbye, Submit, InputDone, HashReport, Ping, View, SnapshotChunk>;
 using ServerMessage =
     std::variant<Welcome, Goodbye, Replies, TickUpdate, Status, Pong, SnapshotChunk, StateRequest,
-                 Desync, Definitions, Events, Removed, Poses, CompressedTick, RoomRules>;
+                 Desync, Definitions, Events, Removed, Poses, CompressedTick, RoomRules, LaneOffer>;
 
 /// A whole frame, with its size in front.
 Bytes encodeClientFrame(const ClientMessage& message);

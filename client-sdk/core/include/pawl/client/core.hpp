@@ -14,6 +14,12 @@ struct Input {
     std::span<const std::uint8_t> received{};
     /// Why it closed, or failed to open.
     Optional<std::string> closed{};
+
+    /// From the lane of Output::laneOffer. They count as having come before `closed`.
+    std::span<const Bytes> datagrams{};
+    /// Give these two in every exchange: whether its path can carry datagrams, and how large.
+    bool laneUp = false;
+    std::size_t lanePacketBytes = protocol::defaultLanePacketBytes;
 };
 
 /// What to do about the connection, in this order, and what to tell the game.
@@ -29,6 +35,13 @@ struct Output {
     /// To append to the journal's file, if one is being recorded.
     Bytes journal{};
     std::vector<Notice> notices{};
+
+    /// To send on the lane, along with `send`. `close` then ends the lane too.
+    std::vector<Bytes> datagrams{};
+    /// Open a path to this, of the kind in Options::lane. If that fails, nothing need be done.
+    Optional<wire::LaneOffer> laneOffer{};
+    /// When the lane next has something to send. An exchange on every frame is soon enough.
+    Optional<Micros> laneWake{};
 };
 
 /// One thread may use it at a time.

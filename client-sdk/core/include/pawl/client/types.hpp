@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "pawl/protocol/lane.hpp"
 #include "pawl/protocol/wire.hpp"
 #include "pawl/rules/game.hpp"
 
@@ -73,6 +74,9 @@ struct Options {
     std::function<void(const World&, const TickResult&)> onTick{};
     /// To test desync handling: called after each step, before its hash is checked.
     std::function<void(World&)> tamper{};
+
+    /// [what the transport can do, which for a bare Core is none] The datagram lane to ask for.
+    Optional<wire::LaneKind> lane{};
 };
 
 enum class Phase : std::uint8_t { connecting, loading, catchingUp, live, closed };
@@ -115,6 +119,12 @@ struct Status {
     std::uint64_t desyncs = 0;
     /// How the shared rules last failed in prediction, which went on without them for a while.
     std::string rulesError{};
+
+    /// Datagrams carry the connection's bytes too: `lane` is active.
+    bool laneInUse = false;
+    protocol::LaneState lane = protocol::LaneState::down;
+    /// Of the present connection.
+    protocol::LaneStatistics laneStatistics{};
 };
 
 /// Counts a client's commands from 1.
