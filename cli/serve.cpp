@@ -69,6 +69,7 @@ server::ServerOptions resolve(const ServeOptions& given) {
     options.otherSecrets = given.readOtherSecrets();
     options.adminToken = given.adminToken.read();
     options.httpPort = given.chosenHttpPort();
+    options.lane.enabled = !given.noLane;
     options.agonesPort = agonesPort();
     options.readScene = tiled::readUpload;
     if (!given.noMain) {
@@ -88,6 +89,7 @@ void announce(const ServeOptions& given, const server::Server& running) {
     if (given.json) {
         protocol::JsonWriter json;
         json.beginObject().member("port", running.port()).member("http_port", running.httpPort());
+        if (running.lanePort() != 0) json.member("lane_port", running.lanePort());
         printLine(json.endObject().str(), true);
         return;
     }

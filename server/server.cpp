@@ -32,8 +32,25 @@ void checkTicketOptions(const ServerOptions& options) {
     checkAudienceName(options.ticketAudience);
 }
 
+void checkLaneOptions(const LaneOptions& lane) {
+    constexpr std::size_t maxHostBytes = 253;
+    const std::string& host = lane.publicHost;
+    const auto fits = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '.' || letter == '-' || letter == ':';
+    };
+    // An IPv6 address has at least two colons, so a single one comes before a port.
+    if (host.size() > maxHostBytes || !std::ranges::all_of(host, fits) ||
+        std::ranges::count(host, ':') == 1) {
+        throw Error(ErrorCode::invalid,
+                    "--lane-public-host must be a host name or an IP address, with no port and no "
+                    "brackets, and not " +
+                        protocol::quote(host));
+    }
+}
+
 ServerOptions checked(ServerOptions options) {
     checkTicketOptions(options);
+    checkLaneOptions(options.lane);
     // So that a mistake in them stops the start, and not the first room.
     if (!options.rulesFile.text.empty()) const rules::LuaRules loaded(options.rulesFile);
     if (options.secret.empty() && !options.insecure && !isLoopback(options.host)) {
@@ -90,6 +107,7 @@ struct Server::Parts {
             meters.refusedConnection(wire::CloseReason::full);
         });
         options.port = port;
+        openLanes(address.port == 0);
         address.port = options.httpPort;
         HttpServer& admin =
             http.emplace(address, std::bind_front(&AdminApi::handle, &api),
@@ -104,6 +122,18 @@ struct Server::Parts {
         sweeper.emplace(500ms, log, [this] { rooms.sweep(); });
         opening = std::async(std::launch::async, [this] { open(); });
         if (options.waitForRecovery) opening.get();
+    }
+
+    void openLanes(bool gamePortWasPicked) {
+        if (!options.lane.enabled) return;
+        try {
+            gate.lanes().open(options, gamePortWasPicked && !options.lane.port);
+        } catch (const Error& error) {
+            const std::string remedy = "; pick another with --lane-port, or pass --no-lane";
+            if (options.lane.port) throw Error(error.code(), error.what() + remedy);
+            log.write(LogLevel::warning,
+                      "serving with no datagram lane: " + (error.what() + remedy));
+        }
     }
 
     void open() {
@@ -137,6 +167,7 @@ struct Server::Parts {
         certificate.stop();
         http.reset();
         threads.stop();
+        gate.lanes().stop();
         // A server that failed to start must not pass for one that has finished its work.
         if (agones && served) agones->finish();
         agones.reset();
@@ -175,6 +206,10 @@ std::uint16_t Server::port() const {
 
 std::uint16_t Server::httpPort() const {
     return parts_->httpPort;
+}
+
+std::uint16_t Server::lanePort() const {
+    return parts_->gate.lanes().number();
 }
 
 bool Server::awaitRecovery(std::chrono::milliseconds patience) const {

@@ -25,6 +25,7 @@ void ConnectOptions::declare(Subcommand& command) {
         .option("--tls-name", tlsOptions_.serverName,
                 "The name on the server's certificate, if not HOST; implies --tls")
         .valueName("NAME");
+    command.flag("--no-lane", noLane_, "Use TCP alone, with no datagram lane beside it");
     command
         .option("--reconnect", reconnectSeconds_,
                 "How long to keep trying after the connection is lost", 0, 1e6)
@@ -47,6 +48,7 @@ std::string ConnectOptions::ownTicket(const client::Options& options) const {
 std::unique_ptr<client::Client> ConnectOptions::connect(client::Options options,
                                                         std::string journalFile) const {
     options.room = room_;
+    if (noLane_) options.lane = wire::LaneKind::none;
     options.ticket = ticket_.empty() ? ownTicket(options) : ticket_;
     options.reconnectForMicros =
         static_cast<client::Micros>(reconnectSeconds_ * client::microsPerSecond);

@@ -24,6 +24,7 @@ private:
     SecretOption secret_;
     LocalServerOption local_;
     bool tls_ = false;
+    bool noLane_ = false;
     client::TlsOptions tlsOptions_;
     double reconnectSeconds_ = 10;
 };

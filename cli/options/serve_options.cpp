@@ -37,6 +37,18 @@ void addAccessOptions(Subcommand& command, ServeOptions& options) {
         .valueName("FILE");
 }
 
+void addLaneOptions(Subcommand& command, ServeOptions& options) {
+    server::LaneOptions& lane = options.server.lane;
+    command.flag("--no-lane", options.noLane, "Open no UDP port, and offer no datagram lane");
+    command.option("--lane-port", lane.port, "For datagrams; 0 picks a free one [the port]");
+    command
+        .option("--lane-public-host", lane.publicHost,
+                "Where clients send datagrams [the host that they dialled]")
+        .valueName("HOST");
+    command.option("--lane-public-port", lane.publicPort,
+                   "The same for the port [--lane-port, or else the one that they dialled]", 1);
+}
+
 void addRoomOptions(Subcommand& command, server::RoomSettings& room) {
     command.option("--pacing", room.pacing, "What a tick waits for");
     command.option("--input-timeout-ms", room.inputTimeoutMillis,
@@ -109,6 +121,7 @@ void ServeOptions::declare(Subcommand& command) {
     command.option("--http-port", httpPort, "For the admin API, probes and metrics [the port + 1]");
     command.flag("--no-main", noMain, "Do not create the room \"main\"");
     command.jsonFlag(json);
+    addLaneOptions(command, *this);
     addAccessOptions(command, *this);
     addRoomOptions(command, server.roomSettings);
     addLimitOptions(command, server);

@@ -21,6 +21,7 @@ struct ServeOptions {
     std::uint32_t drainMillis = 0;
     bool makeSecret = false;
     bool noMain = false;
+    bool noLane = false;
     bool json = false;
 
     /// As flags, which `applySettings` makes variables and lines of a config file too.

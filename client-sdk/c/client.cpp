@@ -69,6 +69,7 @@ client::Options clientOptionsOf(const pawl_options& given, pawl_world* confirmed
         options.view = protocol::readJson(view, "view", options.view);
     }
     options.prediction = predictionOf(given, *confirmed->owner);
+    if (given.no_lane != 0) options.lane = wire::LaneKind::none;
     options.keepPoses = given.keep_poses != 0;
     options.finishInputOnPoll = given.finish_input_on_poll != 0;
     // "For ever" is naturally INT64_MAX, which must not overflow when the time is added to it.

@@ -36,6 +36,11 @@ Options withSession(Options options) {
     return options;
 }
 
+Options withLane(Options options) {
+    if (options.lane != wire::LaneKind::none) options.lane = Link::laneKind();
+    return options;
+}
+
 struct CloseFile {
     void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 };
@@ -83,6 +88,7 @@ struct Client::Driver {
     std::string journalPath{};
     std::unique_ptr<std::FILE, CloseFile> journal{};
     std::string journalFailure{};
+    Optional<Micros> laneWake{};
 
     void record(const Bytes& bytes) {
         if (!journal || bytes.empty()) return;
@@ -104,7 +110,10 @@ struct Client::Driver {
     }
 
     void perform(const Output& out) {
+        link.sendDatagrams(out.datagrams);
         link.send(out.send);
+        if (out.laneOffer) link.openLane(*out.laneOffer);
+        laneWake = out.laneWake;
         if (out.close) link.close();
         if (!out.address.empty()) redirect(out.address);
         if (out.open) link.open();
@@ -114,7 +123,7 @@ struct Client::Driver {
 };
 
 Client::Client(const std::string& address, Options options, const NativeOptions& native)
-    : Core(withSession(std::move(options)), !native.journalFile.empty()),
+    : Core(withLane(withSession(std::move(options))), !native.journalFile.empty()),
       driver_(new Driver{Link(parseAddress(address), native.tls)}) {
     if (native.journalFile.empty()) return;
     driver_->journalPath = protocol::quote(native.journalFile);
@@ -143,6 +152,9 @@ std::vector<Notice> Client::poll() {
 }
 
 void Client::wait(Micros timeoutMicros) {
+    if (const Optional<Micros> wake = driver_->laneWake) {
+        timeoutMicros = std::min(timeoutMicros, std::max<Micros>(*wake - steadyMicros(), 0));
+    }
     if (!driver_->busy) driver_->link.wait(std::min(timeoutMicros, maxWaitMicros));
 }
 

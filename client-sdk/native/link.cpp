@@ -9,6 +9,7 @@
 #include <thread>
 
 #ifdef PAWL_CLIENT_TLS
+#include "lane_link.hpp"
 #include "tls.hpp"
 #endif
 
@@ -78,6 +79,13 @@ public:
         asio::error_code ignored;
         ready_ = false;
         socket_.close(ignored);  // NOLINT(bugprone-unused-return-value): there is no remedy.
+    }
+
+    /// Nothing once it has closed.
+    [[nodiscard]] Optional<tcp::endpoint> server() const {
+        asio::error_code error;
+        const tcp::endpoint endpoint = socket_.remote_endpoint(error);
+        return error ? std::nullopt : Optional<tcp::endpoint>(endpoint);
     }
 
     [[nodiscard]] bool hasNews() const { return opened_ || !unread_.empty() || failure_; }
@@ -176,6 +184,82 @@ private:
     Optional<std::string> failure_;
 };
 
+#ifdef PAWL_CLIENT_TLS
+/// A connection's lane, from its offer on.
+class LaneDialer {
+public:
+    static constexpr wire::LaneKind kind = wire::LaneKind::dtls;
+
+    void open(asio::io_context& io, const wire::LaneOffer& offer, const tcp::endpoint& dialled) {
+        close();
+        if (offer.port > std::numeric_limits<std::uint16_t>::max()) return;
+        const auto port = offer.port == 0 ? dialled.port() : static_cast<std::uint16_t>(offer.port);
+        if (offer.host.empty() || isNumeric(offer.host)) {
+            const auto host =
+                offer.host.empty() ? dialled.address() : asio::ip::make_address(offer.host);
+            link_ = LaneLink::open(io, {host, port}, offer);
+        } else if (!lookup_.valid()) {
+            awaited_ = offer;
+            overIpv6_ = dialled.address().is_v6();
+            lookup_ = lookUp({offer.host, port});
+        }
+    }
+
+    void close() {
+        if (link_) link_->close();
+        link_.reset();
+        awaited_.reset();
+    }
+
+    void send(const Bytes& datagram) {
+        if (link_) link_->send(datagram);
+    }
+
+    [[nodiscard]] bool hasNews() const { return link_ && link_->hasNews(); }
+
+    void poll(asio::io_context& io, bool reading, Input& input) {
+        if (lookup_.valid() &&
+            lookup_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+            openAt(io, lookup_.get().endpoints);
+        }
+        if (!link_) return;
+        link_->tend();
+        received_ = reading ? link_->takeDatagrams() : std::vector<Bytes>();
+        input.datagrams = received_;
+        input.laneUp = link_->isUp();
+    }
+
+private:
+    void openAt(asio::io_context& io, const std::vector<tcp::endpoint>& found) {
+        if (!awaited_ || found.empty()) return;
+        // The connection shows which version of IP gets through.
+        const auto alike = std::find_if(found.begin(), found.end(), [this](const auto& each) {
+            return each.address().is_v6() == overIpv6_;
+        });
+        const tcp::endpoint& chosen = alike == found.end() ? found.front() : *alike;
+        link_ = LaneLink::open(io, {chosen.address(), chosen.port()}, *awaited_);
+    }
+
+    /// It outlasts its connection, so that there is never more than one thread.
+    std::future<Lookup> lookup_;
+    Optional<wire::LaneOffer> awaited_;
+    bool overIpv6_ = false;
+    std::shared_ptr<LaneLink> link_;
+    std::vector<Bytes> received_;
+};
+#else
+/// With no OpenSSL the client asks for no lane, and so is offered none.
+struct LaneDialer {
+    static constexpr wire::LaneKind kind = wire::LaneKind::none;
+
+    void open(const auto&... /*offer*/) {}
+    void close() {}
+    void send(const Bytes& /*datagram*/) {}
+    [[nodiscard]] bool hasNews() const { return false; }
+    void poll(const auto&... /*input*/) {}
+};
+#endif
+
 }  // namespace
 
 struct Link::State {
@@ -190,6 +274,7 @@ struct Link::State {
     bool awaitingLookup = false;
     std::shared_ptr<Connection> connection{};
     Bytes received{};
+    LaneDialer lane{};
 };
 
 Link::Link(Address address, const Optional<TlsOptions>& tls)
@@ -214,6 +299,7 @@ void Link::redirect(Address address) {
 
 void Link::open() {
     State& s = *state_;
+    s.lane.close();
     const Address& to = s.address;
     const bool colons = to.host.find(':') != std::string::npos;
     s.connection = std::make_shared<Connection>(
@@ -232,6 +318,7 @@ void Link::open() {
 void Link::close() {
     if (state_->connection) state_->connection->close();
     state_->connection.reset();
+    state_->lane.close();
     state_->awaitingLookup = false;
 }
 
@@ -239,6 +326,20 @@ void Link::send(const Bytes& bytes) {
     if (!state_->connection || bytes.empty()) return;
     state_->connection->send(bytes);
     state_->io.poll();
+}
+
+wire::LaneKind Link::laneKind() {
+    return LaneDialer::kind;
+}
+
+void Link::openLane(const wire::LaneOffer& offer) {
+    State& s = *state_;
+    const Optional<tcp::endpoint> dialled = s.connection ? s.connection->server() : std::nullopt;
+    if (dialled) s.lane.open(s.io, offer, *dialled);
+}
+
+void Link::sendDatagrams(const std::vector<Bytes>& datagrams) {
+    for (const Bytes& datagram : datagrams) state_->lane.send(datagram);
 }
 
 Input Link::poll(bool reading) {
@@ -250,12 +351,15 @@ Input Link::poll(bool reading) {
     }
     s.io.poll();
     s.received.clear();
-    return s.connection && reading ? s.connection->takeNews(s.received) : Input{};
+    Input input = s.connection && reading ? s.connection->takeNews(s.received) : Input{};
+    s.lane.poll(s.io, reading, input);
+    if (input.closed) s.lane.close();
+    return input;
 }
 
 void Link::wait(Micros timeoutMicros) {
     State& s = *state_;
-    if (s.connection && s.connection->hasNews()) return;
+    if ((s.connection && s.connection->hasNews()) || s.lane.hasNews()) return;
     if (s.awaitingLookup) timeoutMicros = std::min(timeoutMicros, lookupPollMicros);
     s.io.run_one_for(std::chrono::microseconds(timeoutMicros));
 }

@@ -1,4 +1,4 @@
-// A TCP or TLS connection that is polled, and can be opened again. It keeps Asio in one file.
+// A TCP or TLS connection and its lane, which are polled and can be opened again. It hides Asio.
 #pragma once
 
 #include "pawl/client/client.hpp"
@@ -29,6 +29,11 @@ public:
     /// Drops what the socket has not yet taken.
     void close();
     void send(const Bytes& bytes);
+    /// The kind of lane that this build can open.
+    static wire::LaneKind laneKind();
+    /// For the present connection, with which it ends. If it cannot be opened, nothing changes.
+    void openLane(const wire::LaneOffer& offer);
+    void sendDatagrams(const std::vector<Bytes>& datagrams);
     /// What has happened since the last call; its bytes stand until the next. While it is not
     /// `reading`, the socket fills and the server sees the backlog.
     Input poll(bool reading);

@@ -92,6 +92,33 @@ void addTotals(Exposition& out, const RoomCounters& totals) {
     histogram.sample_sum = static_cast<double>(totals.latenessSumMicros) / 1e6;
 }
 
+void addLanes(Exposition& out, const LanePort& port) {
+    const LaneCounters& lanes = port.counters();
+    out.gauge("pawl_lane_listening", "1 if the UDP port is open.", port.number() != 0);
+    out.gauge("pawl_lanes", "Connections whose datagram lane has a path.", lanes.up.load());
+    out.counter("pawl_lane_offers_total", "Lanes offered to clients.", lanes.offers.load());
+    out.counter("pawl_lane_address_changes_total", "Lanes that followed a client's new address.",
+                lanes.addressChanges.load());
+    out.family("pawl_lane_packets_total", MetricType::Counter, "UDP packets.");
+    out.sample(lanes.packetsReceived.load(), {{"direction", "in"}});
+    out.sample(lanes.packetsSent.load(), {{"direction", "out"}});
+    out.family("pawl_lane_bytes_total", MetricType::Counter, "The payloads of UDP packets.");
+    out.sample(lanes.bytesReceived.load(), {{"direction", "in"}});
+    out.sample(lanes.bytesSent.load(), {{"direction", "out"}});
+    out.family("pawl_lane_dropped_packets_total", MetricType::Counter,
+               "UDP packets that the server ignored or did not send.");
+    out.sample(lanes.droppedUnknown.load(), {{"reason", "unknown"}});
+    out.sample(lanes.droppedOverLimit.load(), {{"reason", "over_limit"}});
+    out.sample(lanes.droppedUnproven.load(), {{"reason", "unproven"}});
+    out.sample(lanes.droppedUnsent.load(), {{"reason", "unsent"}});
+    out.counter("pawl_lane_lost_datagrams_total", "Datagrams that clients reported missing.",
+                lanes.datagramsLost.load());
+    out.counter("pawl_lane_first_bytes_total", "Clients' bytes that came by lane before TCP.",
+                lanes.bytesFirst.load());
+    out.counter("pawl_lane_backoffs_total", "Times that a lane backed off for congestion.",
+                lanes.backoffs.load());
+}
+
 void addProcess(Exposition& out) {
     out.counter("process_cpu_seconds_total", "User and system processor time.",
                 static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
@@ -121,6 +148,7 @@ std::string renderMetrics(const ServerOptions& options, const Rooms& rooms, cons
         out.gauge("pawl_disk_size_bytes", "The size of the data folder's volume.", disk->capacity);
     }
     addTotals(out, rooms.ask(&RoomDirectory::totals));
+    addLanes(out, gate.lanes());
     addProcess(out);
     return out.text();
 }

@@ -92,6 +92,13 @@ bool Gate::greet(Connection& connection, protocol::ByteView hello) {
         refuse(connection, *goodbye);
         return true;
     }
+    if (const wire::Hello& asked = std::get<Admission>(verdict).hello;
+        asked.lane != wire::LaneKind::none) {
+        const std::size_t frameBytes = sizeof(std::uint32_t) + hello.size();
+        connection.whenAdmitted([this, asked, frameBytes](Connection& admitted) {
+            lanes_.offer(admitted, asked, frameBytes);
+        });
+    }
     const Optional<wire::Goodbye> refusal =
         rooms_.admit(connection.shared_from_this(), std::get<Admission>(std::move(verdict)));
     if (refusal) refuse(connection, *refusal);

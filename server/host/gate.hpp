@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/rooms.hpp"
+#include "net/lane/lane_port.hpp"
 #include "net/websocket.hpp"
 
 namespace pawl::server {
@@ -14,6 +15,8 @@ public:
     void accept(std::unique_ptr<Stream> stream);
     void setPagePort(std::uint16_t port) { origins_.setPagePort(port); }
     [[nodiscard]] std::uint32_t connections() const { return *open_; }
+    LanePort& lanes() { return lanes_; }
+    [[nodiscard]] const LanePort& lanes() const { return lanes_; }
 
 private:
     class Greeter;
@@ -29,6 +32,7 @@ private:
     const Log& log_;
     Origins origins_{options_};
     ReadTicket readTicket_;
+    LanePort lanes_;
     std::shared_ptr<std::atomic<std::uint32_t>> open_ =
         std::make_shared<std::atomic<std::uint32_t>>(0);
     std::atomic<ConnectionId> lastId_ = 0;

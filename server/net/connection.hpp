@@ -48,6 +48,15 @@ public:
     void moveTo(Strand strand, std::shared_ptr<Owner> owner, std::size_t maxFrameBytes);
     void read();
 
+    /// For a lane, which joins the stream once the room has let the client in.
+    void whenAdmitted(std::function<void(Connection&)> action) { onAdmitted_ = std::move(action); }
+    void admitted() {
+        if (onAdmitted_) std::exchange(onAdmitted_, {})(*this);
+    }
+    void wrapStream(const auto& wrap) { stream_ = wrap(std::move(stream_)); }
+    [[nodiscard]] const Strand& strand() const { return strand_; }
+    [[nodiscard]] std::size_t undeliveredBytes() const { return frames_.bufferedBytes(); }
+
     /// Only queues the frame, so that `flush` can write many at once.
     void send(Frame frame);
     void flush();
@@ -72,6 +81,7 @@ private:
     /// Null once it is closing.
     std::shared_ptr<Owner> owner_;
     Optional<Timer> linger_;
+    std::function<void(Connection&)> onAdmitted_;
 
     protocol::FrameReader frames_{wire::maxHelloBytes};
     std::array<std::uint8_t, 16 << 10> incoming_{};

@@ -11,6 +11,13 @@ namespace pawl::server {
 /// Random, and known only to the client that was offered the lane.
 using LaneId = std::uint64_t;
 
+/// From the 8 bytes of LaneOffer::id, of which the first is the most significant.
+constexpr LaneId laneIdOf(protocol::ByteView bytes) {
+    LaneId id = 0;
+    for (const std::uint8_t byte : bytes) id = (id << 8U) | byte;
+    return id;
+}
+
 /// What a path may do. None of these calls back into the path.
 class PathHost {
 public:
@@ -64,8 +71,8 @@ public:
     /// The lane that a packet names, if it is of this kind by its first byte (RFC 7983). It runs
     /// for every packet on the port's one thread, so it must be cheap.
     [[nodiscard]] virtual Optional<LaneId> laneOf(protocol::ByteView packet) const = 0;
-    /// Null if the Hello does not ask for this kind. The offer comes with its host, port and id,
-    /// and this adds the rest. `host` outlives the path.
+    /// Null if the Hello does not ask for this kind. The offer comes with its host, port, id
+    /// and key, and this adds the rest. `host` outlives the path.
     virtual std::unique_ptr<SecurePath> open(const wire::Hello& hello, wire::LaneOffer& offer,
                                              PathHost& host) = 0;
 };

@@ -140,6 +140,9 @@ typedef struct pawl_options {
     float snap_meters;
     pawl_bool room_rules;
     uint32_t reserved;
+    /* Use TCP alone, with no datagram lane beside it. */
+    pawl_bool no_lane;
+    uint32_t reserved_2;
 } pawl_options;
 
 PAWL_API pawl_code pawl_default_options(pawl_options* options, size_t size);

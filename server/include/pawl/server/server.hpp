@@ -22,6 +22,17 @@ constexpr auto namesOf(LogFormat /*tag*/) {
 /// A line as the server logs it, with no newline, for a program that shares its standard error.
 std::string logLine(LogFormat format, LogLevel level, std::string_view message);
 
+/// The UDP port of the datagram lane: see docs/datagrams.md.
+struct LaneOptions {
+    bool enabled = true;
+    /// [the game port's number, or no lane if that is taken] 0 picks a free port.
+    Optional<std::uint16_t> port{};
+    /// [the host that the client dialled] These two are where clients are told to write.
+    std::string publicHost{};
+    /// [`port`, or the port that the client dialled if that has the game port's number]
+    Optional<std::uint16_t> publicPort{};
+};
+
 struct ServerOptions {
     std::string host = "127.0.0.1";
     /// 0 picks a free port.
@@ -100,6 +111,8 @@ struct ServerOptions {
     /// tiled::readUpload takes Tiled maps too.
     std::function<protocol::Scene(std::string_view text, Optional<double> pixelsPerMetre)>
         readScene{};
+
+    LaneOptions lane{};
 };
 
 /// Any thread may call these except a room's own, so Rules must not. They throw Error, with
@@ -117,6 +130,8 @@ public:
 
     [[nodiscard]] std::uint16_t port() const;
     [[nodiscard]] std::uint16_t httpPort() const;
+    /// 0 if it has no datagram lane.
+    [[nodiscard]] std::uint16_t lanePort() const;
 
     /// False if some room is still recovering after `patience`. Throws what the constructor would
     /// have thrown with `waitForRecovery`.
