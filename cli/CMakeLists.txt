@@ -10,6 +10,13 @@ target_include_directories(pawl_cli SYSTEM PRIVATE ${PAWL_ASIO_INCLUDE} ${PAWL_J
                            ${PAWL_PEGTL_INCLUDE} ${PAWL_UTF8_INCLUDE})
 target_link_libraries(pawl_cli PUBLIC pawl::client pawl::replay pawl::server pawl::tiled
                       PRIVATE pawl::workers PkgConfig::httplib Threads::Threads)
+# `pawl load --lane` runs thousands of the native client's paths on one event loop.
+if(PAWL_CLIENT_TLS)
+  find_package(OpenSSL REQUIRED)
+  target_compile_definitions(pawl_cli PRIVATE PAWL_CLIENT_TLS)
+  target_include_directories(pawl_cli PRIVATE ../client-sdk/native ../protocol/dtls)
+  target_link_libraries(pawl_cli PRIVATE OpenSSL::SSL)
+endif()
 
 file(GLOB subcommands CONFIGURE_DEPENDS *.cpp)
 add_executable(pawl ${subcommands})

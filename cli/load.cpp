@@ -113,6 +113,7 @@ void addLoad(Subcommand& pawl) {
     command.option("--clients", options->spec.clients, "Clients in each room", 0, 4096);
     command.option("--rate", options->spec.rate, "Commands a second from each client", 0, 100'000);
     command.option("--feed", options->spec.feed, "What the clients receive");
+    command.flag("--lane", options->spec.lane, "Give each client a datagram lane, as the SDKs do");
     command.option("--input", options->input, "Commands to send in turn, as admins [set_control]")
         .valueName("FILE");
     command.option("--warm-up", options->spec.warmUpSeconds, "Load it this long first", 0, 3600)

@@ -12,6 +12,7 @@
 #include <random>
 #include <thread>
 
+#include "load/lane.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json.hpp"
 
@@ -51,7 +52,8 @@ template <class Message, std::size_t Tag>
 using HeardAs = std::conditional_t<
     std::is_same_v<Message, wire::TickUpdate>, wire::Checkpoint,
     std::conditional_t<std::is_same_v<Message, wire::CompressedTick>, CompressedCheckpoint,
-                       std::conditional_t<(Tag < 5), Message, Unread<Tag>>>>;
+                       std::conditional_t<(Tag < 5) || std::is_same_v<Message, wire::LaneOffer>,
+                                          Message, Unread<Tag>>>>;
 
 /// The members of a ServerMessage. Those up to Status are read, and each tick as far as its hash.
 template <std::size_t... Tag>
@@ -84,6 +86,7 @@ struct Client {
     wire::Checkpoint latest{};
     Optional<TickSighting> firstSighting{};
     TickSighting lastSighting{};
+    std::unique_ptr<LoadLane> lane{};
 
     [[nodiscard]] bool isReplica() const { return hello->feed == wire::Feed::replica; }
     void queue(const wire::ClientMessage& message) {
@@ -129,6 +132,9 @@ public:
     explicit Swarm(LoadPlan plan) : plan_(std::move(plan)) {
         for (const wire::Hello& hello : plan_.hellos) {
             clients_.push_back({tcp::socket(context_), &hello});
+            if (hello.lane != wire::LaneKind::none) {
+                clients_.back().lane = std::make_unique<LoadLane>();
+            }
         }
         connect(0);
         thread_ = std::thread([this] { run(); });
@@ -169,6 +175,7 @@ public:
         ClientFigures figures = figures_;
         for (const Client& client : clients_) {
             figures.unanswered += client.sent.size();
+            if (client.lane && !client.lane->isActive()) ++figures.withoutLane;
             const TickSighting first = client.firstSighting.value_or(client.lastSighting);
             const Seconds time = client.lastSighting.at - first.at;
             const auto ticks = static_cast<double>(client.lastSighting.tick - first.tick);
@@ -213,6 +220,7 @@ private:
         if (std::exchange(client.ended, true)) return;
         ++figures_.dropped;
         noteFault(why);
+        if (client.lane) client.lane->close();
         asio::error_code ignored;
         ignored = client.socket.close(ignored);
     }
@@ -221,6 +229,7 @@ private:
         if (client.unsent.empty()) return;
         asio::error_code error;
         const std::size_t taken = client.socket.write_some(asio::buffer(client.unsent), error);
+        if (client.lane) client.lane->wrote(std::span(client.unsent).first(taken));
         // After a failure, reading finds the Goodbye or the end.
         client.unsent.erase(client.unsent.begin(),
                             client.unsent.begin() + static_cast<std::ptrdiff_t>(taken));
@@ -235,7 +244,8 @@ private:
                 drop(client, "the connection ended: " + error.message());
                 return;
             }
-            receive(client, std::span(incoming_).first(got));
+            const protocol::ByteView bytes = std::span(incoming_).first(got);
+            receive(client, client.lane ? client.lane->fromStream(bytes) : bytes);
             if (!client.ended) listen(client);
         });
     }
@@ -259,6 +269,7 @@ private:
             client.sent.pop_front();
             client.answered.pop_front();
         }
+        if (client.lane) client.lane->wrote({});
     }
 
     void hear(Client& client, const wire::Welcome& welcome, Clock::time_point now) {
@@ -268,6 +279,11 @@ private:
         client.nextCommand = now + commandInterval();
         client.nextUpkeep = now;
         due_.emplace(now, &client);
+    }
+    void hear(Client& client, const wire::LaneOffer& offer, Clock::time_point /*now*/) {
+        if (!client.lane) return;
+        client.lane->open(context_, {asio::ip::make_address(plan_.address), plan_.port}, offer,
+                          [this, &client](protocol::ByteView bytes) { receive(client, bytes); });
     }
     void hear(Client& client, const wire::Goodbye& goodbye, Clock::time_point /*now*/) {
         drop(client, std::string(nameOf(goodbye.reason)) + ": " + goodbye.message);

@@ -51,6 +51,8 @@ struct ClientFigures {
     std::uint64_t dropped = 0;
     /// What the server said of the first refusal or drop.
     std::string firstFault{};
+    /// Clients that asked for a lane, and had none in use at the end.
+    std::uint64_t withoutLane = 0;
 };
 
 /// The numeric form of `host`. Throws Error unless it is "localhost" or a loopback address.

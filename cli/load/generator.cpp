@@ -26,6 +26,7 @@ std::vector<wire::Hello> makeHellos(const LoadSpec& spec, const LoadTarget& targ
                 wire::protocolVersion, simulationRevision, spec.feed, room, {}, spec.role});
             hello.player = "load-" + std::to_string(index);
             hello.view.packed = true;
+            if (spec.lane) hello.lane = wire::LaneKind::dtls;
             hello.compressedTicks = true;
             if (target.secret.empty()) continue;
             const auto expires = std::chrono::system_clock::now() + 1h;
@@ -98,6 +99,9 @@ LoadReport measure(const LoadSpec& spec, const LoadTarget& target, LoadPlan plan
     clients.stopMeasuring();
     const Seconds measured = Clock::now() - started;
     LoadSample after = sample();
+    if (const std::uint64_t without = clients.figures().withoutLane; without > 0) {
+        printNotice(std::to_string(without) + " clients have no lane in use");
+    }
     waitUpTo(replyPatience, [&] { return clients.allAnswered(); });
     return {spec.rooms,        spec.clients,     measured,
             std::move(before), std::move(after), clients.figures()};

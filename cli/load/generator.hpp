@@ -29,6 +29,7 @@ struct LoadSpec {
     double rate = 60;
     double warmUpSeconds = 1;
     double seconds = 10;
+    bool lane = false;
 };
 
 /// Call it before any thread starts. Throws Error, also on SIGINT or SIGTERM.

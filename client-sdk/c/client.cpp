@@ -194,7 +194,9 @@ pawl_code pawl_client_status(pawl_client* client, pawl_status* status, size_t si
                                .desyncs = own.desyncs,
                                .room_message = answers.roomMessage.c_str(),
                                .journal_failure = answers.journalFailure.c_str(),
-                               .rules_error = answers.rulesError.c_str()},
+                               .rules_error = answers.rulesError.c_str(),
+                               .lane_in_use = toC(own.laneInUse),
+                               .reserved = 0},
                    status, size);
     });
 }

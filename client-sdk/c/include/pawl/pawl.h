@@ -207,6 +207,9 @@ typedef struct pawl_status {
     const char* journal_failure;
     /* How the shared rules last failed in prediction. Empty if they have not. */
     const char* rules_error;
+    /* Datagrams carry the connection's bytes too. */
+    pawl_bool lane_in_use;
+    uint32_t reserved;
 } pawl_status;
 
 PAWL_API pawl_code pawl_client_status(pawl_client* client, pawl_status* status, size_t size);
