@@ -36,7 +36,7 @@ ENV PAWL_HOST=0.0.0.0 \
     PAWL_DATA=/data \
     PAWL_MAKE_SECRET=true \
     PAWL_SCENE=/usr/share/pawl/scenes/playground.json
-EXPOSE 7400 7401
+EXPOSE 7400 7400/udp 7401
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["pawl", "health"]
 ENTRYPOINT ["pawl"]
 CMD ["serve"]

@@ -19,6 +19,7 @@ services:
     <<: *pawl
     ports:
       - "7400:7400"
+      - "7400:7400/udp"
       - "127.0.0.1:7401:7401"
     volumes:
       - data:/data

@@ -18,11 +18,12 @@ spec:
       eviction:
         safe: Always
       # Only this port is opened on the node. The admin API is at the Pod's own address.
+      # TCPUDP gives the datagram lane the same number, and names the two game-tcp and game-udp.
       ports:
         - name: game
           portPolicy: Dynamic
           containerPort: 7400
-          protocol: TCP
+          protocol: TCPUDP
       health:
         initialDelaySeconds: 10
         periodSeconds: 5

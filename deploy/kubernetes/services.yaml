@@ -13,6 +13,7 @@ spec:
     app.kubernetes.io/name: pawl
   ports:
     - {name: game, port: 7400, targetPort: game}
+    - {name: lane, port: 7400, targetPort: lane, protocol: UDP}
     - {name: http, port: 7401, targetPort: http}
 ---
 # The players' way in. A room is on one server, so each Pod needs a copy of this.
@@ -31,3 +32,4 @@ spec:
     statefulset.kubernetes.io/pod-name: pawl-0
   ports:
     - {name: game, port: 7400, targetPort: game}
+    - {name: lane, port: 7400, targetPort: lane, protocol: UDP}

@@ -50,6 +50,9 @@ spec:
           ports:
             - name: game
               containerPort: 7400
+            - name: lane
+              containerPort: 7400
+              protocol: UDP
             - name: http
               containerPort: 7401
           # Up to ten minutes for resuming journals, during which liveness is not asked.

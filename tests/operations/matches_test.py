@@ -31,7 +31,7 @@ def allocated(*pod_addresses, node_address="203.0.113.7"):
         "nodeName": "node-3.internal",
         "address": node_address,
         "addresses": [{"type": "Hostname", "address": "localhost"}, *addresses],
-        "ports": [{"name": "game", "port": 7012}],
+        "ports": [{"name": "game-tcp", "port": 7012}, {"name": "game-udp", "port": 7012}],
     }
 
 
