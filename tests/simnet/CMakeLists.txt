@@ -5,6 +5,8 @@ target_link_libraries(pawl_simnet PUBLIC pawl::client_core pawl::server_core)
 
 pawl_add_test(simnet_tests scripted pawl::simnet pawl::example_rules)
 target_include_directories(simnet_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim)
+pawl_add_test(lane_tests lane pawl::simnet)
+target_include_directories(lane_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol)
 pawl_add_test(brawl_tests brawl pawl::simnet pawl::brawl)
 pawl_add_test(simulator_tests seeded pawl::simnet)
 file(GLOB life_cycle CONFIGURE_DEPENDS life_cycle/*.cpp)

@@ -9,6 +9,7 @@ void Peer::step(Server& server, Micros now) {
 
     client::Input input;
     Bytes received;
+    std::vector<Bytes> datagrams;
     if (connectsAt_ && *connectsAt_ <= now && !route.partitioned) {
         connectsAt_.reset();
         connection_ = server.accept(route);
@@ -18,8 +19,11 @@ void Peer::step(Server& server, Micros now) {
     } else if (connection_ && !route.partitioned && !busy_) {
         received = connection_->down.read(now);
         input.received = received;
+        datagrams = connection_->datagramsDown.receive(now);
+        input.datagrams = datagrams;
         if (connection_->down.ended(now)) input.closed = "connection closed";
     }
+    input.laneUp = laneOffered_;
     client::Output out =
         core.exchange(input, clockOrigin_ + now + now * driftPerMillion / 1'000'000);
     perform(out, now);
@@ -33,6 +37,11 @@ void Peer::perform(const client::Output& out, Micros now) {
         connection_->up.write(out.send, route, random_, now);
         if (out.close) connection_->up.end(now + route.delay);
     }
+    // A broken stream leaves the lane's path as it was.
+    for (const Bytes& datagram : out.datagrams) {
+        connection_->datagramsUp.send(datagram, route, random_, now);
+    }
+    laneOffered_ = !out.close && (laneOffered_ || out.laneOffer);
     if (out.close) {
         connection_.reset();
         connectsAt_.reset();

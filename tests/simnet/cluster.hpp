@@ -58,6 +58,7 @@ private:
     std::shared_ptr<Connection> connection_;
     std::size_t serverRun_ = 0;
     bool busy_ = false;
+    bool laneOffered_ = false;
 };
 
 class Cluster {

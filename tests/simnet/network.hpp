@@ -6,24 +6,9 @@
 
 #include "pawl/client/types.hpp"
 #include "pawl/protocol/codec.hpp"
-#include "simnet/random.hpp"
+#include "simnet/datagrams.hpp"
 
 namespace pawl::simnet {
-
-using client::Micros;
-constexpr Micros millis = 1000;
-constexpr Micros seconds = 1000 * millis;
-
-/// Between one client and the server. It may change at any time.
-struct Route {
-    /// Each way.
-    Micros delay = 5 * millis;
-    Micros jitter = 0;
-    /// How much the server can have on its way, or unread, before it gets a backlog.
-    std::size_t windowBytes = 64 << 10;
-    /// Nothing gets through, and neither end is told.
-    bool partitioned = false;
-};
 
 /// One direction of a connection.
 class Pipe {
@@ -32,7 +17,8 @@ public:
         while (!bytes.empty()) {
             const std::size_t size =
                 random.oneIn(8) ? random.between<std::size_t>(1, bytes.size()) : bytes.size();
-            pieces_.push_back({now + route.delay + random.between<Micros>(0, route.jitter),
+            const Micros sent = now + timeToResend(route, random);
+            pieces_.push_back({sent + route.delay + random.between<Micros>(0, route.jitter),
                                Bytes(bytes.data(), bytes.data() + size)});
             unread_ += size;
             bytes = bytes.subspan(size);
@@ -61,6 +47,15 @@ public:
     [[nodiscard]] std::size_t unread() const { return unread_; }
 
 private:
+    /// With RACK (RFC 8985), TCP resends once a later segment is acknowledged and a quarter of a
+    /// round trip has passed. If that copy is lost too, it waits for a timeout.
+    static Micros timeToResend(const Route& route, Random& random) {
+        if (!random.percent(route.lossPercent)) return 0;
+        const Micros roundTrip = 2 * route.delay;
+        const Micros noticed = seconds / 60 + roundTrip + roundTrip / 4;
+        return noticed + (random.percent(route.lossPercent) ? roundTrip + 200 * millis : 0);
+    }
+
     struct Piece {
         Micros arrival = 0;
         Bytes bytes;
@@ -78,12 +73,15 @@ struct Connection {
     Pipe down{};
     /// The network has broken it, and nothing more gets through.
     bool broken = false;
+    DatagramPipe datagramsUp{};
+    DatagramPipe datagramsDown{};
 
     // The server's end.
     protocol::FrameReader frames{wire::maxClientFrameBytes};
     Bytes backlog{};
     bool admitted = false;
     Optional<Micros> closeBy{};
+    protocol::Lane lane{};
 };
 
 }  // namespace pawl::simnet

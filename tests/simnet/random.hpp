@@ -21,6 +21,8 @@ public:
         return low + static_cast<T>(next() % (static_cast<std::uint64_t>(high - low) + 1));
     }
     bool oneIn(unsigned odds) { return next() % odds == 0; }
+    /// A chance of 0 draws no number.
+    bool percent(unsigned chance) { return chance > 0 && next() % 100 < chance; }
     /// From -1 to 1.
     float signedUnit() { return static_cast<float>(between(-1000, 1000)) / 1000; }
 

@@ -73,6 +73,7 @@ void Server::step() {
     }
     while (!jobs_.empty() && jobs_.begin()->first <= now_) jobs_.extract(jobs_.begin()).mapped()();
     if (const auto due = room_->nextWake(); due && *due <= time()) room_->wake(time());
+    for (auto& [id, connection] : connections_) sendDatagrams(*connection);
     if (disk->killed() || room_->finished()) kill();
 }
 
@@ -86,12 +87,26 @@ bool Server::serve(server::ConnectionId id, Connection& connection) {
     if (transmit(connection) && connection.admitted) room_->drained(id, time());
     if (connection.route->partitioned) return true;
     if (connection.up.readable(now_)) {
-        connection.frames.feed(connection.up.read(now_));
-        while (const auto frame = connection.frames.next()) receive(id, connection, *frame);
+        readFrames(id, connection, connection.lane.fromStream(connection.up.read(now_)));
+    }
+    for (const Bytes& datagram : connection.datagramsUp.receive(now_)) {
+        connection.lane.setPathUp(true);
+        readFrames(id, connection, connection.lane.fromDatagram(datagram, now_));
     }
     if (!connection.up.ended(now_)) return true;
     if (connection.admitted) room_->disconnected(id, time());
     return false;
+}
+
+void Server::readFrames(server::ConnectionId id, Connection& connection, protocol::ByteView bytes) {
+    connection.frames.feed(bytes);
+    while (const auto frame = connection.frames.next()) receive(id, connection, *frame);
+}
+
+void Server::sendDatagrams(Connection& connection) {
+    while (const auto datagram = connection.lane.nextDatagram(now_)) {
+        connection.datagramsDown.send(*datagram, *connection.route, random_, now_);
+    }
 }
 
 void Server::receive(server::ConnectionId id, Connection& connection, protocol::ByteView frame) {
@@ -101,6 +116,9 @@ void Server::receive(server::ConnectionId id, Connection& connection, protocol::
     if (const auto* admission = std::get_if<server::Admission>(&verdict)) {
         connection.admitted = true;
         room_->admit(id, admission->hello, admission->identity, time());
+        if (admission->hello.lane != wire::LaneKind::none && !connection.closeBy) {
+            send(id, server::makeFrame(wire::LaneOffer{}));
+        }
         return;
     }
     send(id, server::makeFrame(std::get<wire::Goodbye>(verdict)));
@@ -124,6 +142,7 @@ void Server::send(server::ConnectionId connection, server::Frame frame) {
     if (found == connections_.end() || disk->killed()) return;
     Bytes& backlog = found->second->backlog;
     backlog.insert(backlog.end(), frame->begin(), frame->end());
+    found->second->lane.wrote(*frame, now_);
     transmit(*found->second);
     largestBacklogBytes = std::max(largestBacklogBytes, backlog.size());
 }

@@ -68,6 +68,8 @@ private:
     bool serve(server::ConnectionId id, Connection& connection);
     void receive(server::ConnectionId id, Connection& connection, protocol::ByteView frame);
     bool transmit(Connection& connection);
+    void readFrames(server::ConnectionId id, Connection& connection, protocol::ByteView bytes);
+    void sendDatagrams(Connection& connection);
 
     ServerSetup setup_;
     Random random_;

@@ -19,13 +19,17 @@ Bot::Bot(Cluster& cluster, std::uint32_t index, Tally& tally)
       tally_(tally),
       random_(cluster.random.next()),
       options_(chooseOptions()) {
-    const Route route{random_.between(0, 150) * millis, random_.between(0, 60) * millis,
-                      std::size_t{256} << random_.between(3U, 8U)};
+    Route route{random_.between(0, 150) * millis, random_.between(0, 60) * millis,
+                std::size_t{256} << random_.between(3U, 8U)};
+    if (random_.oneIn(2)) route.lossPercent = random_.between(1U, 10U);
+    if (random_.oneIn(2)) route.datagrams.duplicatePercent = random_.between(1U, 30U);
+    if (random_.oneIn(4)) route.datagrams.maxBytes = random_.between(300U, 1000U);
     peer_ = &cluster.add(options_, route);
     peer_->frameMicros = random_.between(20, 60) * millis;
     peer_->driftPerMillion = random_.between(-20'000, 20'000);
     peer_->onFrame = [this] {
         witness();
+        tallyLane();
         if (playing) play();
     };
     peer_->onNotice = [this](const client::Notice& notice) {
@@ -41,6 +45,7 @@ client::Options Bot::chooseOptions() {
         options.prediction = {.rollbackTicks = 3, .maxInputDelayTicks = 2, .maxTicks = 8};
     }
     if (random_.oneIn(2)) options.player = "bot" + to_string(index_);
+    if (!random_.oneIn(3)) options.lane = wire::LaneKind::dtls;
     options.view = {.rateHertz = 5, .poses = {posePrecision, posePrecision}, .packed = true};
     options.reconnectForMicros = 3600 * seconds;
     options.connectTimeoutMicros = 2 * seconds;
@@ -56,6 +61,15 @@ client::Options Bot::chooseOptions() {
         ++corruptions_;
     };
     return options;
+}
+
+void Bot::tallyLane() {
+    const client::Status& status = peer_->status();
+    if (std::exchange(lane_, status.lane) != status.lane) {
+        ++tally_["lanes: " + std::string(nameOf(status.lane))];
+    }
+    const std::uint64_t first = status.laneStatistics.bytesFirst;
+    if (first > std::exchange(bytesFirst_, first)) ++tally_["lanes: ahead of the stream"];
 }
 
 bool Bot::submit(std::vector<Operation> operations) {

@@ -42,6 +42,7 @@ private:
     void play();
     Operation chooseOperation();
     void witness();
+    void tallyLane();
     void verified(const World& world);
     void hear(const client::Reply& reply);
     void hear(const client::EventNotice& notice);
@@ -70,6 +71,8 @@ private:
     bool corruptionDue_ = false;
     std::uint64_t corruptions_ = 0;
     Tick corruptedTick_ = 0;
+    protocol::LaneState lane_ = protocol::LaneState::down;
+    std::uint64_t bytesFirst_ = 0;
 };
 
 }  // namespace pawl::simnet

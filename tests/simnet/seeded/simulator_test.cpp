@@ -119,7 +119,7 @@ private:
     void troubleClient() {
         Bot& bot = bots_[random().between<std::size_t>(0, bots_.size() - 1)];
         Peer& peer = bot.peer();
-        switch (random().between(0, 5)) {
+        switch (random().between(0, 6)) {
             case 0:
                 return setForAWhile(peer.route.partitioned, "partition");
             case 1:
@@ -131,6 +131,8 @@ private:
             case 3:
                 note("corrupt replica");
                 return bot.corrupt();
+            case 4:
+                return setForAWhile(peer.route.datagrams.blocked, "blocked datagrams");
             default:
                 note("broken connection");
                 const bool tellClient = !random().oneIn(4);
@@ -222,15 +224,31 @@ private:
 };
 
 TEST(Simulator, KeepsEveryPromiseUnderRandomFaults) {
-    runSeeds(
-        [](std::uint64_t seed, Tally& tally, bool traced) {
-            Simulation(seed, tally, traced).run();
-        },
-        {"resumes", "rollbacks", "loads: ahead", "loads: behind", "desyncs named", "replies: ok",
-         "replies: vetoed", "replies revised after a power cut", "predicted events: cancelled",
-         "disconnects: timeout", "faults: torn write", "rough: floods", "rough: heaps",
-         "rough: teleports", "byte budgets spent", "replies: limit", "bodies disabled",
-         "commands of the rules", "faults: faulty rules"});
+    runSeeds([](std::uint64_t seed, Tally& tally,
+                bool traced) { Simulation(seed, tally, traced).run(); },
+             {"resumes",
+              "rollbacks",
+              "loads: ahead",
+              "loads: behind",
+              "desyncs named",
+              "replies: ok",
+              "replies: vetoed",
+              "replies revised after a power cut",
+              "predicted events: cancelled",
+              "disconnects: timeout",
+              "faults: torn write",
+              "rough: floods",
+              "rough: heaps",
+              "rough: teleports",
+              "byte budgets spent",
+              "replies: limit",
+              "bodies disabled",
+              "commands of the rules",
+              "faults: faulty rules",
+              "faults: blocked datagrams",
+              "lanes: active",
+              "lanes: congested",
+              "lanes: ahead of the stream"});
 }
 
 TEST(Simulator, RepeatsARunFromItsSeed) {
