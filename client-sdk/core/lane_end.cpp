@@ -10,13 +10,16 @@ bool LaneEnd::receive(const Input& input, Micros now, protocol::FrameReader& fra
     const std::size_t before = frames.bufferedBytes();
     if (!input.received.empty()) {
         frames.feed(lane_ ? lane_->fromStream(input.received) : input.received);
+        aloneSince_.reset();
     }
     if (lane_ && offered_) {
         lane_->setPathUp(input.laneUp);
         lane_->setPacketBytes(input.lanePacketBytes);
         for (const Bytes& datagram : input.datagrams) {
             const protocol::ByteView fresh = lane_->fromDatagram(datagram, now);
-            if (!fresh.empty()) frames.feed(fresh);
+            if (fresh.empty()) continue;
+            frames.feed(fresh);
+            aloneSince_ = aloneSince_.value_or(now);
         }
     }
     return frames.bufferedBytes() > before;
@@ -39,6 +42,13 @@ void LaneEnd::close(Output& out, Micros now) {
     out.laneWake.reset();
     lane_.reset();
     offered_ = false;
+    aloneSince_.reset();
+}
+
+bool LaneEnd::outlivedStream(Micros now) const {
+    // Long enough for TCP to resend a segment several times.
+    constexpr Micros patience = 3 * microsPerSecond;
+    return aloneSince_ && now - *aloneSince_ > patience;
 }
 
 void LaneEnd::report(Status& status) const {

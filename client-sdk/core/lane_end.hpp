@@ -18,11 +18,16 @@ public:
     void send(Output& out, Micros now);
     /// Instead of `send`, for a connection's last Output.
     void close(Output& out, Micros now);
+    /// The lane works and the stream does not, as when the client's address has changed. The lane
+    /// can run only so far ahead, so a new connection should be made before it stops too.
+    [[nodiscard]] bool outlivedStream(Micros now) const;
     void report(Status& status) const;
 
 private:
     Optional<protocol::Lane> lane_;
     bool offered_ = false;
+    /// When the lane first brought bytes since the stream last did.
+    Optional<Micros> aloneSince_;
 };
 
 }  // namespace pawl::client

@@ -79,6 +79,9 @@ void Core::Session::checkConnection() {
             {wire::CloseReason::timeout, ErrorCode::io,
              connected() ? "the server has gone silent" : "the server did not answer in time",
              dialer_.everConnected()});
+    } else if (options_.reconnectForMicros > 0 && lane_.outlivedStream(now_)) {
+        disconnect({wire::CloseReason::timeout, ErrorCode::io,
+                    "the connection has gone silent, though datagrams still come", true});
     }
 }
 

@@ -17,7 +17,7 @@ public:
         while (!bytes.empty()) {
             const std::size_t size =
                 random.oneIn(8) ? random.between<std::size_t>(1, bytes.size()) : bytes.size();
-            const Micros sent = now + timeToResend(route, random);
+            const Micros sent = now + (startsSegment(size, now) ? timeToResend(route, random) : 0);
             pieces_.push_back({sent + route.delay + random.between<Micros>(0, route.jitter),
                                Bytes(bytes.data(), bytes.data() + size)});
             unread_ += size;
@@ -47,6 +47,14 @@ public:
     [[nodiscard]] std::size_t unread() const { return unread_; }
 
 private:
+    /// What is written at one moment shares segments, and so their fate.
+    bool startsSegment(std::size_t size, Micros now) {
+        segmentBytes_ += size;
+        if (std::exchange(wroteAt_, now) == now && segmentBytes_ <= 1400) return false;
+        segmentBytes_ = size;
+        return true;
+    }
+
     /// With RACK (RFC 8985), TCP resends once a later segment is acknowledged and a quarter of a
     /// round trip has passed. If that copy is lost too, it waits for a timeout.
     static Micros timeToResend(const Route& route, Random& random) {
@@ -62,6 +70,8 @@ private:
     };
     std::deque<Piece> pieces_;
     std::size_t unread_ = 0;
+    std::size_t segmentBytes_ = 0;
+    Micros wroteAt_ = -1;
     Micros endsAt_ = std::numeric_limits<Micros>::max();
 };
 

@@ -108,6 +108,17 @@ TEST(LaneRoom, TicksThatItBroughtAheadOfABrokenStreamAreKept) {
     EXPECT_EQ(peer.status().desyncs, 0U);
 }
 
+TEST(LaneRoom, AStreamThatDiesUnnoticedIsSoonReplaced) {
+    Cluster cluster(emptyRoom());
+    Peer& peer = joinWithLane(cluster);
+    peer.breakConnection(false, false, cluster.now);
+    for (const Micros end = cluster.now + 30 * seconds; cluster.now < end; cluster.step()) {
+        ASSERT_LE(cluster.server.room().world().tick(), peer.status().tick + 30);
+    }
+    EXPECT_EQ(peer.heard<client::Connected>().size(), 2U);
+    EXPECT_TRUE(peer.status().laneInUse);
+}
+
 TEST(LaneRoom, TheServersGoodbyeMayComeByItAlone) {
     Cluster cluster(emptyRoom());
     Peer& peer = joinWithLane(cluster);
@@ -122,6 +133,8 @@ TEST(LaneRoom, TheServersGoodbyeMayComeByItAlone) {
 TEST(LaneRoom, TheClientsLastCommandAndGoodbyeMayComeByItAlone) {
     Cluster cluster(emptyRoom());
     Peer& peer = joinWithLane(cluster);
+    // An empty room takes no ticks.
+    join(cluster);
     const PlayerId player = peer.status().player;
     peer.breakConnection(false, false, cluster.now);
     peer.core.submit({SetControl{0, 1}});
