@@ -43,6 +43,12 @@ public:
         bits(0, width - 1 - order);
         bits(raised, width);
     }
+    /// From the start of the next byte.
+    void wholeBytes(std::span<const std::uint8_t> more) {
+        freeBits_ = 0;
+        bytes_.insert(bytes_.end(), more.begin(), more.end());
+    }
+    void reserve(std::size_t byteCount) { bytes_.reserve(byteCount); }
     void append(const BitWriter& other) {
         for (std::size_t i = 0; i < other.bytes_.size(); ++i) {
             const unsigned unused = i + 1 == other.bytes_.size() ? other.freeBits_ : 0;
@@ -67,11 +73,22 @@ public:
     std::uint64_t bits(unsigned count) {
         if (count > remaining()) throw Error(ErrorCode::corrupt, "the bits end too soon");
         std::uint64_t value = 0;
-        for (; count > 0; --count, ++position_) {
+        while (count > 0) {
             const unsigned byte = bytes_[static_cast<std::size_t>(position_ / 8)];
-            value = (value << 1U) | ((byte >> (7 - position_ % 8)) & 1U);
+            const unsigned unread = 8 - static_cast<unsigned>(position_ % 8);
+            const unsigned taken = count < unread ? count : unread;
+            value = (value << taken) | ((byte >> (unread - taken)) & ((1U << taken) - 1));
+            count -= taken;
+            position_ += taken;
         }
         return value;
+    }
+    /// From the start of the next byte.
+    std::span<const std::uint8_t> wholeBytes(std::size_t count) {
+        const auto rest = bytes_.subspan(static_cast<std::size_t>((position_ + 7) / 8));
+        if (count > rest.size()) throw Error(ErrorCode::corrupt, "the bits end too soon");
+        position_ = std::uint64_t{bytes_.size() - rest.size() + count} * 8;
+        return rest.first(count);
     }
     bool flag() { return bits(1) != 0; }
     std::uint64_t golomb(unsigned order = 0) {

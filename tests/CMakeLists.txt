@@ -78,7 +78,7 @@ target_link_libraries(loss_bench PRIVATE pawl::client)
 
 add_executable(bandwidth_bench bench/bandwidth.cpp)
 pawl_configure_target(bandwidth_bench)
-target_link_libraries(bandwidth_bench PRIVATE pawl::simnet pawl::files)
+target_link_libraries(bandwidth_bench PRIVATE pawl::brawl_traffic pawl::files)
 
 add_executable(rough_bench bench/rough.cpp)
 pawl_configure_target(rough_bench)

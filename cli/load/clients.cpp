@@ -15,6 +15,7 @@
 #include "load/lane.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/protocol/packed.hpp"
 
 namespace pawl::cli {
 namespace {
@@ -52,10 +53,12 @@ template <class Message, std::size_t Tag>
 using HeardAs = std::conditional_t<
     std::is_same_v<Message, wire::TickUpdate>, wire::Checkpoint,
     std::conditional_t<std::is_same_v<Message, wire::CompressedTick>, CompressedCheckpoint,
-                       std::conditional_t<(Tag < 5) || std::is_same_v<Message, wire::LaneOffer>,
+                       std::conditional_t<(Tag < 5) || std::is_same_v<Message, wire::LaneOffer> ||
+                                              std::is_same_v<Message, wire::PackedUpdate>,
                                           Message, Unread<Tag>>>>;
 
-/// The members of a ServerMessage. Those up to Status are read, and each tick as far as its hash.
+/// The members of a ServerMessage. Those up to Status and a PackedUpdate are read, and any other
+/// tick as far as its hash.
 template <std::size_t... Tag>
 auto heardOf(std::index_sequence<Tag...> /*tags*/)
     -> std::variant<HeardAs<std::variant_alternative_t<Tag, wire::ServerMessage>, Tag>...>;
@@ -74,6 +77,8 @@ struct Client {
     Bytes unsent{};
     bool joined = false;
     bool ended = false;
+    bool packsSubmits = false;
+    protocol::RecentInputs recentInputs{};
 
     std::uint64_t sequence = 0;
     std::size_t maxWaiting = 0;
@@ -90,7 +95,9 @@ struct Client {
 
     [[nodiscard]] bool isReplica() const { return hello->feed == wire::Feed::replica; }
     void queue(const wire::ClientMessage& message) {
-        const Bytes frame = wire::encodeClientFrame(message);
+        const auto* submit = packsSubmits ? std::get_if<wire::Submit>(&message) : nullptr;
+        const Bytes frame =
+            submit != nullptr ? wire::encodePackedFrame(*submit) : wire::encodeClientFrame(message);
         unsent.insert(unsent.end(), frame.begin(), frame.end());
     }
 };
@@ -276,6 +283,7 @@ private:
         client.joined = !client.isReplica();
         client.sequence = welcome.lastSequence;
         client.maxWaiting = welcome.maxPendingCommands;
+        client.packsSubmits = welcome.packedSubmits;
         client.nextCommand = now + commandInterval();
         client.nextUpkeep = now;
         due_.emplace(now, &client);
@@ -306,6 +314,15 @@ private:
     }
     void hear(Client& client, CompressedCheckpoint update, Clock::time_point now) const {
         hear(client, wire::Checkpoint{update.tick, update.hash}, now);
+    }
+    void hear(Client& client, const wire::PackedUpdate& packed, Clock::time_point now) {
+        for (const wire::ServerMessage& message : wire::unpack(packed, client.recentInputs)) {
+            if (const auto* update = std::get_if<wire::TickUpdate>(&message)) {
+                hear(client, wire::Checkpoint{update->tick, update->hash}, now);
+            } else {
+                hear(client, std::get<wire::Replies>(message), now);
+            }
+        }
     }
     void hear(Client& client, const wire::Status& status, Clock::time_point now) const {
         if (!client.isReplica()) sight(client, {status.tick, now});

@@ -28,6 +28,7 @@ std::vector<wire::Hello> makeHellos(const LoadSpec& spec, const LoadTarget& targ
             hello.view.packed = true;
             if (spec.lane) hello.lane = wire::LaneKind::dtls;
             hello.compressedTicks = true;
+            hello.packedUpdates = true;
             if (target.secret.empty()) continue;
             const auto expires = std::chrono::system_clock::now() + 1h;
             hello.ticket = server::signTicket(

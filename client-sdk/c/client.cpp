@@ -70,6 +70,8 @@ client::Options clientOptionsOf(const pawl_options& given, pawl_world* confirmed
     }
     options.prediction = predictionOf(given, *confirmed->owner);
     if (given.no_lane != 0) options.lane = wire::LaneKind::none;
+    options.aimFractionBits = given.aim_fraction_bits;
+    options.batchIdleTicks = given.no_idle_batches == 0;
     options.keepPoses = given.keep_poses != 0;
     options.finishInputOnPoll = given.finish_input_on_poll != 0;
     // "For ever" is naturally INT64_MAX, which must not overflow when the time is added to it.

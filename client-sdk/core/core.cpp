@@ -33,6 +33,7 @@ Options checked(Options options, bool recordJournal) {
                 "smoothingTicks must be from 0 to 1000");
         require(prediction->snapMeters >= 0, "snapMeters must not be negative");
     }
+    require(options.aimFractionBits <= 20, "aimFractionBits must be from 0 to 20");
     check(options.view);
     return options;
 }
@@ -71,7 +72,7 @@ void Core::setButton(std::uint32_t button, bool down) {
 }
 
 void Core::setAim(Point aim) {
-    session_->held_.buttons.setAim(aim);
+    session_->held_.buttons.setAim(aim, session_->options_.aimFractionBits);
 }
 
 void Core::setInputData(Bytes data) {

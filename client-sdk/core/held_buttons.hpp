@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "pawl/commands.hpp"
 
@@ -19,9 +20,15 @@ public:
         if (isPress && presses_[button] < limits::waitingPresses) ++presses_[button];
         wanted_.buttons = down ? wanted_.buttons | bit : wanted_.buttons & ~bit;
     }
-    void setAim(Point aim) {
+    /// As Options::aimFractionBits.
+    void setAim(Point aim, std::uint32_t fractionBits) {
         validate(SetInput{.aim = aim});
-        wanted_.aim = aim;
+        const double steps = 1U << fractionBits;
+        // Adding zero turns -0 into 0.
+        const auto rounded = [steps](double value) {
+            return std::round(value * steps) / steps + 0.0;
+        };
+        wanted_.aim = fractionBits == 0 ? aim : Point{rounded(aim.x), rounded(aim.y)};
     }
     void setData(Bytes data) {
         validate(SetInput{.data = data});

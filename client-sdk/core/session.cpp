@@ -11,6 +11,13 @@ constexpr std::uint32_t usualControlTimeoutTicks = 30;
 /// No room reaches it. It is the largest integer that the web client's numbers hold safely.
 constexpr Tick endOfTime = (Tick{1} << 53U) - 1;
 
+/// A client that may take or predict only a few ticks at a time would stall at each batch.
+bool takesIdleBatches(const Options& options) {
+    const std::uint32_t predicted = options.prediction ? options.prediction->maxTicks : UINT32_MAX;
+    return options.batchIdleTicks &&
+           std::min(options.maxTicksPerPoll, predicted) >= 3 * wire::maxIdleBatchTicks;
+}
+
 }  // namespace
 
 Core::Session::Session(Options options, bool recordJournal)
@@ -60,6 +67,8 @@ void Core::Session::greet() {
     hello.view = options_.view;
     hello.build = protocol::buildDescription();
     hello.compressedTicks = true;
+    hello.packedUpdates = true;
+    hello.batchIdleTicks = takesIdleBatches(options_);
     hello.eventTypes = static_cast<std::uint32_t>(namesOf(EventType{}).size());
     hello.closeReasons = wire::closeReasonCount;
     hello.wantsRules = replica_.wantsRules();
@@ -92,6 +101,8 @@ void Core::Session::disconnect(Disconnected why) {
     out_.close = true;
     out_.busy = false;
     frames_ = protocol::FrameReader(wire::maxServerFrameBytes);
+    unpacked_.clear();
+    recentInputs_ = {};
     lane_.close(out_, now_);
     hungUp_.reset();
     replica_.connectionLost(!why.retrying);

@@ -5,6 +5,7 @@
 #include "held_input.hpp"
 #include "lane_end.hpp"
 #include "pawl/protocol/codec.hpp"
+#include "pawl/protocol/packed.hpp"
 #include "replica.hpp"
 #include "viewer.hpp"
 
@@ -22,6 +23,7 @@ private:
     void greet();
     void readMessages();
     bool readMessage();
+    void dispatch(wire::ServerMessage& message);
     void checkConnection();
     void disconnect(Disconnected why);
     void leave();
@@ -35,6 +37,7 @@ private:
     void handle(const wire::Replies& replies);
     void handle(const wire::TickUpdate& update);
     void handle(const wire::CompressedTick& compressed);
+    void handle(const wire::PackedUpdate& packed);
     void handle(const wire::Status& status);
     void handle(const wire::Pong& pong);
     void handle(const wire::LaneOffer& offer) { lane_.offered(offer, out_); }
@@ -57,6 +60,9 @@ private:
     Dialer dialer_;
     LaneEnd lane_;
     protocol::FrameReader frames_{wire::maxServerFrameBytes};
+    /// What is left of the last PackedUpdate, which comes before any further frame.
+    std::deque<wire::ServerMessage> unpacked_;
+    protocol::RecentInputs recentInputs_;
     /// Why the connection closed, until the messages that came before that have been read.
     Optional<std::string> hungUp_;
     bool leaving_ = false;

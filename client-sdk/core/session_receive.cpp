@@ -46,12 +46,31 @@ void Core::Session::readMessages() {
     for (ticksThisPoll_ = 0; dialer_.inUse() && !out_.busy && readMessage();) {
         const TickResult* result = std::exchange(verified_, nullptr);
         if (result != nullptr && options_.onTick) options_.onTick(*replica_.confirmed(), *result);
-        out_.busy = ticksThisPoll_ >= options_.maxTicksPerPoll && frames_.bufferedBytes() > 0;
+        out_.busy = ticksThisPoll_ >= options_.maxTicksPerPoll &&
+                    (frames_.bufferedBytes() > 0 || !unpacked_.empty());
     }
+}
+
+void Core::Session::dispatch(wire::ServerMessage& message) {
+    std::visit(
+        [this](auto& each) {
+            if constexpr (requires { this->handle(std::move(each)); }) {
+                this->handle(std::move(each));
+            } else {
+                this->passOn(each);
+            }
+        },
+        message);
 }
 
 bool Core::Session::readMessage() {
     try {
+        if (!unpacked_.empty()) {
+            wire::ServerMessage message = std::move(unpacked_.front());
+            unpacked_.pop_front();
+            dispatch(message);
+            return true;
+        }
         const auto frame = frames_.next();
         if (!frame) return false;
         dialer_.heard(now_);
@@ -61,14 +80,7 @@ bool Core::Session::readMessage() {
         if (welcome == connected() && !std::holds_alternative<wire::Goodbye>(*message)) {
             throw Error(ErrorCode::corrupt, "its welcome is not the first message, or the only");
         }
-        const auto dispatch = [this](auto& each) {
-            if constexpr (requires { this->handle(std::move(each)); }) {
-                this->handle(std::move(each));
-            } else {
-                this->passOn(each);
-            }
-        };
-        std::visit(dispatch, *message);
+        dispatch(*message);
     } catch (const Error& error) {
         const std::string complaint =
             (connected() ? "cannot follow the server: "
@@ -127,6 +139,12 @@ void Core::Session::handle(const wire::CompressedTick& compressed) {
     handle(wire::decompressTick(compressed));
 }
 
+void Core::Session::handle(const wire::PackedUpdate& packed) {
+    for (wire::ServerMessage& message : wire::unpack(packed, recentInputs_)) {
+        unpacked_.push_back(std::move(message));
+    }
+}
+
 void Core::Session::handle(const wire::TickUpdate& update) {
     if (!isReplica()) return;
     status_.roomTick = std::max(status_.roomTick, update.tick);
@@ -134,7 +152,10 @@ void Core::Session::handle(const wire::TickUpdate& update) {
     const TickResult* result = replica_.receive(update, worthDrawing);
     if (result == nullptr) return;
     ++ticksThisPoll_;
-    pacer_.sawTick(update.tick, now_);
+    // Prediction runs on through ticks that waited for their batch, so they must not delay input.
+    const bool waited = update.commands.empty() && !unpacked_.empty() &&
+                        std::holds_alternative<wire::TickUpdate>(unpacked_.front());
+    if (!waited || !options_.prediction) pacer_.sawTick(update.tick, now_);
     outbox_.sawTick(update, result->outcomes);
     if (replica_.isNew()) verified_ = result;
 }

@@ -5,6 +5,7 @@
 
 #include "journal/record.hpp"
 #include "journal/segments.hpp"
+#include "journal/tick_record.hpp"
 
 namespace pawl::protocol {
 namespace {
@@ -19,10 +20,10 @@ std::string placeOf(const std::string& path, std::size_t offset, Tick last) {
 
 TickRecord decodeTick(const Record& record) {
     requireKnownVersion(record);
-    if (record.kind != RecordKind::tick) {
+    if (!isTickKind(record.kind)) {
         throw Error(ErrorCode::corrupt, "the record is not a tick");
     }
-    return decode<TickRecord>(record.payload, storedLimits);
+    return decodeTickRecord(record);
 }
 
 }  // namespace

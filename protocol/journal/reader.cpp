@@ -3,6 +3,7 @@
 #include "journal/pending.hpp"
 #include "journal/record.hpp"
 #include "journal/segments.hpp"
+#include "journal/tick_record.hpp"
 #include "pawl/protocol/journal.hpp"
 
 namespace pawl::protocol {
@@ -20,8 +21,8 @@ JournalEntry decodeEntry(const Record& record) {
     if (record.kind == RecordKind::keyframe) {
         return decode<Keyframe>(record.payload, storedLimits);
     }
-    if (record.kind == RecordKind::tick) {
-        return decode<TickRecord>(record.payload, storedLimits);
+    if (isTickKind(record.kind)) {
+        return decodeTickRecord(record);
     }
     throw Error(ErrorCode::corrupt, "the record is neither a keyframe nor a tick");
 }

@@ -19,6 +19,12 @@ std::uint32_t headerCheck(const std::uint8_t* header) {
     return static_cast<std::uint32_t>(XXH3_64bits(header, checkOffset));
 }
 
+/// A kind that has not changed keeps its format, so that earlier builds go on reading it. A
+/// keyframe has that of the ticks after it, so that they refuse a segment from its first byte.
+std::uint16_t formatOf(RecordKind kind) {
+    return kind == RecordKind::keyframe || kind == RecordKind::packedTick ? 2 : 1;
+}
+
 }  // namespace
 
 const char* explain(RecordStatus status) {
@@ -39,7 +45,7 @@ Bytes wrapRecord(RecordKind kind, ByteView payload) {
     const std::size_t checked = recordHeaderBytes + payload.size();
     Bytes record(checked + recordChecksumBytes);
     std::copy(recordMagic.begin(), recordMagic.end(), record.begin());
-    store(&record[versionOffset], static_cast<std::uint16_t>(fileFormatVersion));
+    store(&record[versionOffset], formatOf(kind));
     store(&record[recordKindOffset], kind);
     store(&record[sizeOffset], static_cast<std::uint32_t>(payload.size()));
     store(&record[checkOffset], headerCheck(record.data()));

@@ -11,7 +11,7 @@
 namespace pawl::protocol {
 
 // NOLINTNEXTLINE(performance-enum-size): it is stored in two bytes.
-enum class RecordKind : std::uint16_t { none, snapshot, keyframe, tick, bundle };
+enum class RecordKind : std::uint16_t { none, snapshot, keyframe, tick, bundle, packedTick };
 
 inline constexpr std::size_t recordHeaderBytes = 16;
 inline constexpr std::size_t recordChecksumBytes = 8;

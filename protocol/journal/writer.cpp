@@ -16,10 +16,6 @@ Bytes encodeRecord(const Keyframe& keyframe) {
     return wrapRecord(RecordKind::keyframe, encode(keyframe));
 }
 
-Bytes encodeRecord(const TickRecord& record) {
-    return wrapRecord(RecordKind::tick, encode(record));
-}
-
 JournalWriter::JournalWriter(Storage& storage, Retention retention)
     : storage_(&storage), retention_(retention), leftoverFiles_(listPending(storage)) {
     const std::vector<SegmentName> segments = listSegments(storage);

@@ -61,6 +61,7 @@ FileType identifyFile(ByteView bytes) {
             return FileType::snapshot;
         case RecordKind::keyframe:
         case RecordKind::tick:
+        case RecordKind::packedTick:
             return FileType::journal;
         case RecordKind::bundle:
             return FileType::bundle;

@@ -24,6 +24,7 @@ struct ReplicaStream {
     Tick start = 0;
     Tick sent = 0;
     bool compresses = false;
+    bool batchesIdleTicks = false;
     bool wantsRules = false;
     /// Nothing is sent while its desync is being traced.
     bool suspended = false;
@@ -77,6 +78,8 @@ struct Client {
     /// hostPlayer for a spectator.
     PlayerId player = hostPlayer;
     wire::Feed feed = wire::Feed::none;
+    /// As Hello::packedUpdates.
+    bool packs = false;
 
     Time lastHeard{};
     /// Limits every message except new commands, which have limits of their own.

@@ -48,6 +48,21 @@ Tick tickReached(Client& client, Tick published) {
     return client.reachedTick;
 }
 
+std::vector<wire::Reply> takeReadyReplies(Client& client, Tick published) {
+    std::vector<wire::Reply> ready;
+    for (; !client.replies.empty() && client.replies.front().tick <= published;
+         client.replies.pop_front()) {
+        ready.push_back(std::move(client.replies.front().item));
+    }
+    return ready;
+}
+
+Frame frameOfReplies(std::vector<wire::Reply> replies, bool packs) {
+    if (!packs || !wire::canPack(replies)) return makeFrame(wire::Replies{std::move(replies)});
+    return std::make_shared<const Bytes>(
+        wire::encodePackedFrame(replies.front().tick + 1, {}, replies));
+}
+
 }  // namespace
 
 void Conversations::admit(ConnectionId connection, const wire::Hello& hello,
@@ -61,7 +76,9 @@ void Conversations::admit(ConnectionId connection, const wire::Hello& hello,
     client.pass = passOf(hello);
     client.closeReasons = hello.closeReasons;
     client.feed = hello.feed;
+    client.packs = hello.packedUpdates;
     client.replica.compresses = hello.compressedTicks;
+    client.replica.batchesIdleTicks = hello.packedUpdates && hello.batchIdleTicks;
     client.replica.wantsRules = hello.wantsRules && hello.feed == wire::Feed::replica;
     client.viewer.knownEvents = eventsKnownTo(hello);
     client.lastHeard = now;
@@ -103,7 +120,8 @@ void Conversations::welcome(Client& client, const wire::Hello& hello) {
                           .guestGraceMillis = limits.guestGraceMillis,
                           .maxTicksAhead = limits.ticksAhead,
                           .maxPendingCommands = limits.pendingCommands,
-                          .commandsPerSecond = role == Role::admin ? 0 : limits.commandsPerSecond};
+                          .commandsPerSecond = role == Role::admin ? 0 : limits.commandsPerSecond,
+                          .packedSubmits = true};
     try {
         std::size_t staying = 0;
         for (const auto& [connection, other] : room_.clients) {
@@ -162,6 +180,8 @@ void Conversations::handle(Client& client, protocol::ByteView frame, Time now) {
 
     if (auto* submit = std::get_if<wire::Submit>(&message)) {
         submitFrom(client, std::move(*submit), {}, now);
+    } else if (const auto* packed = std::get_if<wire::PackedSubmit>(&message)) {
+        submitFrom(client, wire::unpack(*packed), {}, now);
     } else if (!client.messages.take(now)) {
         room_.clients.dismiss(client, CloseReason::tooFast, "too many messages a second");
     } else if (const auto* ping = std::get_if<wire::Ping>(&message)) {
@@ -212,7 +232,13 @@ void Conversations::drained(ConnectionId connection, Time now) {
 
 void Conversations::flush(Client& client, Time now) {
     if (client.dismissal) return;
-    if (client.feed == wire::Feed::replica) room_.replicas.flush(client, now);
+    std::vector<wire::Reply> ready = takeReadyReplies(client, room_.timeline.published());
+    if (client.feed == wire::Feed::replica) {
+        const bool steady = room_.run.runsByClock() && !room_.run.ending() &&
+                            room_.run.settings().pacing == wire::Pacing::realTime &&
+                            room_.run.state() == wire::RoomState::running;
+        room_.replicas.flush(client, ready, steady ? room_.pacer.clock().tickRate() : 0, now);
+    }
     if (client.feed == wire::Feed::viewer) {
         // By the clock, a new view waits for its turn; without it, no tick may ever come.
         ViewerStream& stream = client.viewer;
@@ -222,12 +248,8 @@ void Conversations::flush(Client& client, Time now) {
         room_.viewers.flush(client);
     }
 
-    wire::Replies ready;
-    for (; !client.replies.empty() && client.replies.front().tick <= room_.timeline.published();
-         client.replies.pop_front()) {
-        ready.replies.push_back(std::move(client.replies.front().item));
-    }
-    if (!ready.replies.empty()) room_.clients.send(client, std::move(ready));
+    if (!ready.empty())
+        room_.clients.sendFrame(client, frameOfReplies(std::move(ready), client.packs));
     // Retries can pile up behind a tick that the disk is holding back.
     if (client.replies.size() > std::size_t{256} * room_.limits.pendingCommands) {
         room_.clients.dismiss(client, CloseReason::tooFast, "too many replies are waiting");

@@ -40,11 +40,17 @@ std::size_t imageBytes(const StateImage& image) {
 }  // namespace
 
 struct Desyncs::Case {
+    struct KeptTick {
+        wire::Checkpoint made{};
+        /// As History::commandsOf.
+        std::shared_ptr<const Bytes> commands{};
+    };
+
     wire::Desync desync;
     protocol::DesyncBundle bundle{};
     std::shared_ptr<const Bytes> keyframe{};
-    /// The TickUpdates from the keyframe to the bad tick.
-    std::vector<Frame> updates{};
+    /// From the keyframe to the bad tick.
+    std::vector<KeptTick> updates{};
     Bytes upload{};
     std::size_t maxUploadBytes = 0;
     Time deadline{};
@@ -55,9 +61,9 @@ struct Desyncs::Case {
         std::vector<protocol::SealedTick>& ticks = bundle.server.ticks;
         const auto nextUpdate = [&]() -> std::optional<protocol::JournalEntry> {
             if (ticks.size() == updates.size()) return std::nullopt;
-            auto update = std::get<wire::TickUpdate>(wire::decodeServerMessage(
-                std::span(*updates[ticks.size()]).subspan(protocol::framePrefixBytes)));
-            ticks.push_back({update.tick, std::move(update.commands), update.hash});
+            const auto& [made, packed] = updates[ticks.size()];
+            ticks.push_back({made.tick, {}, made.hash});
+            if (packed) ticks.back().commands = protocol::unpackCommands(*packed);
             return protocol::TickRecord{ticks.back()};
         };
         replay::Replayer replayer(World(protocol::decodeSnapshot(bundle.agreed)), nextUpdate);
@@ -146,7 +152,9 @@ void Desyncs::open(Client& client, const wire::Desync& desync, Time now) {
     opened->keyframe = keyframe->snapshot;
     opened->maxUploadBytes = uploadLimitBytes(*keyframe->snapshot, timeline_.world());
     for (Tick tick = keyframe->tick + 1; tick <= desync.tick; ++tick) {
-        opened->updates.push_back(timeline_.history().update(tick));
+        const History& history = timeline_.history();
+        opened->updates.push_back(
+            {{tick, history.hashAt(tick).value_or(0)}, history.commandsOf(tick)});
     }
     opened->deadline = now + uploadTimeout;
     cases_[client.connection] = std::move(opened);

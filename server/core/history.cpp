@@ -1,5 +1,7 @@
 #include "core/history.hpp"
 
+#include <utility>
+
 #include "pawl/protocol/codec.hpp"
 
 namespace pawl::server {
@@ -7,6 +9,8 @@ namespace {
 
 /// A smaller tick fits in one packet, so it is not worth compressing.
 constexpr std::size_t leastCompressedBytes = 1400;
+/// A larger tick is mostly definitions, whose repeats zstd finds and packing does not.
+constexpr std::size_t mostPackedBytes = 8 << 10;
 
 std::size_t bytesOf(const Frame& frame) {
     return frame ? frame->size() : 0;
@@ -23,16 +27,28 @@ History::History(wire::Checkpoint start, std::uint32_t keyframeTicks, const Room
       maxTicks_(limits.historyTicks),
       maxBytes_(limits.historyBytes),
       first_(start.tick),
-      entries_{{start.hash, nullptr}} {}
+      lastWithCommands_(start.tick),
+      entries_{{start.hash}} {}
 
-void History::add(std::uint64_t hash, std::vector<Command> commands) {
-    const Tick tick = last() + 1;
-    Frame frame;
+std::size_t History::Entry::bytes() const {
+    return bytesOf(commands) + changes.size() + bytesOf(compressed);
+}
+
+void History::add(std::uint64_t hash, std::vector<Command> commands, Bytes packed) {
+    Entry entry{hash};
     if (!commands.empty()) {
-        frame = makeFrame(wire::TickUpdate{tick, hash, std::move(commands), isKeyframeTick(tick)});
-        bytes_ += frame->size();
+        lastWithCommands_ = last() + 1;
+        // The bound counts sizes, so spare capacity would be memory that it misses.
+        packed.shrink_to_fit();
+        if (packed.size() <= mostPackedBytes) {
+            entry.changes = protocol::packChanges(commands, lastWithCommands_, recentInputs_);
+            entry.changes.shrink_to_fit();
+        }
+        entry.commands = std::make_shared<const Bytes>(std::move(packed));
     }
-    entries_.push_back({hash, std::move(frame)});
+    bytes_ += entry.bytes();
+    entries_.push_back(std::move(entry));
+    lastCommands_ = std::move(commands);
     trim();
 }
 
@@ -46,7 +62,7 @@ void History::addKeyframe(Keyframe keyframe) {
 void History::trim() {
     while (!keyframes_.empty() && first_ < keyframes_.front().tick &&
            (entries_.size() > maxTicks_ || bytes_ > maxBytes_)) {
-        bytes_ -= bytesOf(entries_.front().frame) + bytesOf(entries_.front().compressed);
+        bytes_ -= entries_.front().bytes();
         entries_.pop_front();
         ++first_;
     }
@@ -57,25 +73,45 @@ Optional<std::uint64_t> History::hashAt(Tick tick) const {
     return entries_[tick - first_].hash;
 }
 
-Frame History::update(Tick tick) {
+std::shared_ptr<const Bytes> History::commandsOf(Tick tick) const {
+    return entries_.at(tick - first_).commands;
+}
+
+Optional<wire::PackedTick> History::packed(Tick tick, Tick start) const {
     const Entry& entry = entries_.at(tick - first_);
-    if (entry.frame) return entry.frame;
-    if (tick != emptyTick_) {
-        emptyFrame_ = makeFrame(wire::TickUpdate{tick, entry.hash, {}, isKeyframeTick(tick)});
-        emptyTick_ = tick;
+    if (bytesOf(entry.commands) > mostPackedBytes) return std::nullopt;
+    wire::PackedTick packed{entry.hash, isKeyframeTick(tick)};
+    if (!entry.changes.empty() && tick - start > protocol::RecentInputs::reachTicks) {
+        packed.commands = entry.changes;
+    } else if (entry.commands) {
+        packed.commands = *entry.commands;
     }
-    return emptyFrame_;
+    return packed;
+}
+
+Frame History::update(Tick tick) {
+    MadeUpdate& made = madeUpdates_[tick % madeUpdates_.size()];
+    if (made.frame && made.tick == tick) return made.frame;
+    const Entry& entry = entries_.at(tick - first_);
+    wire::TickUpdate update{tick, entry.hash, {}, isKeyframeTick(tick)};
+    if (tick == last()) update.commands = std::exchange(lastCommands_, {});
+    if (update.commands.empty() && entry.commands) {
+        update.commands = protocol::unpackCommands(*entry.commands);
+    }
+    made = {tick, makeFrame(std::move(update))};
+    return made.frame;
 }
 
 Frame History::smallestUpdate(Tick tick) {
     Entry& entry = entries_.at(tick - first_);
-    if (bytesOf(entry.frame) < leastCompressedBytes) return update(tick);
-    if (!entry.compressed) {
-        const auto message = std::span(*entry.frame).subspan(protocol::framePrefixBytes);
-        entry.compressed = makeFrame(wire::compressTick({tick, entry.hash}, message));
-        bytes_ += entry.compressed->size();
-    }
-    return entry.compressed->size() < entry.frame->size() ? entry.compressed : entry.frame;
+    if (entry.compressed) return entry.compressed;
+    Frame plain = update(tick);
+    if (plain->size() < leastCompressedBytes) return plain;
+    const auto message = std::span(*plain).subspan(protocol::framePrefixBytes);
+    Frame compressed = makeFrame(wire::compressTick({tick, entry.hash}, message));
+    entry.compressed = compressed->size() < plain->size() ? compressed : plain;
+    bytes_ += entry.compressed->size();
+    return entry.compressed;
 }
 
 const History::Keyframe* History::keyframeBefore(Tick tick) const {

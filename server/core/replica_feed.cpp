@@ -6,6 +6,15 @@ namespace pawl::server {
 
 using wire::SnapshotCause;
 
+namespace {
+
+/// A frame's own bytes are five times those of an idle tick, so such ticks share frames.
+constexpr std::uint32_t idleBatchesPerSecond = 12;
+/// Leaves the other half of a PackedUpdate to hashes and replies.
+constexpr std::size_t mostCommandBytesInFrame = wire::maxPackedUpdateBytes / 2;
+
+}  // namespace
+
 bool ReplicaFeed::start(Client& client, const Optional<wire::Checkpoint>& resume) {
     if (!resume) {
         beginSnapshot(client, SnapshotCause::join);
@@ -66,7 +75,8 @@ std::shared_ptr<const Snapshot> ReplicaFeed::takeSnapshot() {
     return snapshot;
 }
 
-void ReplicaFeed::flush(Client& client, Time now) {
+void ReplicaFeed::flush(Client& client, std::vector<wire::Reply>& replies,
+                        std::uint32_t steadyTickRate, Time now) {
     ReplicaStream& stream = client.replica;
     if (stream.suspended) return;
     if (stream.sent < timeline_.history().first()) resync(client, SnapshotCause::behind, now);
@@ -77,24 +87,50 @@ void ReplicaFeed::flush(Client& client, Time now) {
         if (!ready || !clients_.hasRoomFor(client)) return;
         sendChunk(client);
     }
+    if (client.active && replies.empty() && waitsForBatch(stream, steadyTickRate)) return;
     while (stream.sent < timeline_.published() && clients_.hasRoomFor(client)) {
-        sendTick(client);
+        sendTicks(client, replies);
     }
+}
+
+bool ReplicaFeed::waitsForBatch(const ReplicaStream& stream, std::uint32_t tickRate) const {
+    const Tick batchTicks = std::min(tickRate / idleBatchesPerSecond, wire::maxIdleBatchTicks);
+    const bool idleForASecond = timeline_.history().lastWithCommands() + tickRate <= stream.sent;
+    return stream.batchesIdleTicks && batchTicks > 1 && idleForASecond &&
+           stream.sent / batchTicks == timeline_.published() / batchTicks;
 }
 
 void ReplicaFeed::finish(Client& client) {
     ReplicaStream& stream = client.replica;
     if (client.dismissal || stream.suspended || stream.snapshot) return;
+    std::vector<wire::Reply> noReplies;
     while (stream.sent >= timeline_.history().first() && stream.sent < timeline_.published()) {
-        sendTick(client);
+        sendTicks(client, noReplies);
     }
 }
 
-void ReplicaFeed::sendTick(Client& client) {
-    const Tick tick = ++client.replica.sent;
+void ReplicaFeed::sendTicks(Client& client, std::vector<wire::Reply>& replies) {
+    ReplicaStream& stream = client.replica;
     History& history = timeline_.history();
-    clients_.sendFrame(
-        client, client.replica.compresses ? history.smallestUpdate(tick) : history.update(tick));
+    const Tick first = stream.sent + 1;
+    const Tick last = std::min(timeline_.published(), stream.sent + wire::maxPackedTicks);
+    packedTicks_.clear();
+    for (std::size_t bytes = 0; client.packs && stream.sent < last; ++stream.sent) {
+        const Optional<wire::PackedTick> tick = history.packed(stream.sent + 1, stream.start);
+        if (!tick || bytes + tick->commands.size() > mostCommandBytesInFrame) break;
+        bytes += tick->commands.size();
+        packedTicks_.push_back(*tick);
+    }
+    if (packedTicks_.empty()) {
+        stream.sent = first;
+        clients_.sendFrame(
+            client, stream.compresses ? history.smallestUpdate(first) : history.update(first));
+        return;
+    }
+    std::vector<wire::Reply> riding;
+    if (stream.sent == timeline_.published() && wire::canPack(replies)) riding.swap(replies);
+    clients_.sendFrame(client, std::make_shared<const Bytes>(
+                                   wire::encodePackedFrame(first, packedTicks_, riding)));
 }
 
 void ReplicaFeed::sendChunk(Client& client) {

@@ -17,14 +17,19 @@ public:
     bool start(Client& client, const Optional<wire::Checkpoint>& resume);
     /// Starts over from a new snapshot, or dismisses a replica that has needed too many.
     void resync(Client& client, wire::SnapshotCause cause, Time now);
-    void flush(Client& client, Time now);
+    /// It takes `replies` if they can share a frame with the last tick. `steadyTickRate` is the
+    /// room's while ticks come by the clock alone, and otherwise 0.
+    void flush(Client& client, std::vector<wire::Reply>& replies, std::uint32_t steadyTickRate,
+               Time now);
     /// Sends all the ticks that it lacks, so that it can go on elsewhere with no snapshot.
     void finish(Client& client);
 
 private:
     void beginSnapshot(Client& client, wire::SnapshotCause cause);
     std::shared_ptr<const Snapshot> takeSnapshot();
-    void sendTick(Client& client);
+    [[nodiscard]] bool waitsForBatch(const ReplicaStream& stream, std::uint32_t tickRate) const;
+    /// Sends one frame.
+    void sendTicks(Client& client, std::vector<wire::Reply>& replies);
     void sendChunk(Client& client);
 
     Timeline& timeline_;
@@ -33,6 +38,8 @@ private:
     RoomReport& report_;
     /// Replicas that join while a snapshot is being made share it, so a crowd costs only one.
     std::weak_ptr<const Snapshot> latest_;
+    /// Scratch for `sendTicks`.
+    std::vector<wire::PackedTick> packedTicks_;
 };
 
 }  // namespace pawl::server

@@ -46,8 +46,8 @@ void RoomJournal::open(protocol::Keyframe header, Time now) {
     finishKeyframe(now, error);
 }
 
-void RoomJournal::add(const protocol::TickRecord& record) {
-    const Bytes bytes = protocol::encodeRecord(record);
+void RoomJournal::add(const protocol::TickRecord& record, protocol::ByteView packedCommands) {
+    const Bytes bytes = protocol::encodeRecord(record, packedCommands);
     if (queue_.empty()) queue_.emplace_back();
     Item& item = queue_.back();
     item.tick = record.sealed.tick;

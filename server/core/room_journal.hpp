@@ -17,7 +17,7 @@ public:
 
     /// Writes the first keyframe on the calling thread. If that fails, `error` says so.
     void open(protocol::Keyframe header, Time now);
-    void add(const protocol::TickRecord& record);
+    void add(const protocol::TickRecord& record, protocol::ByteView packedCommands);
     /// Of the world as it is now. `header` is all but the snapshot.
     void addKeyframe(protocol::Keyframe header);
 

@@ -54,13 +54,15 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
     if (room_.match.takeChanges(changes) || hadIssued || !changes.issued.empty()) {
         record.metadata = protocol::encode(changes);
     }
-    room_.journal.add(record);
+    Bytes packed = protocol::packCommands(record.sealed.commands);
+    room_.journal.add(record, packed);
 
     room_.report.countTick(result, counts);
     room_.hostCommands.afterTick(result);
     room_.roster.afterTick(record.sealed.commands, result);
     room_.viewers.afterTick(record.sealed.commands, result, tickRate);
-    room_.timeline.history().add(record.sealed.hash, std::move(record.sealed.commands));
+    room_.timeline.history().add(record.sealed.hash, std::move(record.sealed.commands),
+                                 std::move(packed));
     keyframeIfDue();
     if (room_.match.finished()) room_.run.finishMatch();
     haltIfRulesFailed();

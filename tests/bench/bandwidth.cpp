@@ -1,11 +1,13 @@
 // What a room sends to one client, counted on the simulated network, so that the figures are exact
 // and the same on any machine. They include frame headers, heartbeats and pongs, but not TCP's own.
 //
-//   bandwidth_bench SCENE [TICKS]
+//   bandwidth_bench                  Brawl with 8 busy players, and an idle replica
+//   bandwidth_bench SCENE [TICKS]    a replica and viewers of a scene, with no commands
 #include <cstdio>
 
 #include "pawl/protocol/json.hpp"
 #include "simnet/cluster.hpp"
+#include "support/brawl_traffic.hpp"
 
 namespace pawl::simnet {
 namespace {
@@ -60,13 +62,35 @@ void measure(const protocol::Scene& scene, Tick ticks) {
     }
 }
 
+void measureBrawl() {
+    std::printf("Brawl, 8 busy players who predict, a minute; the most for any one, in bytes/s\n");
+    std::printf("frames/s  aim       commands/s  received  sent  journal bytes/min\n");
+    for (const std::uint32_t aimBits : {10U, 0U}) {
+        for (const int framesPerSecond : {60, 240}) {
+            const test::brawl::Traffic traffic = test::brawl::measureTraffic(
+                {.framesPerSecond = framesPerSecond, .aimFractionBits = aimBits, .predict = true});
+            std::printf("%8d  %-8s  %10.0f  %8.0f  %4.0f  %17.0f\n", framesPerSecond,
+                        aimBits == 0 ? "exact" : "10 bits", traffic.commands, traffic.received,
+                        traffic.sent, traffic.journalBytesPerMinute);
+            static_cast<void>(std::fflush(stdout));
+        }
+    }
+    for (const bool batches : {true, false}) {
+        std::printf("idle replica, %s: %.0f bytes/s\n", batches ? "in batches" : "tick by tick",
+                    test::brawl::measureIdleBytesPerSecond({.batchIdleTicks = batches}));
+    }
+}
+
 }  // namespace
 }  // namespace pawl::simnet
 
 int main(int argc, char** argv) {
     namespace protocol = pawl::protocol;
     try {
-        if (argc < 2) throw std::invalid_argument("usage: bandwidth_bench SCENE [TICKS]");
+        if (argc < 2) {
+            pawl::simnet::measureBrawl();
+            return 0;
+        }
         const pawl::Bytes text = protocol::readFile(argv[1]);
         pawl::simnet::measure(protocol::readScene(protocol::asText(text), argv[1]),
                               argc > 2 ? std::stoull(argv[2]) : 1200);

@@ -345,6 +345,7 @@ class Boundary(WithAFolder):
             ("invalid: feed cannot be 9", "127.0.0.1", {"feed": 9}),
             ("only a replica can predict", "127.0.0.1", {"feed": K["FEED_VIEWER"], "predict": 1}),
             ("smoothingTicks must be", "127.0.0.1", {"predict": 1, "smoothing_ticks": -1}),
+            ("aimFractionBits must be", "127.0.0.1", {"aim_fraction_bits": 21}),
             ("snapMeters must not", "127.0.0.1", {"predict": 1, "snap_meters": -1}),
             ("only if predict is set", "127.0.0.1", {"before_step": Rules(print)}),
             ("did you mean", "127.0.0.1", {"view": b'{"rate_herz": 1}'}),

@@ -80,6 +80,7 @@ private:
 void addHeard(Conversation& conversation, const Peer& peer) {
     for (const wire::ServerMessage& message : peer.heard) {
         const bool ticks = std::holds_alternative<wire::TickUpdate>(message) ||
+                           std::holds_alternative<wire::PackedUpdate>(message) ||
                            std::holds_alternative<wire::Poses>(message);
         conversation.turns.push_back(
             {0, wire::encodeServerFrame(message), false, ticks ? 100U : 0});
@@ -119,10 +120,29 @@ Conversation overhear(Conversation conversation, bool packed = true) {
     return conversation;
 }
 
+/// What a room packs for a replica that aims for long enough to be sent changes.
+Conversation overhearPacked() {
+    Conversation conversation{.withClient = true};
+    Rig rig({}, makeWorld(conversationScene()));
+    const Peer& peer =
+        rig.connect({.feed = conversation.feed, .role = Role::player, .packedUpdates = true});
+    for (std::uint32_t sequence = 1; sequence <= RecentInputs::reachTicks + 4; ++sequence) {
+        const SetInput input{.presses = sequence % 3 / 2, .aim = Point{sequence / 8.0, 1}};
+        rig.say(peer, wire::Submit{sequence, 0, {SetControl{0, 1}, input}});
+        if (sequence % 8 == 0) {
+            rig.room().submit({{BodyDef{.shapes = {{.radius = 1}}}}}, 0, [](auto&&...) {}, rig.now);
+        }
+        rig.tick();
+    }
+    addHeard(conversation, peer);
+    return conversation;
+}
+
 }  // namespace
 
 std::vector<Conversation> conversationsWithAClient() {
     return {overhear({}),
+            overhearPacked(),
             overhear({.predicts = true}),
             overhear({.predicts = true, .ruled = true}),
             overhear({.pacing = wire::Pacing::lockstep, .predicts = true}),

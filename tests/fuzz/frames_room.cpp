@@ -96,6 +96,7 @@ std::vector<Turn> players() {
     const wire::Submit build{1, 0, {own, axle, BindControl{"own axle", 0, 2}}};
     Turn lost = says(1, wire::Submit{1, 9, {PostGameMessage{1, {2}}}}, 100);
     lost.hangUp = true;
+    const SetInput aim{.buttons = 1, .presses = 1, .aim = Point{0.5, -2}, .data = Bytes{7}};
     return {says(0, hello(wire::Feed::none, Role::player, "ann")),
             says(1, hello(wire::Feed::none, Role::player)),
             says(0, build),
@@ -104,6 +105,7 @@ std::vector<Turn> players() {
             lost,
             says(1, hello(wire::Feed::none, Role::player)),
             says(0, wire::Submit{2, 5, {SetControl{0, 1}}}, 200),
+            {0, wire::encodePackedFrame({3, 0, {SetControl{1, 0.5F}, aim}}), false, 100},
             says(0, wire::Ping{7}),
             says(1, wire::Goodbye{}, 100)};
 }
@@ -122,6 +124,8 @@ std::vector<Turn> viewerAndAdmin() {
 std::vector<Turn> playerUnderRules() {
     wire::Hello predicting = hello(wire::Feed::replica, Role::player, "ann");
     predicting.wantsRules = true;
+    predicting.packedUpdates = true;
+    predicting.batchIdleTicks = true;
     return {says(0, predicting, 200),
             says(0, wire::Submit{1, 0, {SetInput{.presses = 1, .aim = Point{3, 4}}}}, 100),
             says(0, wire::Submit{2, 0, {BodyDef{.shapes = {{.radius = 0.5F}}}}}, 100),

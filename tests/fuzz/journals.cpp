@@ -9,6 +9,7 @@
 #include "fuzz/support/worlds.hpp"
 #include "journal/record.hpp"
 #include "journal/segments.hpp"
+#include "journal/tick_record.hpp"
 #include "pawl/replay/bundle.hpp"
 #include "unit/server/rig.hpp"
 
@@ -92,6 +93,11 @@ void changeRecord(Bytes& bytes, Mutator& mutator) {
         payload = changed<Keyframe>(payload, mutator);
     } else if (record.kind == RecordKind::bundle) {
         payload = changed<DesyncBundle>(payload, mutator);
+    } else if (record.kind == RecordKind::packedTick) {
+        TickRecord tick = decodeTickRecord(record);
+        change(tick, mutator);
+        bytes = encodeRecord(tick);
+        return;
     } else {
         payload = changed<TickRecord>(payload, mutator);
     }

@@ -48,6 +48,7 @@ void Peer::perform(const client::Output& out, Micros now) {
     }
     if (out.open) connectsAt_ = now + 2 * route.delay;
     busy_ = out.busy;
+    sentBytes += out.send.size();
     journal.insert(journal.end(), out.journal.begin(), out.journal.end());
 }
 

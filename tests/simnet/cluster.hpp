@@ -47,6 +47,8 @@ public:
     std::function<void(const client::Notice&)> onNotice;
     std::vector<client::Notice> notices;
     Bytes journal;
+    /// Over all its connections.
+    std::uint64_t sentBytes = 0;
 
 private:
     void perform(const client::Output& out, Micros now);

@@ -211,6 +211,7 @@ public:
         client::PredictionOptions prediction = start.prediction;
         if (start.hasRules) prediction.rules = rules_;
         if (start.predicts) options.prediction = prediction;
+        options.batchIdleTicks = hello.batchIdleTicks;
         options.onTick = [this](const World& world, const TickResult& result) {
             tiles_.hear(result);
             verified_.push_back({world.tick(), world.hash()});

@@ -35,6 +35,7 @@ interface Waiter<Value> {
 export class Client {
   #url: URL;
   /** Undefined while the engine loads. */
+  readonly #aimFractionBits: number;
   #core: Core | undefined;
   #untilLoaded: ((core: Core) => void)[] = [];
   #link: Link | undefined;
@@ -54,6 +55,7 @@ export class Client {
   constructor(address: string | URL, options: Options = {}) {
     this.#url = parseAddress(address);
     const checked = checkedOptions(options);
+    this.#aimFractionBits = checked.aimFractionBits ?? 0;
     if (checked.feed !== "replica") {
       this.#start(new ViewerCore(checked));
       return;
@@ -154,7 +156,7 @@ export class Client {
 
   /** It stays until it is set again. */
   setAim(aim: Point): void {
-    const checked = checkedAim(aim);
+    const checked = checkedAim(aim, this.#aimFractionBits);
     this.#tell((core) => {
       core.setAim(checked);
     });

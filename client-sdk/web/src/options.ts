@@ -34,11 +34,16 @@ export function checkButton(button: number, down: boolean): void {
   );
 }
 
-export function checkedAim(aim: Point): Point {
+/** Rounds as Options.aimFractionBits says, with halves away from zero as the C++ SDK does. */
+export function checkedAim(aim: Point, fractionBits: number): Point {
   encodeClientMessage({ kind: "submit", operations: [{ op: "set_input", aim }] });
   const { x, y } = aim;
   demand(Math.abs(x) <= 1e15 && Math.abs(y) <= 1e15, "an aim must be within 1e15");
-  return { x, y };
+  if (fractionBits === 0) return { x, y };
+  const steps = 2 ** fractionBits;
+  // Adding zero turns -0 into 0.
+  const rounded = (value: number) => (Math.sign(value) * Math.round(Math.abs(value) * steps)) / steps + 0;
+  return { x: rounded(x), y: rounded(y) };
 }
 
 export function checkedInputData(data: Uint8Array): Uint8Array {
@@ -82,6 +87,8 @@ export function checkedOptions(options: Options): CoreOptions {
     prediction,
     engine,
     corrupt,
+    aimFractionBits = 0,
+    batchIdleTicks = true,
     autoFinishInput = true,
     reconnectForMillis = 60_000,
     connectTimeoutMillis = 10_000,
@@ -89,10 +96,14 @@ export function checkedOptions(options: Options): CoreOptions {
   } = options;
   const [unknown] = Object.keys(others);
   if (unknown !== undefined) throw new PawlError("invalid", `there is no option "${unknown}"`);
-  encodeClientMessage({ kind: "hello", feed, room, role, player, team });
+  encodeClientMessage({ kind: "hello", feed, room, role, player, team, batchIdleTicks });
   checkText("room", room, 64);
   checkText("player", player, 64);
   checkTicket(ticket);
+  demand(
+    Number.isInteger(aimFractionBits) && aimFractionBits >= 0 && aimFractionBits <= 20,
+    "aimFractionBits must be from 0 to 20",
+  );
   demand(feed === "replica" || !(prediction ?? corrupt), "only a replica can predict or be corrupted");
   if (prediction?.rules !== undefined && typeof prediction.rules.beforeStep !== "function") {
     throw new PawlError("invalid", "`rules` must be an object with a function `beforeStep`");
@@ -110,6 +121,8 @@ export function checkedOptions(options: Options): CoreOptions {
     prediction,
     engine,
     corrupt,
+    aimFractionBits,
+    batchIdleTicks,
     autoFinishInput,
     reconnectForMillis,
     connectTimeoutMillis,

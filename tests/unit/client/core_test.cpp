@@ -5,6 +5,7 @@
 
 #include "pawl/client/client.hpp"
 #include "pawl/protocol/codec.hpp"
+#include "pawl/protocol/packed.hpp"
 #include "pawl/protocol/snapshot.hpp"
 #include "simnet/scenes.hpp"
 
@@ -114,6 +115,44 @@ TEST(Core, RefusesBadCommandsAndAFullQueueAndLosesNothing) {
     const Submitted third = test.core.submit({simnet::box("", {})});
     EXPECT_EQ(third.command, 3U);
     EXPECT_EQ(third.ids.at(0).counter, 8U);
+}
+
+TEST(Core, RoundsAnAimOnlyIfAskedAndPacksItOnlyIfTheServerCanRead) {
+    const auto sentAim = [](std::uint32_t fractionBits, bool packs) {
+        Scripted test({.feed = wire::Feed::none, .aimFractionBits = fractionBits});
+        wire::Welcome answer = welcome();
+        answer.packedSubmits = packs;
+        test.core.setAim({0.3, -0.1});
+        test.tell({answer});
+        const wire::Submit submit = packs ? wire::unpack(test.sent<wire::PackedSubmit>().at(0))
+                                          : test.sent<wire::Submit>().at(0);
+        return std::get<SetInput>(submit.operations.at(0)).aim;
+    };
+    EXPECT_EQ(sentAim(0, false), (Point{0.3, -0.1}));
+    EXPECT_EQ(sentAim(0, true), (Point{0.3, -0.1}));
+    EXPECT_EQ(sentAim(1, false), (Point{0.5, 0}));
+    EXPECT_EQ(sentAim(10, true), (Point{307.0 / 1024, -102.0 / 1024}));
+    EXPECT_EQ(sentAim(20, true), (Point{314573 * 0x1p-20, -104858 * 0x1p-20}));
+    EXPECT_THROW(Core({.aimFractionBits = 21}), Error);
+}
+
+TEST(Core, ChecksEachTickOfAPackedUpdateWithinThePollsBound) {
+    int verified = 0;
+    Scripted test({.maxTicksPerPoll = 3, .onTick = [&](auto&&...) { ++verified; }});
+    EXPECT_FALSE(test.sent<wire::Hello>().at(0).batchIdleTicks);
+    test.tell({welcome(), test.snapshot()});
+    std::vector<wire::PackedTick> ticks(6);
+    for (wire::PackedTick& tick : ticks) tick.hash = test.step().hash;
+    ticks[4].hash ^= 1;
+    const Bytes frame = wire::encodePackedFrame(1, ticks, {});
+    EXPECT_TRUE(test.exchange({.received = frame}).busy);
+    EXPECT_EQ(verified, 3);
+    test.exchange({});
+    EXPECT_EQ(verified, 4);
+    EXPECT_EQ(test.sent<wire::HashReport>().back().tick, 5U);
+
+    test.tell({wire::PackedUpdate{{0}}});
+    test.expectClosedWith("cannot follow the server");
 }
 
 TEST(Core, BoundsTheWorkOfOnePollAndReadsAllThatCameBeforeAHangUp) {

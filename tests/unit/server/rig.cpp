@@ -173,6 +173,13 @@ void Rig::follow(Peer& peer, const wire::ServerMessage& message) {
         }
     } else if (const auto* compressed = std::get_if<wire::CompressedTick>(&message)) {
         follow(peer, wire::decompressTick(*compressed));
+    } else if (const auto* packed = std::get_if<wire::PackedUpdate>(&message)) {
+        for (const wire::ServerMessage& each : wire::unpack(*packed, peer.recentInputs)) {
+            if (const auto* batch = std::get_if<wire::Replies>(&each)) {
+                std::ranges::copy(batch->replies, std::back_inserter(peer.packedReplies));
+            }
+            follow(peer, each);
+        }
     } else if (const auto* update = std::get_if<wire::TickUpdate>(&message)) {
         World& replica = peer.replica();
         if (replica.advance(update->commands).tick != update->tick) {

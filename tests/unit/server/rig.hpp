@@ -39,6 +39,8 @@ struct Peer {
     Optional<World> world{};
     Bytes snapshot{};
     std::size_t mismatches = 0;
+    protocol::RecentInputs recentInputs{};
+    std::vector<wire::Reply> packedReplies{};
 
     template <class Message>
     [[nodiscard]] std::vector<Message> all() const {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import type { Input, Output } from "../../../client-sdk/web/src/core.js";
 import type { ClientMessage, Init, Options, ServerMessage } from "../../../client-sdk/web/src/index.js";
-import { checkedOptions } from "../../../client-sdk/web/src/options.js";
+import { checkedAim, checkedOptions } from "../../../client-sdk/web/src/options.js";
 import { PoseDecoder } from "../../../client-sdk/web/src/viewer/pose_decoder.js";
 import { ViewerCore } from "../../../client-sdk/web/src/viewer/viewer_core.js";
 import { decode } from "../../../client-sdk/web/src/wire/decode.js";
@@ -195,4 +195,13 @@ test("bad packed poses and bad options are refused", () => {
     /lower corner/,
   );
   assert.throws(() => checkedOptions({ tiket: "x" } as Options), /no option "tiket"/);
+});
+
+test("an aim is rounded only if that is asked for", () => {
+  const aim = { x: 0.3, y: -0.1 };
+  assert.deepEqual(checkedAim(aim, 0), aim);
+  assert.deepEqual(checkedAim(aim, 1), { x: 0.5, y: 0 });
+  assert.deepEqual(checkedAim(aim, 10), { x: 307 / 1024, y: -102 / 1024 });
+  assert.equal(checkedOptions({ aimFractionBits: 20 }).aimFractionBits, 20);
+  assert.throws(() => checkedOptions({ aimFractionBits: 21 }), /from 0 to 20/);
 });

@@ -143,6 +143,10 @@ typedef struct pawl_options {
     /* Use TCP alone, with no datagram lane beside it. */
     pawl_bool no_lane;
     uint32_t reserved_2;
+    /* From 1 to 20: pawl_client_set_aim rounds to this many binary places. 0 leaves it exact. */
+    uint32_t aim_fraction_bits;
+    /* A replica gets each tick at once, even after a second with no commands. */
+    pawl_bool no_idle_batches;
 } pawl_options;
 
 PAWL_API pawl_code pawl_default_options(pawl_options* options, size_t size);

@@ -77,7 +77,7 @@ export class ReplicaCore implements Core {
     });
     engine.ask({
       kind: "start",
-      hello: { room, ticket, role, player, team, session },
+      hello: { room, ticket, role, player, team, session, batchIdleTicks: options.batchIdleTicks },
       predicts: options.prediction !== undefined,
       hasRules: rules !== undefined,
       prediction,

@@ -735,6 +735,8 @@ export const Hello: Type = { kind: "table", fields: [
   ["wantsRules", "bool"],
   ["closeReasons", "uint"],
   ["lane", LaneKind],
+  ["packedUpdates", "bool"],
+  ["batchIdleTicks", "bool"],
 ] };
 
 export const Submit: Type = { kind: "table", fields: [
@@ -822,6 +824,7 @@ export const Welcome: Type = { kind: "table", fields: [
   ["maxTicksAhead", "uint"],
   ["maxPendingCommands", "uint"],
   ["commandsPerSecond", "uint"],
+  ["packedSubmits", "bool"],
 ] };
 
 export const Reply: Type = { kind: "table", fields: [
@@ -845,6 +848,14 @@ export const TickUpdate: Type = { kind: "table", fields: [
 export const CompressedTick: Type = { kind: "table", fields: [
   ["tick", "ulong"],
   ["hash", "hash"],
+  ["data", "bytes"],
+] };
+
+export const PackedUpdate: Type = { kind: "table", fields: [
+  ["data", "bytes"],
+] };
+
+export const PackedSubmit: Type = { kind: "table", fields: [
   ["data", "bytes"],
 ] };
 
@@ -987,6 +998,7 @@ export const ClientMessage: Type = { kind: "union", key: "kind", members: [
   ["ping", Ping],
   ["view", View],
   ["snapshot_chunk", SnapshotChunk],
+  ["packed_submit", PackedSubmit],
 ] };
 
 export const RoomRules: Type = { kind: "table", fields: [
@@ -1010,4 +1022,5 @@ export const ServerMessage: Type = { kind: "union", key: "kind", members: [
   ["compressed_tick", CompressedTick],
   ["room_rules", RoomRules],
   ["lane_offer", LaneOffer],
+  ["packed_update", PackedUpdate],
 ] };

@@ -972,6 +972,10 @@ export interface Hello {
   closeReasons: number;
   /** Asks for a LaneOffer. A server that has no such lane sends none. */
   lane: LaneKind;
+  /** It takes a PackedUpdate in place of TickUpdates and Replies. */
+  packedUpdates: boolean;
+  /** With that: after a second with no commands, ticks may wait to come 12 times a second. */
+  batchIdleTicks: boolean;
 }
 
 /** A command. After a reconnect, send every unanswered one again, in order and under its old
@@ -1098,6 +1102,8 @@ export interface Welcome {
   maxTicksAhead: number;
   maxPendingCommands: number;
   commandsPerSecond: number;
+  /** The server takes a PackedSubmit. */
+  packedSubmits: boolean;
 }
 
 /** The answer to one Submit. */
@@ -1129,6 +1135,18 @@ export interface CompressedTick {
   tick: number;
   hash: Hash;
   /** One zstd frame: the ServerMessage that holds the TickUpdate, without its size. */
+  data: Uint8Array;
+}
+
+/** Stands for TickUpdates and then Replies, if Hello.packed_updates is set. */
+export interface PackedUpdate {
+  /** As docs/packed.md describes. At most 32 KiB. */
+  data: Uint8Array;
+}
+
+/** Stands for a Submit of input, if Welcome.packed_submits is set. */
+export interface PackedSubmit {
+  /** As docs/packed.md describes. At most 4 KiB. */
   data: Uint8Array;
 }
 
@@ -1292,7 +1310,7 @@ export interface Poses {
 /** How to open the lane that Hello.lane asked for. It comes at most once, after the Welcome, and
  * holds for this connection alone. */
 export interface LaneOffer {
-  /** A UDP port. */
+  /** [the one that the client dialled] A UDP port. */
   port: number;
   /** [the one that the client dialled] */
   host: string;
@@ -1314,7 +1332,8 @@ export type ClientMessage =
   | ({ kind: "hash_report" } & HashReport)
   | ({ kind: "ping" } & Ping)
   | ({ kind: "view" } & View)
-  | ({ kind: "snapshot_chunk" } & SnapshotChunk);
+  | ({ kind: "snapshot_chunk" } & SnapshotChunk)
+  | ({ kind: "packed_submit" } & PackedSubmit);
 
 /** A client skips a member that it does not know.
  * After the Welcome and whenever they are replaced, if Hello.wants_rules is set. */
@@ -1338,4 +1357,5 @@ export type ServerMessage =
   | ({ kind: "poses" } & Poses)
   | ({ kind: "compressed_tick" } & CompressedTick)
   | ({ kind: "room_rules" } & RoomRules)
-  | ({ kind: "lane_offer" } & LaneOffer);
+  | ({ kind: "lane_offer" } & LaneOffer)
+  | ({ kind: "packed_update" } & PackedUpdate);

@@ -75,6 +75,8 @@ TickRecord makeTickRecord(const World& world, SealedTick sealed, std::span<const
 /// The checksummed bytes that go into a segment. These do no I/O.
 Bytes encodeRecord(const Keyframe& keyframe);
 Bytes encodeRecord(const TickRecord& record);
+/// For a caller who already has `packCommands` of its commands.
+Bytes encodeRecord(const TickRecord& record, ByteView packedCommands);
 
 /// Old segments go once either bound is passed; 0 is no bound. The newest two always stay.
 struct Retention {

@@ -6,8 +6,8 @@
 
 namespace pawl::protocol {
 
-/// Of snapshots, journals and desync bundles. Every earlier version still opens.
-inline constexpr std::uint32_t fileFormatVersion = 1;
+/// The latest of snapshots, journals and desync bundles. Every earlier version still opens.
+inline constexpr std::uint32_t fileFormatVersion = 2;
 inline constexpr std::size_t maxImageBytes = std::size_t{1} << 30;
 
 /// Compressed and checksummed; the same on the wire and in a file. Labels are kept, if it has any.

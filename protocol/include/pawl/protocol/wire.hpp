@@ -140,6 +140,10 @@ struct Hello {
     std::uint32_t closeReasons = 0;
     /// Asks for a LaneOffer. A server that has no such lane sends none.
     LaneKind lane = LaneKind::none;
+    /// It takes a PackedUpdate in place of TickUpdates and Replies.
+    bool packedUpdates = false;
+    /// With that: after a second with no commands, ticks may wait to come 12 times a second.
+    bool batchIdleTicks = false;
     static constexpr auto fields() {
         using S = Hello;
         return fieldList(
@@ -152,7 +156,9 @@ struct Hello {
             field(12, "platform", &S::platform, MaxSize{256}),
             field(13, "compressed_ticks", &S::compressedTicks),
             field(14, "event_types", &S::eventTypes), field(15, "wants_rules", &S::wantsRules),
-            field(16, "close_reasons", &S::closeReasons), field(17, "lane", &S::lane));
+            field(16, "close_reasons", &S::closeReasons), field(17, "lane", &S::lane),
+            field(18, "packed_updates", &S::packedUpdates),
+            field(19, "batch_idle_ticks", &S::batchIdleTicks));
     }
 };
 
@@ -319,6 +325,8 @@ struct Welcome {
     std::uint32_t maxTicksAhead = 0;
     std::uint32_t maxPendingCommands = 0;
     std::uint32_t commandsPerSecond = 0;
+    /// The server takes a PackedSubmit.
+    bool packedSubmits = false;
     static constexpr auto fields() {
         using S = Welcome;
         return fieldList(
@@ -332,7 +340,8 @@ struct Welcome {
             field(14, "guest_grace_millis", &S::guestGraceMillis),
             field(15, "max_ticks_ahead", &S::maxTicksAhead),
             field(16, "max_pending_commands", &S::maxPendingCommands),
-            field(17, "commands_per_second", &S::commandsPerSecond));
+            field(17, "commands_per_second", &S::commandsPerSecond),
+            field(18, "packed_submits", &S::packedSubmits));
     }
 };
 
@@ -392,6 +401,18 @@ struct CompressedTick {
         return fieldList(field(0, "tick", &S::tick), field(1, "hash", &S::hash),
                          field(2, "data", &S::data));
     }
+};
+
+/// Stands for TickUpdates and then Replies, if Hello::packedUpdates is set. See packed.hpp.
+struct PackedUpdate {
+    Bytes data{};
+    static constexpr auto fields() { return fieldList(field(0, "data", &PackedUpdate::data)); }
+};
+
+/// Stands for a Submit of input, if Welcome::packedSubmits is set.
+struct PackedSubmit {
+    Bytes data{};
+    static constexpr auto fields() { return fieldList(field(0, "data", &PackedSubmit::data)); }
 };
 
 enum class ReplicaState : std::uint8_t {
@@ -648,11 +669,12 @@ struct LaneOffer {
 };
 
 // The order is that of the unions in the schema, so new messages go at the end.
-using ClientMessage =
-    std::variant<Hello, Goodbye, Submit, InputDone, HashReport, Ping, View, SnapshotChunk>;
+using ClientMessage = std::variant<Hello, Goodbye, Submit, InputDone, HashReport, Ping, View,
+                                   SnapshotChunk, PackedSubmit>;
 using ServerMessage =
     std::variant<Welcome, Goodbye, Replies, TickUpdate, Status, Pong, SnapshotChunk, StateRequest,
-                 Desync, Definitions, Events, Removed, Poses, CompressedTick, RoomRules, LaneOffer>;
+                 Desync, Definitions, Events, Removed, Poses, CompressedTick, RoomRules, LaneOffer,
+                 PackedUpdate>;
 
 /// A whole frame, with its size in front.
 Bytes encodeClientFrame(const ClientMessage& message);

@@ -77,6 +77,14 @@ struct Options {
 
     /// [what the transport can do, which for a bare Core is none] The datagram lane to ask for.
     Optional<wire::LaneKind> lane{};
+
+    /// [0, which leaves it exact] From 1 to 20: `setAim` rounds each coordinate to this many binary
+    /// places. That takes an aim from 16 bytes to about 2, for every replica in the room. 10 suits
+    /// a direction or a point in metres.
+    std::uint32_t aimFractionBits = 0;
+    /// After a second with no commands, a replica's ticks come in batches, 12 times a second. Off,
+    /// each comes at once, for over twice the bytes.
+    bool batchIdleTicks = true;
 };
 
 enum class Phase : std::uint8_t { connecting, loading, catchingUp, live, closed };
