@@ -95,7 +95,7 @@ void addTotals(Exposition& out, const RoomCounters& totals) {
 void addLanes(Exposition& out, const LanePort& port) {
     const LaneCounters& lanes = port.counters();
     out.gauge("pawl_lane_listening", "1 if the UDP port is open.", port.number() != 0);
-    out.gauge("pawl_lanes", "Connections whose datagram lane has a path.", lanes.up.load());
+    out.gauge("pawl_lanes", "Datagram lanes whose client is answering.", lanes.up.load());
     out.counter("pawl_lane_offers_total", "Lanes offered to clients.", lanes.offers.load());
     out.counter("pawl_lane_address_changes_total", "Lanes that followed a client's new address.",
                 lanes.addressChanges.load());

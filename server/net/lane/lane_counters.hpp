@@ -10,7 +10,7 @@ struct LaneCounters {
     using Count = std::atomic<std::uint64_t>;
 
     Count offers = 0;
-    /// Those whose path is up now.
+    /// Those whose client is answering now.
     Count up = 0;
     Count addressChanges = 0;
     Count packetsReceived = 0;

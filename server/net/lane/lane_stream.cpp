@@ -158,7 +158,8 @@ void LaneEnd::pump(Time now) {
     while (const Optional<Bytes> datagram = lane_.nextDatagram(laneMicros(now))) {
         path_->send(*datagram, now);
     }
-    count(path_->isUp());
+    const protocol::LaneState state = lane_.state();
+    count(state == protocol::LaneState::active || state == protocol::LaneState::congested);
 
     Time next = path_->nextWake(now).value_or(Time::max());
     if (const auto due = lane_.nextWake()) {
