@@ -120,7 +120,8 @@ def main() -> int:
     arguments.pawl = arguments.pawl.absolute()
     if not arguments.unshared:
         as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
-        os.execvp("unshare", ["unshare", "--net", *as_root, sys.executable, *sys.argv, "--unshared"])
+        again = [sys.executable, *sys.argv, "--unshared"]
+        os.execvp("unshare", ["unshare", "--net", *as_root, *again])
 
     print(f"{arguments.delay_ms:g} ms of delay and {arguments.loss:.1%} loss each way\n")
     print("| Over two ticks late | Ticks | Inputs | Lanes in use | kB/s of IP to, from a client |")
