@@ -1,6 +1,6 @@
 // The clients of loss.py: loss_bench ADDRESS SECONDS lane|stream prints how late ticks and inputs
-// were, as JSON. Late means later than the quickest of that client's, so the link's delay is left
-// out.
+// were, as JSON. Late means later than that client's quickest twentieth, which leaves out the
+// link's own delay.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -19,6 +19,10 @@ constexpr std::size_t playerCount = 4;
 /// For joining, and for the lane's handshake.
 constexpr double warmUpSeconds = 3;
 
+double secondsSince(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
 class Player {
 public:
     Player(const std::string& address, bool lane)
@@ -27,14 +31,13 @@ public:
                             .lane = lane ? wire::LaneKind::dtls : wire::LaneKind::none}) {}
 
     /// Sends an input for each tick's worth of time, as a player who aims on every frame does.
-    void play(double seconds, bool measuring) {
+    void play(bool measuring) {
         measuring_ = measuring;
-        const client::Status& status = client_.status();
-        now_ = seconds * status.tickRate;
-        if (status.phase == client::Phase::live && now_ >= nextInput_) {
-            nextInput_ = std::max(nextInput_, now_ - 1) + 1;
+        const double now = ticksOfTime();
+        if (status().phase == client::Phase::live && now >= nextInput_) {
+            nextInput_ = std::max(nextInput_, now - 1) + 1;
             client_.submit({SetInput{.buttons = ++inputs_ % 2}});
-            sent_.push_back(measuring ? Optional<double>(now_) : std::nullopt);
+            sent_.push_back(measuring ? Optional<double>(now) : std::nullopt);
         }
         for (const client::Notice& notice : client_.poll()) {
             if (const auto* ended = std::get_if<client::Disconnected>(&notice)) {
@@ -51,8 +54,10 @@ public:
     std::vector<double> inputDelays;
 
 private:
+    [[nodiscard]] double ticksOfTime() const { return secondsSince(start_) * status().tickRate; }
+
     void sawTick(const World& world) {
-        if (measuring_) tickDelays.push_back(now_ - static_cast<double>(world.tick()));
+        if (measuring_) tickDelays.push_back(ticksOfTime() - static_cast<double>(world.tick()));
     }
 
     void sawReply(const client::Reply& reply) {
@@ -65,7 +70,7 @@ private:
 
     client::Client client_;
     bool measuring_ = false;
-    double now_ = 0;
+    Clock::time_point start_ = Clock::now();
     double nextInput_ = 0;
     std::uint32_t inputs_ = 0;
     std::deque<Optional<double>> sent_;
@@ -75,9 +80,11 @@ struct Tally {
     std::size_t all = 0;
     std::size_t late = 0;
 
-    void add(const std::vector<double>& delays) {
+    void add(std::vector<double> delays) {
         if (delays.empty()) throw Error(ErrorCode::io, "a client measured nothing");
-        const double least = *std::ranges::min_element(delays);
+        // Not the very least: a server that catches up after a stall lets an input in early.
+        std::ranges::sort(delays);
+        const double least = delays[delays.size() / 20];
         all += delays.size();
         late += std::ranges::count_if(delays, [&](double delay) { return delay - least > 2; });
     }
@@ -90,10 +97,10 @@ void measure(const std::string& address, double seconds, bool lane) {
     // The last two seconds are for the replies that are still on their way.
     for (double now = 0; now < warmUpSeconds + seconds + 2;) {
         for (Player& player : players) {
-            player.play(now, now >= warmUpSeconds && now < warmUpSeconds + seconds);
+            player.play(now >= warmUpSeconds && now < warmUpSeconds + seconds);
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        now = std::chrono::duration<double>(Clock::now() - start).count();
+        now = secondsSince(start);
     }
     Tally ticks;
     Tally inputs;
