@@ -48,11 +48,11 @@ protected:
     }
 
     bool until(const std::function<bool()>& done) {
-        const auto start = std::chrono::steady_clock::now();
+        const auto deadline = std::chrono::steady_clock::now() + 40s;
         while (!done()) {
-            const auto waited = std::chrono::steady_clock::now() - start;
-            if (waited > 40s) return false;
-            if (waited > 1s) relay.holdsStream = false;
+            const auto now = std::chrono::steady_clock::now();
+            if (now > deadline) return false;
+            if (now > releaseAt) relay.holdsStream = false;
             relay.pump();
             for (client::Notice& notice : client->poll()) {
                 if (auto* reply = std::get_if<client::Reply>(&notice)) replies.push_back(*reply);
@@ -93,6 +93,8 @@ protected:
     void playByLaneAlone(std::size_t ticks = 30, std::size_t operations = 1) {
         for (int attempt = 0; attempt < 6; ++attempt) {
             relay.holdsStream = true;
+            // After 3 s, the client would give up on its stream.
+            releaseAt = std::chrono::steady_clock::now() + 2s;
             play(ticks, operations);
             if (std::exchange(relay.holdsStream, false)) return;
             play(30);
@@ -124,11 +126,12 @@ protected:
     std::unique_ptr<client::Client> client;
     std::vector<client::Reply> replies;
     int disconnects = 0;
+    std::chrono::steady_clock::time_point releaseAt;
 };
 
 TEST_F(NativeLane, StartsByItselfAndVerifiesARoomWhileTheStreamIsHeldBack) {
     joinWithLane();
-    playByLaneAlone(90);
+    playByLaneAlone(45);
     EXPECT_GT(status().laneStatistics.bytesFirst, 0U);
     // The stream now brings all of it again, and nothing may run twice.
     play(10);
