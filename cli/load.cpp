@@ -110,6 +110,8 @@ void addLoad(Subcommand& pawl) {
     command.option("--http-port", options->httpPort, "The server's admin API [the port + 1]", 1);
     command.option("--rooms", options->spec.rooms, "Rooms to make, and to remove afterwards", 1,
                    10'000);
+    command.flag("--until-refused", options->spec.untilRefused,
+                 "Go on with fewer rooms if the server is overloaded");
     command.option("--clients", options->spec.clients, "Clients in each room", 0, 4096);
     command.option("--rate", options->spec.rate, "Commands a second from each client", 0, 100'000);
     command.option("--feed", options->spec.feed, "What the clients receive");

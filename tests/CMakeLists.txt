@@ -108,7 +108,8 @@ add_subdirectory(determinism)
 add_subdirectory(fuzz)
 
 foreach(topic settings running moving agones http_port machines upgrading
-        rules access certificates matches other_languages isolation crowded_rooms backend maps lane)
+        rules access certificates matches other_languages isolation crowded_rooms backend maps lane
+        overload)
   add_test(NAME Operations.${topic} COMMAND ${PAWL_PYTHON} -B -m unittest ${topic}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/operations)
   set_tests_properties(Operations.${topic} PROPERTIES ENVIRONMENT PAWL_PROGRAM=$<TARGET_FILE:pawl>)

@@ -72,10 +72,19 @@ public:
         }
     }
 
-    void add(const std::string& scene) {
+    /// False if the server is overloaded and `mayBeRefused`.
+    bool add(const std::string& scene, bool mayBeRefused) {
         const std::string name = prefix_ + std::to_string(names_.size() + 1);
-        std::ignore = admin_.call({"PUT", "/rooms/" + name, {{"pacing", "real_time"}}, scene});
+        try {
+            std::ignore = admin_.call({"PUT", "/rooms/" + name, {{"pacing", "real_time"}}, scene});
+        } catch (const Error& error) {
+            const bool overloaded =
+                std::string_view(error.what()).find("is overloaded") != std::string_view::npos;
+            if (overloaded && mayBeRefused) return false;
+            throw;
+        }
         names_.push_back(name);
+        return true;
     }
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
@@ -110,13 +119,14 @@ LoadReport measure(const LoadSpec& spec, const LoadTarget& target, LoadPlan plan
 
 }  // namespace
 
-LoadReport generateLoad(const LoadTarget& target, const LoadSpec& spec) {
+LoadReport generateLoad(const LoadTarget& target, LoadSpec spec) {
     raiseFileLimit();
     // The rooms must be removed even if the run is interrupted.
     deferStopSignals();
     LoadRooms rooms(target.admin);
     while (rooms.names().size() < spec.rooms) {
-        rooms.add(spec.scene);
+        const auto made = static_cast<std::uint32_t>(rooms.names().size());
+        if (!rooms.add(spec.scene, spec.untilRefused && made > 0)) spec.rooms = made;
         stopIfInterrupted();
     }
     return measure(spec, target,

@@ -30,9 +30,11 @@ struct LoadSpec {
     double warmUpSeconds = 1;
     double seconds = 10;
     bool lane = false;
+    /// Goes on with fewer rooms if the server says that it is overloaded.
+    bool untilRefused = false;
 };
 
 /// Call it before any thread starts. Throws Error, also on SIGINT or SIGTERM.
-LoadReport generateLoad(const LoadTarget& target, const LoadSpec& spec);
+LoadReport generateLoad(const LoadTarget& target, LoadSpec spec);
 
 }  // namespace pawl::cli

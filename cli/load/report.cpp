@@ -42,6 +42,13 @@ Optional<double> latenessMillis(const LoadReport& report, double share) {
     return std::nullopt;
 }
 
+/// `bound`, in seconds, is one of the histogram's.
+Optional<double> percentLaterThan(const LoadReport& report, double bound) {
+    const double ticks = growth(report, "pawl_tick_lateness_seconds_count").value_or(0);
+    if (ticks <= 0) return std::nullopt;
+    return 100 * (1 - (report.after.lateness()[bound] - report.before.lateness()[bound]) / ticks);
+}
+
 Optional<double> delayMillis(const DelayHistogram& delays, double share) {
     if (delays.count() == 0) return std::nullopt;
     return 1e3 * delays.percentile(share).count();
@@ -64,6 +71,7 @@ std::vector<Figure> figuresOf(const LoadReport& report) {
         {"lateness_p50_ms", "tick start lateness, p50 within (ms)", latenessMillis(report, 0.5), 2},
         {"lateness_p99_ms", "tick start lateness, p99 within (ms)", latenessMillis(report, 0.99),
          2},
+        {"over_2_ms_late_percent", "% of ticks over 2 ms late", percentLaterThan(report, 0.002), 2},
         {"commands_per_second", "commands answered a second", real(delays.count()) / seconds},
         {"command_p50_ms", "command to tick, p50 (ms)", delayMillis(delays, 0.5), 2},
         {"command_p99_ms", "command to tick, p99 (ms)", delayMillis(delays, 0.99), 2},

@@ -65,6 +65,8 @@ void addLimitOptions(Subcommand& command, server::ServerOptions& options) {
     command.option("--threads", options.threads,
                    "Threads for rooms (0: twice the processors, or the CPU quota)", 0, 1024);
     command.option("--max-rooms", options.maxRooms, "Rooms on this server", 1);
+    command.option("--max-load", options.maxLoadPercent,
+                   "Percent of the processors at which new rooms are refused (0: never)", 0, 100);
     command.option("--max-connections", options.maxConnections, "Connections to this server", 1,
                    1'000'000);
     command.option("--max-clients", limits.clients, "Clients in a room", 1);

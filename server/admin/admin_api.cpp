@@ -104,6 +104,7 @@ HttpResponse AdminApi::describeServer() const {
     protocol::JsonWriter json;
     json.beginObject().member("build", protocol::buildDescription()).member("port", options_.port);
     json.member("draining", rooms_.draining()).member("room_count", std::uint64_t{rooms_.count()});
+    json.member("overloaded", rooms_.overloaded());
     return {200, json.endObject().str() + "\n"};
 }
 
@@ -111,6 +112,7 @@ HttpResponse AdminApi::readiness() const {
     if (rooms_.phase() < Rooms::Phase::serving) return text(503, "recovering");
     if (rooms_.phase() == Rooms::Phase::stopping) return text(503, "stopping");
     if (rooms_.draining()) return text(503, "draining");
+    if (rooms_.overloaded()) return text(503, "overloaded");
     if (rooms_.folder().isNearlyFull()) return text(503, "the disk is full");
     for (const RoomInfo& room : rooms_.list()) {
         if (room.state == wire::RoomState::diskFailed)

@@ -51,15 +51,26 @@ void Agones::keepCounter(Time now) {
     const auto rooms = static_cast<std::int64_t>(rooms_.count());
     if (rooms_.draining()) ledger_.dropClaims();
 
-    // With no capacity to spare, allocations pass this server by and the autoscaler replaces it.
-    const std::int64_t capacity = std::min(capacity_, rooms_.draining() ? rooms : maxRooms_);
-    const std::int64_t difference = std::min(rooms + ledger_.claimed(), capacity) - ledger_.count();
+    const bool overloaded = rooms_.overloaded();
+    if (overloaded && !usualCapacity_) usualCapacity_ = capacity_;
+    const std::int64_t capacity = wantedCapacity(rooms, overloaded);
+    // The sidecar refuses a count above the capacity that it has now.
+    const std::int64_t count = std::min({rooms + ledger_.claimed(), capacity, capacity_});
+    const std::int64_t difference = count - ledger_.count();
     // A difference, and not a count, so that an allocation made meanwhile is not overwritten.
     if (difference != 0) {
         if (!sidecar_.addToCounter(difference)) return;
         ledger_.changed(difference);
     }
     if (capacity != capacity_ && sidecar_.setCapacity(capacity)) capacity_ = capacity;
+    if (!overloaded && capacity == capacity_) usualCapacity_.reset();
+}
+
+// With no capacity to spare, allocations pass this server by and the autoscaler adds another.
+std::int64_t Agones::wantedCapacity(std::int64_t rooms, bool overloaded) const {
+    if (rooms_.draining()) return std::min(capacity_, rooms);
+    const std::int64_t usual = std::min(usualCapacity_.value_or(capacity_), maxRooms_);
+    return overloaded ? std::min(usual, rooms + ledger_.claimed()) : usual;
 }
 
 void Agones::drainIfIdle(Time now) {

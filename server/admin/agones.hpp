@@ -19,6 +19,7 @@ public:
 private:
     void pass();
     void keepCounter(Time now);
+    [[nodiscard]] std::int64_t wantedCapacity(std::int64_t rooms, bool overloaded) const;
     void drainIfIdle(Time now);
     void drain(Time now);
     void shutDown();
@@ -31,6 +32,8 @@ private:
     AgonesSidecar sidecar_;
     RoomLedger ledger_;
     std::int64_t capacity_;
+    /// What to go back to, while an overload has lowered the capacity.
+    Optional<std::int64_t> usualCapacity_;
     bool ready_ = false;
     bool allocated_ = false;
     bool shutDown_ = false;

@@ -139,6 +139,11 @@ std::string renderMetrics(const ServerOptions& options, const Rooms& rooms, cons
               rooms.ask(&RoomDirectory::capacity));
     out.gauge("pawl_stalled_rooms", "Rooms whose tick loop is stuck.", watchdog.stalledRooms());
     out.gauge("pawl_draining", "1 once it takes no new room.", rooms.draining());
+    out.gauge("pawl_load_ratio", "The share of the processors that rooms need, new ones included.",
+              rooms.ask(&RoomDirectory::load));
+    out.gauge("pawl_overloaded", "1 while its load keeps new rooms out.", rooms.overloaded());
+    out.counter("pawl_overload_refusals_total", "New rooms refused because of the load.",
+                rooms.ask(&RoomDirectory::refusedForLoad));
     out.gauge("pawl_room_threads", "Threads that run rooms.", options.threads);
     out.gauge("pawl_connections", "Open connections.", gate.connections());
     out.gauge("pawl_connections_limit", "The most connections that it takes.",

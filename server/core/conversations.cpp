@@ -223,6 +223,7 @@ void Conversations::answerPing(const Client& client, const wire::Ping& ping, Tim
         pong.closesInMicros = static_cast<std::uint32_t>(left.count());
     }
     room_.clients.send(client, pong);
+    room_.report.notePing(client.connection, now);
 }
 
 void Conversations::drained(ConnectionId connection, Time now) {

@@ -103,6 +103,8 @@ public:
 
     /// The time of day, which only labels rooms and events. Jobs may call it too.
     [[nodiscard]] virtual std::uint64_t unixMicros() const = 0;
+    /// What rooms have used so far, with their sockets, journals and snapshots.
+    [[nodiscard]] virtual Time processorTimeOfRooms() const { return {}; }
 
     /// `room` is empty for a line about the whole server.
     virtual void log(LogLevel level, const std::string& room, Optional<Tick> tick,

@@ -47,6 +47,9 @@ public:
 
     virtual void log(LogLevel level, Tick tick, std::string_view message) = 0;
 
+    /// For a host that follows a ReadPlan.
+    virtual void notePing(ConnectionId /*connection*/, Time /*now*/) {}
+
     // For a host that keeps metrics.
     virtual void noteRefusedCommand(ErrorCode /*reason*/) {}
     virtual void noteRefusedClient(wire::CloseReason /*reason*/) {}

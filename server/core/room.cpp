@@ -170,6 +170,11 @@ Optional<Time> Room::nextWake() const {
     return next;
 }
 
+Optional<Time> Room::nextRealTimeTick() const {
+    const bool byClock = run_.runsByClock() && run_.settings().pacing == wire::Pacing::realTime;
+    return byClock ? pacer_.nextTick() : std::nullopt;
+}
+
 void Room::catchUpIfDozing(Time now) {
     if (ticker_.dozing()) pacer_.runDueTicks(now, maxBurstTicks);
 }

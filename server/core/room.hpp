@@ -71,6 +71,8 @@ public:
     void wake(Time now, unsigned maxTicks = maxBurstTicks);
     /// It may change with any other call. Nothing if the room has no work until then.
     [[nodiscard]] Optional<Time> nextWake() const;
+    /// When its next tick is due, if only the clock decides that. Commands can wait until then.
+    [[nodiscard]] Optional<Time> nextRealTimeTick() const;
 
     /// Runs a command as it is given, which by default is as the host.
     void submit(Command command, Tick tick, OnReply onReply, Time now);

@@ -164,6 +164,7 @@ void RoomDirectory::stop(Done done) {
 void RoomDirectory::sweep(Time now) {
     if (!isOpen()) return;
     feed_.flush();
+    weighLoad(now);
     for (auto& [name, entry] : entries_) {
         for (; !entry.queue.empty() && entry.queue.front().expires <= now;
              entry.queue.pop_front()) {
@@ -251,9 +252,13 @@ void RoomDirectory::create(const std::string& name, RoomStart start, Time now, D
         })) {
         return done(refusal);
     }
+    weighLoad(now);
     submit(name, now, std::move(done),
-           [this, shared = std::make_shared<RoomStart>(std::move(start)),
-            give = std::move(give)](Entry& entry) { startCreating(entry, shared, give); });
+           [this, now, shared = std::make_shared<RoomStart>(std::move(start)),
+            give = std::move(give)](Entry& entry) {
+               startCreating(entry, shared, give);
+               entry.clientsDueBy = now + clientsPatience;
+           });
 }
 
 void RoomDirectory::startCreating(Entry& entry, const std::shared_ptr<RoomStart>& start,
@@ -273,6 +278,7 @@ void RoomDirectory::startCreating(Entry& entry, const std::shared_ptr<RoomStart>
     if (openCount() >= settings_.roomsThatFit) {
         throw Error(ErrorCode::limit, descriptorShortage(settings_.roomsThatFit));
     }
+    refuseIfOverloaded(entry.name);
     const RoomOpening opening = openingOf(entry);
     auto created = std::make_shared<std::shared_ptr<RoomHandle>>();
     const auto work = [opening, start, created, hadMoved = moves_.contains(entry.name)] {

@@ -21,6 +21,7 @@
 #include <exception>
 
 #include "core/event_feed.hpp"
+#include "core/load_gauge.hpp"
 #include "core/room_opening.hpp"
 
 namespace pawl::server {
@@ -36,6 +37,8 @@ struct DirectorySettings {
     /// In the limit on open files. Unlike `maxRooms`, it holds for resumed rooms too.
     std::uint32_t roomsThatFit = UINT32_MAX;
     FeedBounds feed{};
+    /// It never holds for resumed rooms.
+    LoadLimit load{};
 };
 
 class RoomDirectory {
@@ -49,6 +52,8 @@ public:
     /// A request fails if this many are already queued for its room, or once it has queued so long.
     static constexpr std::size_t maxQueuedRequests = 64;
     static constexpr Time maxQueueTime = std::chrono::seconds(60);
+    /// For this long, load is set aside for the clients of a new room that has had none.
+    static constexpr Time clientsPatience = std::chrono::seconds(10);
 
     RoomDirectory(DirectoryHost& host, RoomStore& store, const DirectorySettings& settings)
         : host_(host), store_(store), settings_(settings), feed_(host, store, settings.feed) {}
@@ -65,8 +70,8 @@ public:
     void stopAwaitingMain() { awaitingMain_ = false; }
     /// It is done once every room has finished. Their folders stay, for the next start.
     void stop(Done done);
-    /// Call it about twice a second. It ends expired holds and requests, closes empty rooms, and
-    /// tries again what a failed disk has put off.
+    /// Call it about twice a second. It ends expired holds and requests, closes empty rooms, weighs
+    /// the load, and tries again what a failed disk has put off.
     void sweep(Time now);
 
     /// `give`, if it is set, is called with the new room just before a successful `done`.
@@ -93,6 +98,10 @@ public:
     [[nodiscard]] bool draining() const { return draining_; }
     /// It is draining, and has no room, nor one on its way, and the feed has told of the last.
     [[nodiscard]] bool drained() const { return draining_ && entries_.empty() && !feed_.writing(); }
+    /// These two are as in LoadGauge. No room is created while it is overloaded.
+    [[nodiscard]] double load() const { return gauge_.load(); }
+    [[nodiscard]] bool overloaded() const { return gauge_.overloaded(); }
+    [[nodiscard]] std::uint64_t refusedForLoad() const { return refusedForLoad_; }
     /// No room is created past this many.
     [[nodiscard]] std::uint32_t capacity() const {
         return std::min(settings_.maxRooms, settings_.roomsThatFit);
@@ -168,6 +177,8 @@ private:
         std::uint64_t joins = 0;
         /// When a sweep may next try to close it for having finished.
         Time nextClose{};
+        /// Until when a new room is expected to get its first client.
+        Time clientsDueBy = Time::min();
         /// Of the request in progress.
         Done done{};
         std::deque<Request> queue{};
@@ -217,6 +228,8 @@ private:
     void closeFinished(const std::string& name);
     void retryClosingFinished(Entry& entry, Time now);
 
+    void weighLoad(Time now);
+    void refuseIfOverloaded(const std::string& name);
     void refuseIfTakingNoRooms() const;
     /// Rooms that have files open, or soon will.
     [[nodiscard]] std::size_t openCount() const;
@@ -229,6 +242,8 @@ private:
     RoomStore& store_;
     const DirectorySettings settings_;
     EventFeed feed_;
+    LoadGauge gauge_{settings_.load};
+    std::uint64_t refusedForLoad_ = 0;
     std::uint64_t lastRoomId_ = 0;
     Phase phase_ = Phase::starting;
     /// For jobs, so that no recovery starts only to be stopped.

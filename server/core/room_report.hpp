@@ -24,6 +24,7 @@ public:
     void countResync() { ++counters_.resyncs; }
     void countRefusedClient(wire::CloseReason reason) { host_.noteRefusedClient(reason); }
     void countDroppedClient(wire::CloseReason reason);
+    void notePing(ConnectionId connection, Time now) const { host_.notePing(connection, now); }
     void noteLag(Time behind) { host_.noteLag(behind); }
 
 private:

@@ -78,10 +78,12 @@ void Gate::accept(std::unique_ptr<Stream> stream) {
     }
     const Strand strand = loop_.makeStrand();
     const ConnectionId id = ++lastId_;
+    Intake* const intake = stream->intake();
     stream = allowWebSocket(std::move(stream), origins_, [this, id](const std::string& cause) {
         noteRefusal(id, CloseReason::malformed, "WebSocket: " + cause);
     });
     auto connection = std::make_shared<Connection>(id, std::move(stream), strand, open_);
+    connection->setIntake(intake);
     auto greeter = std::make_shared<Greeter>(*this, strand, open >= options_.maxConnections);
     strand.post([greeter, connection] { Greeter::begin(greeter, connection); });
 }

@@ -1,8 +1,5 @@
 #include "host/room_runner.hpp"
 
-#include <cmath>
-#include <numbers>
-
 namespace pawl::server {
 namespace {
 
@@ -10,9 +7,8 @@ constexpr unsigned maxSlowTicks = 3;
 /// A room whose ticks take longer than this gets one at a time.
 constexpr Time heavyTickTime = std::chrono::milliseconds(10);
 
-/// Multiples of the golden ratio stay evenly spread, however many there are.
-RoomSetup staggered(RoomSetup setup, std::uint64_t roomsBefore) {
-    setup.stagger = std::fmod(static_cast<double>(roomsBefore) * std::numbers::phi, 1.0);
+RoomSetup staggered(RoomSetup setup, const Staggers::Place& place) {
+    setup.stagger = place.phase();
     return setup;
 }
 
@@ -40,10 +36,12 @@ RoomRunner::RoomRunner(Threads& threads, const Log& log, Meters& meters, RoomSet
       name_(setup.name),
       maxTickTime_(std::chrono::milliseconds(setup.limits.tickMillis)),
       onEnded_(std::move(onEnded)),
+      place_(threads.staggers),
       strand_(threads.rooms.makeStrand()),
       timer_(strand_),
-      room_(std::make_unique<Room>(*this, staggered(std::move(setup), threads.roomsStarted++),
-                                   std::move(start), steadyNow())),
+      strict_(start.settings.durability == Durability::strict),
+      room_(std::make_unique<Room>(*this, staggered(std::move(setup), place_), std::move(start),
+                                   steadyNow())),
       info_(room_->info()) {}
 
 void RoomRunner::adopt(std::shared_ptr<Connection> connection, Admission admission) {
@@ -52,7 +50,7 @@ void RoomRunner::adopt(std::shared_ptr<Connection> connection, Admission admissi
         const BusyScope busy(self->busySince_);
         connection->moveTo(self->strand_, self, wire::maxClientFrameBytes);
         if (self->room_) {
-            self->connections_[connection->id()] = connection;
+            self->peers_[connection->id()] = {connection};
             self->room_->admit(connection->id(), admission.hello, admission.identity, steadyNow());
             if (self->connections_.contains(connection->id())) connection->admitted();
             self->publishInfo();
@@ -93,19 +91,20 @@ Time RoomRunner::busyFor() const {
 }
 
 void RoomRunner::send(ConnectionId connection, Frame frame) {
-    const auto found = connections_.find(connection);
-    if (found == connections_.end()) return;
-    if (!found->second->needsFlush()) unflushed_.push_back(found->second);
-    found->second->send(std::move(frame));
+    const auto found = peers_.find(connection);
+    if (found == peers_.end()) return;
+    const std::shared_ptr<Connection>& target = found->second.connection;
+    if (!target->needsFlush()) unflushed_.push_back(target);
+    target->send(std::move(frame));
 }
 
 std::size_t RoomRunner::backlogBytes(ConnectionId connection) const {
-    const auto found = connections_.find(connection);
-    return found == connections_.end() ? 0 : found->second->backlogBytes();
+    const auto found = peers_.find(connection);
+    return found == peers_.end() ? 0 : found->second.connection->backlogBytes();
 }
 
 void RoomRunner::close(ConnectionId connection) {
-    if (const auto node = connections_.extract(connection)) node.mapped()->close();
+    if (const auto node = peers_.extract(connection)) node.mapped().connection->close();
 }
 
 void RoomRunner::offload(JobKind kind, Task work, std::function<void(Time now)> done) {
@@ -116,6 +115,7 @@ void RoomRunner::offload(JobKind kind, Task work, std::function<void(Time now)> 
         // What the work holds, such as the folder's lock, must be gone before the room ends.
         std::exchange(work, {})();
         if (kind == JobKind::sync) self->meters_.synced(steadyNow() - started);
+        if (self->finishedJobs_.leave(done)) return;
         self->visit([done = std::move(done)](Room& /*room*/, Time now) { done(now); });
     });
 }
@@ -124,7 +124,14 @@ void RoomRunner::log(LogLevel level, Tick tick, std::string_view message) {
     log_.write(level, {name_, tick}, message);
 }
 
+void RoomRunner::notePing(ConnectionId connection, Time now) {
+    const auto found = peers_.find(connection);
+    if (found != peers_.end()) found->second.plan.notePing(now);
+}
+
 bool RoomRunner::onFrame(Connection& connection, protocol::ByteView frame) {
+    const auto found = peers_.find(connection.id());
+    if (found != peers_.end()) found->second.plan.noteFrame();
     if (room_) room_->receive(connection.id(), frame, steadyNow());
     return true;
 }
@@ -137,7 +144,7 @@ void RoomRunner::onDrained(Connection& connection) {
 void RoomRunner::onEnded(Connection& connection, const std::string& malformed) {
     if (!room_) return;
     room_->disconnected(connection.id(), steadyNow(), malformed);
-    connections_.erase(connection.id());
+    peers_.erase(connection.id());
     publishInfo();
     afterEvent();
 }
@@ -146,6 +153,7 @@ void RoomRunner::wake() {
     timerSetFor_.reset();
     if (!room_) return;
     const BusyScope busy(busySince_);
+    collect();
     const Tick before = room_->world().tick();
     const Time started = steadyNow();
     room_->wake(started, lastTickTime_ > heavyTickTime ? 1 : maxBurstTicks);
@@ -158,14 +166,51 @@ void RoomRunner::wake() {
         slowTicks_ = 0;
         room_->setPaused(true, "its ticks take longer than the server allows", steadyNow());
     }
+    takeJobs(steadyNow());
     publishInfo();
+    planReads(started);
     afterEvent();
 }
 
+void RoomRunner::collect() {
+    collecting_ = true;
+    try {
+        for (const std::shared_ptr<Connection>& connection : deferred_) connection->collect();
+    } catch (const std::exception& error) {
+        // The tick must go on, since nothing else would set the timer again.
+        log(LogLevel::error, room_->world().tick(), error.what());
+    }
+    collecting_ = false;
+}
+
+void RoomRunner::planReads(Time now) {
+    const Optional<Time> tick = room_->nextRealTimeTick();
+    deferred_.clear();
+    for (auto& [id, peer] : peers_) {
+        const bool deferred = tick && peer.plan.canWait(now, *tick);
+        if (deferred != peer.deferred) peer.connection->deferReads(deferred);
+        peer.deferred = deferred;
+        if (deferred) deferred_.push_back(peer.connection);
+    }
+}
+
+void RoomRunner::takeJobs(Time now) {
+    const Optional<Time> tick = room_->nextRealTimeTick();
+    jobsWait_ = !strict_ && tick && *tick <= now + ReadPlan::maxWait;
+    for (const FinishedJobs::Done& done : finishedJobs_.take(jobsWait_)) done(now);
+}
+
 void RoomRunner::afterEvent() {
+    if (collecting_) return;
+    if (jobsWait_ && room_ && !room_->nextRealTimeTick()) {
+        takeJobs(steadyNow());
+        publishInfo();
+    }
     for (const std::shared_ptr<Connection>& connection : unflushed_) connection->flush();
     unflushed_.clear();
     if (!room_) return;
+    const Optional<Time> tick = room_->nextRealTimeTick();
+    if (!tick && !deferred_.empty()) planReads(steadyNow());
     if (room_->finished()) {
         publishInfo();
         timer_.cancel();
@@ -173,8 +218,10 @@ void RoomRunner::afterEvent() {
         onEnded_();
         return;
     }
+    Optional<Time> next = room_->nextWake();
+    // A heartbeat or a sync that is due just before a tick shares its wake-up and its writes.
+    if (next && tick && *next >= *tick - ReadPlan::maxWait) next = tick;
     // A timer that is set too early only wakes the room for nothing, so it is left alone.
-    const Optional<Time> next = room_->nextWake();
     if (next && (!timerSetFor_ || *next < *timerSetFor_)) {
         timerSetFor_ = next;
         timer_.set(std::max(*next, Time{}), [self = shared_from_this()] { self->wake(); });

@@ -6,6 +6,8 @@
 
 #include "core/directory_host.hpp"
 #include "core/handshake.hpp"
+#include "core/read_plan.hpp"
+#include "host/finished_jobs.hpp"
 #include "host/log.hpp"
 #include "host/meters.hpp"
 #include "host/threads.hpp"
@@ -32,11 +34,18 @@ public:
     [[nodiscard]] Time busyFor() const override;
 
 private:
+    struct Peer {
+        std::shared_ptr<Connection> connection;
+        ReadPlan plan{};
+        bool deferred = false;
+    };
+
     void send(ConnectionId connection, Frame frame) override;
     [[nodiscard]] std::size_t backlogBytes(ConnectionId connection) const override;
     void close(ConnectionId connection) override;
     void offload(JobKind kind, Task work, std::function<void(Time now)> done) override;
     void log(LogLevel level, Tick tick, std::string_view message) override;
+    void notePing(ConnectionId connection, Time now) override;
     void noteRefusedCommand(ErrorCode reason) override { meters_.refusedCommand(reason); }
     void noteRefusedClient(wire::CloseReason reason) override { meters_.refusedConnection(reason); }
     void noteDroppedClient(wire::CloseReason reason) override { meters_.droppedClient(reason); }
@@ -48,6 +57,12 @@ private:
     void onEnded(Connection& connection, const std::string& malformed) override;
 
     void wake();
+    /// Reads the sockets that were left for the tick.
+    void collect();
+    /// Chooses which sockets to leave for the next tick.
+    void planReads(Time now);
+    /// Tells the room of the jobs that have finished, and chooses whether the next may wait.
+    void takeJobs(Time now);
     void afterEvent();
 
     Threads& threads_;
@@ -56,11 +71,19 @@ private:
     const std::string name_;
     const Time maxTickTime_;
     const Task onEnded_;
+    const Staggers::Place place_;
     Strand strand_;
     Timer timer_;
     Optional<Time> timerSetFor_;
-    std::unordered_map<ConnectionId, std::shared_ptr<Connection>> connections_;
+    std::unordered_map<ConnectionId, Peer> peers_;
+    std::vector<std::shared_ptr<Connection>> deferred_;
+    /// The sockets are being read for a tick, which will flush what they cause.
+    bool collecting_ = false;
     std::vector<std::shared_ptr<Connection>> unflushed_;
+    FinishedJobs finishedJobs_;
+    bool jobsWait_ = false;
+    /// With strict durability, clients are waiting for each sync.
+    const bool strict_;
     /// Null once it has ended.
     std::unique_ptr<Room> room_;
     Time lastTickTime_{};

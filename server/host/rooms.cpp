@@ -2,6 +2,7 @@
 
 #include "host/room_requests.hpp"
 #include "host/time_stamp.hpp"
+#include "net/processors.hpp"
 
 namespace pawl::server {
 namespace {
@@ -12,6 +13,9 @@ DirectorySettings directorySettingsOf(const ServerOptions& options,
                                std::chrono::milliseconds(options.closeEmptyMillis)};
     if (options.mainScene) settings.mainSettings = options.roomSettings;
     settings.roomsThatFit = shares.rooms;
+    const double processors = std::min(options.threads, usableProcessors());
+    settings.load = {std::min(processors, cpuQuota().value_or(processors)),
+                     options.maxLoadPercent / 100.0};
     return settings;
 }
 
@@ -94,6 +98,11 @@ std::shared_ptr<RoomHandle> Rooms::launch(const std::string& name,
 
 std::uint64_t Rooms::unixMicros() const {
     return microsSince1970();
+}
+
+Time Rooms::processorTimeOfRooms() const {
+    return threads_.rooms.processorTime() + threads_.disk.processorTime() +
+           threads_.compute.processorTime();
 }
 
 std::future<Rooms::Verdict> Rooms::request(const std::function<void(RoomDirectory::Done)>& start) {

@@ -47,6 +47,7 @@ public:
     }
     [[nodiscard]] Phase phase() const { return ask(&RoomDirectory::phase); }
     [[nodiscard]] bool draining() const { return ask(&RoomDirectory::draining); }
+    [[nodiscard]] bool overloaded() const { return ask(&RoomDirectory::overloaded); }
     [[nodiscard]] std::size_t count() const { return ask(&RoomDirectory::count); }
     [[nodiscard]] std::vector<RoomInfo> list() const { return ask(&RoomDirectory::list); }
     [[nodiscard]] RoomInfo info(const std::string& name) const {
@@ -72,6 +73,7 @@ private:
                                        std::shared_ptr<protocol::Storage> journal, RoomStart start,
                                        RoomListeners listeners) override;
     [[nodiscard]] std::uint64_t unixMicros() const override;
+    [[nodiscard]] Time processorTimeOfRooms() const override;
     void log(LogLevel level, const std::string& room, Optional<Tick> tick,
              const std::string& message) override;
 

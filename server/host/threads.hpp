@@ -1,9 +1,8 @@
 // The pools of threads that all rooms share.
 #pragma once
 
-#include <atomic>
-
 #include "host/log.hpp"
+#include "host/staggers.hpp"
 #include "net/network.hpp"
 
 namespace pawl::server {
@@ -32,11 +31,12 @@ struct Threads {
         compute.stop();
     }
 
+    /// First, because the loops may hold the last reference to a room.
+    Staggers staggers;
     /// A room holds one of these threads at a time, so a heavy one leaves the rest to the others.
     EventLoop rooms;
     EventLoop disk;
     EventLoop compute;
-    std::atomic<std::uint64_t> roomsStarted = 0;
 };
 
 }  // namespace pawl::server

@@ -56,6 +56,14 @@ void Connection::read() {
     });
 }
 
+void Connection::deferReads(bool deferred) {
+    if (intake_) intake_->setDeferred(deferred);
+}
+
+void Connection::collect() {
+    if (intake_) intake_->collect();
+}
+
 bool Connection::deliver() {
     const std::shared_ptr<Owner> owner = owner_;
     while (owner_) {
@@ -129,6 +137,7 @@ void Connection::written(bool succeeded) {
 void Connection::close() {
     if (!owner_) return;
     owner_.reset();
+    deferReads(false);
     linger_.emplace(strand_).set(
         steadyNow() + (backlogBytes_ > maxGatheredBytes ? stalledLingerTime : lingerTime),
         [self = shared_from_this()] { self->abort(); });

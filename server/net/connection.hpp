@@ -57,6 +57,12 @@ public:
     [[nodiscard]] const Strand& strand() const { return strand_; }
     [[nodiscard]] std::size_t undeliveredBytes() const { return frames_.bufferedBytes(); }
 
+    /// `intake` is that of the socket under its stream, and may be null.
+    void setIntake(Intake* intake) { intake_ = intake; }
+    /// These two are as in Intake. Call them only on the strand that it stays on.
+    void deferReads(bool deferred);
+    void collect();
+
     /// Only queues the frame, so that `flush` can write many at once.
     void send(Frame frame);
     void flush();
@@ -76,6 +82,7 @@ private:
 
     ConnectionId id_;
     std::unique_ptr<Stream> stream_;
+    Intake* intake_ = nullptr;
     Strand strand_;
     std::shared_ptr<std::atomic<std::uint32_t>> open_;
     /// Null once it is closing.
@@ -84,13 +91,14 @@ private:
     std::function<void(Connection&)> onAdmitted_;
 
     protocol::FrameReader frames_{wire::maxHelloBytes};
-    std::array<std::uint8_t, 16 << 10> incoming_{};
 
     std::deque<Frame> queue_;
     Bytes gathered_;
     std::size_t backlogBytes_ = 0;
     bool opened_ = false;
     bool writing_ = false;
+    /// Last, so that the members above share their cache lines.
+    std::array<std::uint8_t, 16 << 10> incoming_{};
 };
 
 }  // namespace pawl::server

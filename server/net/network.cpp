@@ -46,7 +46,7 @@ auto completion(const Strand& strand, Stream::Done done) {
 }
 
 template <class Socket>
-class SocketStream final : public Stream {
+class SocketStream : public Stream {
 public:
     template <class... Arguments>
     explicit SocketStream(Arguments&&... arguments)
@@ -81,9 +81,100 @@ public:
     }
     void close() override { ignored_ = socket_.lowest_layer().close(ignored_); }
 
+protected:
+    Socket& socket() { return socket_; }
+
 private:
     Socket socket_;
     asio::error_code ignored_;
+};
+
+/// Defers reads by raising the socket's low-water mark, below which the kernel wakes nobody.
+///
+/// Asio cannot finish one of its own reads early. So while reads are deferred, Asio only waits
+/// for the socket, and the read is kept here. One wait then outlasts any number of collected reads.
+class PlainStream final : public SocketStream<tcp::socket>, private Intake {
+public:
+    using SocketStream::SocketStream;
+
+    void readSome(std::span<std::uint8_t> into, const Strand& strand, Done done) override {
+        if (!wanted_ && !deferred_ && !read_->waiting) {
+            read_->kept = false;
+            return SocketStream::readSome(into, strand, std::move(done));
+        }
+        read_->kept = true;
+        read_->into = into;
+        read_->done = std::move(done);
+        if (!read_->waiting) wait(strand.impl().executor);
+        setDeferred(wanted_);
+    }
+#ifdef __linux__
+    // Other systems also refuse to read below the mark.
+    Intake* intake() override { return this; }
+#endif
+
+private:
+    static constexpr int deferredBytes = 4096;
+
+    /// The wait owns `done`, so that a loop that is destroyed lets go of whatever that holds.
+    struct Read {
+        std::span<std::uint8_t> into{};
+        Done done{};
+        bool kept = false;
+        bool waiting = false;
+    };
+    struct Wait {
+        explicit Wait(std::shared_ptr<Read> given) : read(std::move(given)) {}
+        Wait(const Wait&) = delete;
+        Wait(Wait&&) = default;
+        Wait& operator=(const Wait&) = delete;
+        Wait& operator=(Wait&&) = delete;
+        ~Wait() {
+            if (read) read->done = nullptr;
+        }
+        std::shared_ptr<Read> read;
+    };
+
+    void setDeferred(bool deferred) override {
+        wanted_ = deferred;
+        // A read that Asio has cannot be collected, so deferral starts with the next.
+        if (deferred == deferred_ || !read_->kept) return;
+        asio::error_code error;
+        error = socket().set_option(
+            tcp::socket::receive_low_watermark(deferred ? deferredBytes : 1), error);
+        if (!error) deferred_ = deferred;
+    }
+
+    void collect() override {
+        if (deferred_ && read_->done) tryRead();
+    }
+
+    void wait(const Executor& executor) {
+        read_->waiting = true;
+        auto ready = [this, executor, held = Wait(read_)](const asio::error_code& error) mutable {
+            const std::shared_ptr<Read> read = std::move(held.read);
+            read->waiting = false;
+            // With no read under way, the stream may be gone.
+            if (!read->done) return;
+            if (error) return std::exchange(read->done, {})(std::nullopt);
+            if (!tryRead()) wait(executor);
+        };
+        socket().async_wait(tcp::socket::wait_read,
+                            asio::bind_executor(executor, std::move(ready)));
+    }
+
+    /// False if nothing has come.
+    bool tryRead() {
+        const ssize_t got =
+            ::recv(socket().native_handle(), read_->into.data(), read_->into.size(), MSG_DONTWAIT);
+        if (got < 0 && (errno == EAGAIN || errno == EINTR)) return false;
+        std::exchange(read_->done, {})(got > 0 ? Optional<std::size_t>(got) : std::nullopt);
+        return true;
+    }
+
+    std::shared_ptr<Read> read_ = std::make_shared<Read>();
+    bool wanted_ = false;
+    bool deferred_ = false;
 };
 
 void tune(tcp::socket& socket, [[maybe_unused]] Port port) {
@@ -165,6 +256,7 @@ void Timer::cancel() {
 }
 
 struct EventLoop::Impl {
+    ProcessorClock clock;
     ListenAddress address;
     /// Guards `tls`. OpenSSL keeps a replaced context alive for the streams that use it.
     std::mutex tlsMutex;
@@ -183,6 +275,7 @@ struct EventLoop::Impl {
                         [this] { run(std::chrono::steady_clock::now() + extraShift); }};
 
     void prepareThread() {
+        clock.addThisThread();
         if (kind == LoopKind::background) yieldToOtherThreads();
         if (spares) spares->watchThisThread();
     }
@@ -200,7 +293,7 @@ struct EventLoop::Impl {
     std::unique_ptr<Stream> makeStream(tcp::socket socket) {
         const std::scoped_lock lock(tlsMutex);
         if (tls) return std::make_unique<SocketStream<TlsSocket>>(std::move(socket), *tls);
-        return std::make_unique<SocketStream<tcp::socket>>(std::move(socket));
+        return std::make_unique<PlainStream>(std::move(socket));
     }
 
     void accept() {
@@ -229,7 +322,8 @@ EventLoop::EventLoop(unsigned threads, std::function<void(const std::string&)> o
         kind == LoopKind::events ? std::min(threads, usableProcessors()) : threads;
     if (steady < threads) {
         impl->spares.emplace(
-            threads - steady, [impl](Task task) { asio::post(impl->context, std::move(task)); },
+            threads - steady, [impl] { impl->clock.addThisThread(); },
+            [impl](Task task) { asio::post(impl->context, std::move(task)); },
             [impl](std::chrono::steady_clock::time_point end) { impl->run(end); });
     }
     for (unsigned index = 0; index < steady; ++index) {
@@ -254,6 +348,10 @@ Strand EventLoop::makeStrand() {
 
 void EventLoop::setExtraThreads(unsigned count) {
     impl_->extras.setCount(count);
+}
+
+Time EventLoop::processorTime() const {
+    return impl_->clock.total();
 }
 
 std::uint16_t EventLoop::listen(const ListenAddress& address, Port port,

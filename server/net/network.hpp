@@ -42,6 +42,23 @@ private:
     std::shared_ptr<Impl> impl_;
 };
 
+/// Lets a reader that has to wake anyway, as a room does for its tick, take a socket's bytes then,
+/// and not be woken as they come. Use it from the strand of the stream's read.
+class Intake {
+public:
+    Intake() = default;
+    Intake(const Intake&) = delete;
+    Intake(Intake&&) = delete;
+    Intake& operator=(const Intake&) = delete;
+    Intake& operator=(Intake&&) = delete;
+    virtual ~Intake() = default;
+
+    /// While it is deferred, only `collect`, a few kilobytes or the stream's end completes a read.
+    virtual void setDeferred(bool deferred) = 0;
+    /// If it is deferred and bytes have come, completes the read under way from within this call.
+    virtual void collect() = 0;
+};
+
 /// Bytes both ways, over TCP or TLS. One read and one write may be under way, on the same strand.
 class Stream {
 public:
@@ -65,6 +82,8 @@ public:
     /// Tells the peer that nothing more will come.
     virtual void endWriting() = 0;
     virtual void close() = 0;
+    /// Only a plain socket has one. It also serves any stream that is wrapped around this one.
+    virtual Intake* intake() { return nullptr; }
 };
 
 enum class Port : std::uint8_t { game, http };
@@ -92,6 +111,8 @@ public:
     Strand makeStrand();
     /// Runs this many threads besides those that it was made with. From any thread.
     void setExtraThreads(unsigned count);
+    /// What its threads have used so far. From any thread.
+    [[nodiscard]] Time processorTime() const;
     /// Returns the port's number. Throws Error. A loop has one listener.
     std::uint16_t listen(const ListenAddress& address, Port port,
                          std::function<void(std::unique_ptr<Stream>)> onAccept);

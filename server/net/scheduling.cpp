@@ -1,6 +1,7 @@
 #include "net/scheduling.hpp"
 
 #ifdef __linux__
+#include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -21,6 +22,12 @@ constexpr auto lookInterval = 4ms;
 constexpr auto shiftLength = 2s;
 
 thread_local std::atomic<bool>* progressOfThisLoop = nullptr;
+
+std::chrono::nanoseconds readClock(clockid_t clock) {
+    timespec time{};
+    ::clock_gettime(clock, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
 
 }  // namespace
 
@@ -44,9 +51,52 @@ void yieldToOtherThreads() {
 #endif
 }
 
-SpareThreads::SpareThreads(unsigned count, Post post, RunUntil runUntil)
+/// A thread's clock goes with the thread, so this hands its time over at the end.
+class ProcessorClock::Member {
+public:
+    Member(ProcessorClock& group, clockid_t clock) : group_(group), clock_(clock) {
+        const std::scoped_lock lock(group_.mutex_);
+        group_.running_.push_back(clock_);
+    }
+    Member(const Member&) = delete;
+    Member(Member&&) = delete;
+    Member& operator=(const Member&) = delete;
+    Member& operator=(Member&&) = delete;
+    ~Member() {
+        const std::scoped_lock lock(group_.mutex_);
+        group_.ended_ += readClock(clock_);
+        std::erase(group_.running_, clock_);
+    }
+
+private:
+    ProcessorClock& group_;
+    clockid_t clock_;
+};
+
+void ProcessorClock::addThisThread() {
+#ifdef __linux__
+    if (clockid_t clock{}; ::pthread_getcpuclockid(::pthread_self(), &clock) == 0) {
+        thread_local const Member member(*this, clock);
+    }
+#endif
+}
+
+std::chrono::nanoseconds ProcessorClock::total() const {
+    const std::scoped_lock lock(mutex_);
+    std::chrono::nanoseconds sum = ended_;
+    for (const clockid_t clock : running_) sum += readClock(clock);
+    return sum;
+}
+
+SpareThreads::SpareThreads(unsigned count, const std::function<void()>& begin, Post post,
+                           RunUntil runUntil)
     : post_(std::move(post)), runUntil_(std::move(runUntil)) {
-    for (unsigned index = 0; index < count; ++index) threads_.emplace_back([this] { standBy(); });
+    for (unsigned index = 0; index < count; ++index) {
+        threads_.emplace_back([this, begin] {
+            begin();
+            standBy();
+        });
+    }
 }
 
 SpareThreads::~SpareThreads() {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <ctime>
 #include <functional>
 #include <future>
 #include <mutex>
@@ -15,6 +16,22 @@ namespace pawl::server {
 /// From now on, any other thread that wakes takes the processor from the calling one.
 void yieldToOtherThreads();
 
+/// Adds up the processor time of a group of threads.
+class ProcessorClock {
+public:
+    /// The calling thread counts from its start. It may join one clock, which must outlive it.
+    void addThisThread();
+    /// From any thread. It is zero on a system that cannot read another thread's time.
+    [[nodiscard]] std::chrono::nanoseconds total() const;
+
+private:
+    class Member;
+
+    mutable std::mutex mutex_;
+    std::vector<clockid_t> running_;
+    std::chrono::nanoseconds ended_{};
+};
+
 /// Threads that join an event loop for a while, one at a time, whenever it stops making progress.
 class SpareThreads {
 public:
@@ -22,7 +39,8 @@ public:
     using Post = std::function<void(std::function<void()>)>;
     using RunUntil = std::function<void(Clock::time_point)>;
 
-    SpareThreads(unsigned count, Post post, RunUntil runUntil);
+    /// `begin` runs first on each of its threads.
+    SpareThreads(unsigned count, const std::function<void()>& begin, Post post, RunUntil runUntil);
     SpareThreads(const SpareThreads&) = delete;
     SpareThreads(SpareThreads&&) = delete;
     SpareThreads& operator=(const SpareThreads&) = delete;

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import functools
+import http.client
 import json
 import math
 import os
@@ -13,6 +14,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +27,12 @@ HOUR_TICKS = 3600 * TICK_RATE
 RATE_TICKS = 6000
 #: A room is held if its clients hear of at least this many ticks a second.
 HELD_HERTZ = 59.7
+#: In seconds. All the rooms start together, and their first ticks are their dearest.
+WARM_UP = 2
+#: The share of a core up to which ticks should be on time.
+TARGET_LOAD = 0.75
+#: The sizing table recommends this much of the most rooms that were on time.
+SIZING_SHARE = 0.8
 
 
 @dataclass
@@ -35,13 +43,22 @@ class Row:
     met: bool
 
 
+def is_on_time(report: Json) -> bool:
+    held = report["slowest_room_hertz"] >= HELD_HERTZ
+    return held and report.get("lateness_p99_ms", math.inf) <= 2
+
+
+def describe(report: Json) -> str:
+    late, within = report["over_2_ms_late_percent"], report.get("lateness_p99_ms", math.inf)
+    cores = report["server_cores"]
+    return f"{cores:.0%} of a core; {late:.2f}% of ticks over 2 ms late, p99 within {within:g} ms"
+
+
 class Bench:
     def __init__(self, args: argparse.Namespace, folder: Path) -> None:
         self.args = args
         self.folder = folder
         self.server_core, self.generator_core = sorted(os.sched_getaffinity(0))[:2]
-        #: The report of each try at holding that many rooms.
-        self.tried: dict[int, Json] = {}
         world, self.ticks = match()
         self.scene = self.write("match.json", world)
 
@@ -77,40 +94,47 @@ class Bench:
                 finally:
                     process.terminate()
 
-    def load(self, scene: Path, *flags: object) -> Json:
-        with self.server("--no-main") as ports:
-            address = [f"127.0.0.1:{ports['port']}", scene, "--http-port", ports["http_port"]]
-            report = self.run(self.args.program, "load", *address, *flags, core=self.generator_core)
+    def load_on(self, ports: Json, scene: Path, *flags: object) -> Json:
+        address = [f"127.0.0.1:{ports['port']}", scene, "--http-port", ports["http_port"]]
+        report = self.run(self.args.program, "load", *address, *flags, core=self.generator_core)
         if self.args.verbose:
             print(json.dumps(report), flush=True)
         return report
 
+    def load(self, scene: Path, *flags: object) -> Json:
+        with self.server("--no-main", "--max-load", 0) as ports:
+            return self.load_on(ports, scene, *flags)
+
     def matches(self, rooms: int, seconds: float) -> Json:
-        return self.load(self.scene, "--rooms", rooms, "--seconds", seconds)
+        return self.load(self.scene, "--rooms", rooms, "--warm-up", WARM_UP, "--seconds", seconds)
 
     @functools.cached_property
     def peer_step_ms(self) -> float:
         argv = [self.args.peer, "bench", self.scene, "--ticks", self.ticks]
         return min(self.run(*argv)["step_ms"] for _ in range(5))
 
-    @property
-    def peer_rooms(self) -> int:
-        return math.floor(1000 / TICK_RATE / self.peer_step_ms)
-
     @functools.cached_property
-    def most_rooms(self) -> int:
-        """Narrows in on the most rooms that are held, from what each try says of the capacity."""
-        held, failed, rooms = 0, math.inf, self.peer_rooms
+    def ladder(self) -> list[Json]:
+        """Runs at several loads, from the least, which close in on the most that is on time."""
+        report = self.matches(math.ceil(0.25 * 1000 / TICK_RATE / self.peer_step_ms), 5)
+        reports: dict[int, Json] = {}
+        wanted, good, bad = TARGET_LOAD + 0.02, 0.0, 1.0
         for _ in range(self.args.tries):
-            report = self.tried[rooms] = self.matches(rooms, self.args.seconds)
-            if report["slowest_room_hertz"] >= HELD_HERTZ:
-                held, guess = rooms, max(rooms / report["server_cores"], 1.05 * rooms)
-            else:
-                failed, guess = rooms, 0.95 * report["ticks_per_second"] / TICK_RATE
-            rooms = math.floor(guess if held < guess < failed else (held + failed) / 2)
-            if rooms <= held:
+            count = max(1, round(report["rooms"] * wanted / report["server_cores"]))
+            if count in reports:
                 break
-        return held
+            report = reports[count] = self.matches(count, self.args.seconds)
+            if is_on_time(report):
+                good = max(good, report["server_cores"])
+            else:
+                bad = min(bad, report["server_cores"])
+            if bad <= TARGET_LOAD + 0.02 or good >= TARGET_LOAD:
+                wanted = (max(good, bad - 0.3) + bad) / 2
+        return [reports[count] for count in sorted(reports)]
+
+    @property
+    def most_on_time(self) -> Json | None:
+        return next((each for each in reversed(self.ladder) if is_on_time(each)), None)
 
     def hashed_step_seconds(self, ticks: int) -> float:
         report = self.run(self.args.program, "bench", self.scene, "--ticks", ticks)
@@ -155,28 +179,63 @@ class Bench:
 
 
 def rooms(bench: Bench) -> Iterator[Row]:
-    target = f"{bench.peer_rooms}, as Box2D's bare step takes {bench.peer_step_ms:.3f} ms"
-    met = bench.most_rooms >= bench.peer_rooms
-    yield Row("`match` rooms held on one core", str(bench.most_rooms), target, met)
-    for count in sorted({bench.peer_rooms, bench.most_rooms} & set(bench.tried)):
-        report = bench.tried[count]
-        result = f"{report['command_p99_ms']:.1f} ms, on {report['server_cores']:.2f} core"
-        yield Row(f"From a command to its tick with {count} rooms, p99", result, "none", True)
+    # A room that is behind takes several ticks at once, which would flatter the cost.
+    report = min(bench.ladder, key=lambda each: abs(each["server_cores"] - TARGET_LOAD))
+    cost_ms = 1000 * report["server_cores"] / report["ticks_per_second"]
+    ratio = cost_ms / bench.peer_step_ms
+    name = f"CPU for a served tick of `match` with {report['rooms']} rooms, against Box2D's step"
+    result = f"{ratio:.2f}: {1000 * cost_ms:.0f} µs against {1000 * bench.peer_step_ms:.0f}"
+    yield Row(name, result, "1.1", ratio <= 1.1)
+
+    for report in bench.ladder:
+        yield Row(f"{report['rooms']} rooms", describe(report), "none", True)
+    best = bench.most_on_time
+    result = f"{best['server_cores']:.0%} of a core, with {best['rooms']} rooms" if best else "none"
+    met = best is not None and best["server_cores"] >= TARGET_LOAD
+    yield Row("Load at which p99 tick lateness is within 2 ms", result, f"{TARGET_LOAD:.0%}", met)
 
 
-def latency(bench: Bench) -> Iterator[Row]:
-    halves = {math.ceil(bench.peer_rooms / 2)}
-    if "rooms" in bench.args.only:
-        halves.add(math.ceil(bench.most_rooms / 2))
-    for half in sorted(halves):
-        # Long enough for every room to take a keyframe.
-        report = bench.matches(half, 10)
-        late = report.get("lateness_p99_ms", math.inf)
-        result = f"within {late:g} ms, on {report['server_cores']:.2f} core"
-        yield Row(f"Tick start lateness with {half} rooms, p99", result, "2 ms", late <= 2)
-        delay, bound = report["command_p99_ms"], 1000 / TICK_RATE + 2
-        name = f"From a command to its tick with {half} rooms, p99"
-        yield Row(name, f"{delay:.1f} ms", f"{bound:.1f} ms", delay <= bound)
+def ask(ports: Json, method: str, path: str, body: bytes | None = None) -> tuple[int, bytes]:
+    connection = http.client.HTTPConnection("127.0.0.1", ports["http_port"], timeout=60)
+    with contextlib.closing(connection):
+        connection.request(method, path, body)
+        answer = connection.getresponse()
+        return answer.status, answer.read()
+
+
+def overload(bench: Bench) -> Iterator[Row]:
+    """Asks for twice the rooms that fit, in one burst, and then for two more each second."""
+    asked = math.ceil(2 * 1000 / TICK_RATE / bench.peer_step_ms)
+    flags = ["--rooms", asked, "--until-refused", "--warm-up", WARM_UP]
+    flags += ["--seconds", bench.args.seconds]
+    answers: list[tuple[bool, bool]] = []
+    with bench.server("--no-main") as ports, ThreadPoolExecutor(1) as pool:
+        running = pool.submit(bench.load_on, ports, bench.scene, *flags)
+        while not wait([running], timeout=0.5).done:
+            if b"\npawl_clients 0\n" in ask(ports, "GET", "/metrics")[1]:
+                continue
+            status, _ = ask(ports, "PUT", f"/rooms/more-{len(answers)}", bench.scene.read_bytes())
+            answers.append((status == 503, ask(ports, "GET", "/readyz")[1] == b"overloaded\n"))
+        report = running.result()
+    refused = [unready for was_refused, unready in answers if was_refused]
+    result = (
+        f"{report['rooms']} taken, and {len(answers) - len(refused)} of {len(answers)} later ones; "
+        f"not ready after {sum(refused)} of {len(refused)} refusals; {describe(report)}"
+    )
+    met = report["rooms"] < asked and any(refused) and is_on_time(report)
+    yield Row(f"Asked for {asked} rooms at once", result, "refused, and on time", met)
+
+
+def sizing(bench: Bench) -> Iterator[Row]:
+    size = bench.args.size
+    if not size:
+        size = max(1, math.floor(SIZING_SHARE * (bench.most_on_time or bench.ladder[0])["rooms"]))
+    report = bench.matches(size, 3 * bench.args.seconds)
+    result = f"{describe(report)}; {report['server_mb']} MB"
+    yield Row(f"The size to recommend, {size} rooms", result, "on time", is_on_time(report))
+    delay, bound = report["command_p99_ms"], 1000 / TICK_RATE + 2
+    name = f"From a command to its tick with {size} rooms, p99"
+    yield Row(name, f"{delay:.1f} ms", f"{bound:.1f} ms", delay <= bound)
 
 
 def crowd(bench: Bench) -> Iterator[Row]:
@@ -224,7 +283,7 @@ def seek(bench: Bench) -> Iterator[Row]:
     yield Row(name, f"{worst:.2f} s", "0.5 s", worst < 0.5)
 
 
-MEASURES = {each.__name__: each for each in (rooms, latency, crowd, idle, replay, seek)}
+MEASURES = {each.__name__: each for each in (rooms, overload, sizing, crowd, idle, replay, seek)}
 
 
 def main() -> None:
@@ -232,8 +291,10 @@ def main() -> None:
     parser.add_argument("program")
     parser.add_argument("peer", help="the Box2D runner")
     parser.add_argument("only", nargs="*", help=f"any of: {', '.join(MEASURES)}")
-    parser.add_argument("--tries", type=int, default=5, help="at finding the most rooms")
-    parser.add_argument("--seconds", type=float, default=7, help="for each of those tries")
+    parser.add_argument("--tries", type=int, default=4, help="at finding the most rooms")
+    # Long enough for every room to take a keyframe, and about the ticks that Box2D is timed over.
+    parser.add_argument("--seconds", type=float, default=15, help="for each of those tries")
+    parser.add_argument("--size", type=int, help="rooms for the sizing row [from those tries]")
     parser.add_argument("-v", "--verbose", action="store_true", help="print each load's report")
     args = parser.parse_intermixed_args()
     args.only = args.only or list(MEASURES)

@@ -113,6 +113,9 @@ struct ServerOptions {
         readScene{};
 
     LaneOptions lane{};
+
+    /// New rooms are refused while rooms need this much of the processors. 0 is never.
+    std::uint32_t maxLoadPercent = 75;
 };
 
 /// Any thread may call these except a room's own, so Rules must not. They throw Error, with
