@@ -6,9 +6,11 @@ namespace pawl::server {
 namespace {
 
 constexpr Time sampleSpacing = LoadGauge::window / 20;
-/// Added to the time that rooms were watched for, so that a few dear first ticks, or one heavy
-/// room, do not pass for the cost of every room.
+/// Added to the time that rooms were watched for, so that a few dear first ticks do not pass
+/// for the cost of every room.
 constexpr double doubtRoomSeconds = 2;
+/// Nor does one heavy room: each room that was watched vouches for only this much of a processor.
+constexpr double vouchedCost = 0.02;
 /// What its clients are expected to add to a room, as a share of an average room's cost.
 constexpr double clientsShare = 0.5;
 
@@ -40,7 +42,8 @@ void LoadGauge::observe(const LoadReading& reading) {
     // most of the load is still to come.
     const double unseenRooms = std::max(0.0, static_cast<double>(rooms_) - roomSeconds / seconds) +
                                clientsShare * static_cast<double>(reading.awaitingClients);
-    const double eachRoom = used / (roomSeconds + doubtRoomSeconds);
+    const double eachRoom = std::min(used / (roomSeconds + doubtRoomSeconds),
+                                     vouchedCost * (1 + roomSeconds / seconds));
     load_ = (used / seconds + unseenRooms * eachRoom) / limit_.processors;
     overloaded_ = limit_.share > 0 && load_ >= limit_.share * (overloaded_ ? reopening : 1);
 }

@@ -90,6 +90,15 @@ TEST(LoadGauge, ABurstIsStoppedBeforeItsLoadShows) {
     }
 }
 
+TEST(LoadGauge, OneHeavyRoomDoesNotKeepLightOnesOut) {
+    LoadedServer server({2, 0.75}, 0);
+    server.reading.rooms = 1;
+    server.extra = 1;
+    server.pass(3s);
+    server.fill(5ms);
+    EXPECT_GE(server.reading.rooms, 8U);
+}
+
 TEST(LoadGauge, WhatWasSetAsideForClientsIsGivenBack) {
     LoadedServer server({1, 0.75}, 0.01);
     server.fill(1s);
