@@ -8,9 +8,11 @@ namespace {
 constexpr Time sampleSpacing = LoadGauge::window / 20;
 /// Added to the time that rooms were watched for, so that a few dear first ticks do not pass
 /// for the cost of every room.
-constexpr double doubtRoomSeconds = 2;
+constexpr double doubtRoomSeconds = 1;
 /// Nor does one heavy room: each room that was watched vouches for only this much of a processor.
 constexpr double vouchedCost = 0.02;
+/// A burst measures low, since a room takes no tick in its first period or two.
+constexpr double newRoomMargin = 1.25;
 /// What its clients are expected to add to a room, as a share of an average room's cost.
 constexpr double clientsShare = 0.5;
 
@@ -40,8 +42,9 @@ void LoadGauge::observe(const LoadReading& reading) {
     const double roomSeconds = latest_.roomSeconds - first.roomSeconds;
     // A room that came during the window shows in only part of it, so after a burst of creations
     // most of the load is still to come.
-    const double unseenRooms = std::max(0.0, static_cast<double>(rooms_) - roomSeconds / seconds) +
-                               clientsShare * static_cast<double>(reading.awaitingClients);
+    const double newRooms = std::max(0.0, static_cast<double>(rooms_) - roomSeconds / seconds);
+    const double unseenRooms =
+        newRoomMargin * newRooms + clientsShare * static_cast<double>(reading.awaitingClients);
     const double eachRoom = std::min(used / (roomSeconds + doubtRoomSeconds),
                                      vouchedCost * (1 + roomSeconds / seconds));
     load_ = (used / seconds + unseenRooms * eachRoom) / limit_.processors;

@@ -83,7 +83,7 @@ TEST(LoadGauge, ABurstIsStoppedBeforeItsLoadShows) {
                 server.pass(3s);
                 server.fill(spacing);
                 server.reading.awaitingClients = 0;
-                EXPECT_LT(server.demand(), 0.95) << cost << " " << running << " " << spacing / 1ms;
+                EXPECT_LT(server.demand(), 0.76) << cost << " " << running << " " << spacing / 1ms;
                 EXPECT_GT(server.demand(), 0.45) << cost << " " << running << " " << spacing / 1ms;
             }
         }
