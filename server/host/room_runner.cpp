@@ -52,7 +52,7 @@ void RoomRunner::adopt(std::shared_ptr<Connection> connection, Admission admissi
         if (self->room_) {
             self->peers_[connection->id()] = {connection};
             self->room_->admit(connection->id(), admission.hello, admission.identity, steadyNow());
-            if (self->connections_.contains(connection->id())) connection->admitted();
+            if (self->peers_.contains(connection->id())) connection->admitted();
             self->publishInfo();
         } else {
             connection->send(
