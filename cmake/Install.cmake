@@ -86,7 +86,8 @@ endif()
 if(PAWL_BUILD_SERVER)
   pawl_install_part(server "The server, for embedding" TARGETS server server_core BASE rules
                     PACKAGES Threads OpenSSL spdlog MODULES openssl spdlog
-                    LIBRARIES cpp-httplib prometheus-cpp-core wslay http_parser uriparser brotlidec z)
+                    LIBRARIES cpp-httplib prometheus-cpp-core wslay http_parser uriparser brotlidec z
+                              usrsctp)
 endif()
 
 configure_package_config_file(cmake/pawl-config.cmake.in ${generated}/pawl-config.cmake

@@ -24,6 +24,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Only those who link the static libraries need these.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "libzstd-dev, libssl-dev, libspdlog-dev, libcpp-httplib-dev, prometheus-cpp-dev, libwslay-dev, \
-libhttp-parser-dev, liburiparser-dev, libbrotli-dev, zlib1g-dev, liblua5.4-dev, libpugixml-dev")
+libhttp-parser-dev, liburiparser-dev, libbrotli-dev, zlib1g-dev, liblua5.4-dev, libpugixml-dev, \
+libusrsctp-dev")
 
 include(CPack)

@@ -8,6 +8,7 @@ build_packages=(
   libxxhash-dev libzstd-dev libcpp-httplib-dev libcpp-jwt-dev libwslay-dev pkg-config
   prometheus-cpp-dev libutfcpp-dev tao-pegtl-dev
   libhttp-parser-dev liburiparser-dev libbrotli-dev zlib1g-dev liblua5.4-dev libpugixml-dev
+  libusrsctp-dev
 )
 packaging_packages=(dpkg-dev file)
 test_packages=(

@@ -21,6 +21,7 @@ if(UNIX)
   find_path(PAWL_UTF8_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
   find_library(PAWL_HTTP_PARSER_LIBRARY http_parser REQUIRED)
   find_library(PAWL_WSLAY_LIBRARY wslay REQUIRED)
+  find_library(PAWL_USRSCTP_LIBRARY usrsctp REQUIRED)
 
   file(GLOB server_sources CONFIGURE_DEPENDS *.cpp admin/*.cpp host/*.cpp net/*.cpp
        net/lane/*.cpp)
@@ -37,5 +38,5 @@ if(UNIX)
     PRIVATE pawl::server_core pawl::files OpenSSL::SSL spdlog::spdlog Threads::Threads
             $<BUILD_INTERFACE:PkgConfig::httplib> $<BUILD_INTERFACE:${PAWL_WSLAY_LIBRARY}>
             $<BUILD_INTERFACE:PkgConfig::prometheus> $<BUILD_INTERFACE:PkgConfig::http_codings>
-            $<BUILD_INTERFACE:${PAWL_HTTP_PARSER_LIBRARY}>)
+            $<BUILD_INTERFACE:${PAWL_HTTP_PARSER_LIBRARY}> $<BUILD_INTERFACE:${PAWL_USRSCTP_LIBRARY}>)
 endif()

@@ -63,6 +63,10 @@ target_include_directories(server_tests PRIVATE ${PROJECT_SOURCE_DIR}/server)
 pawl_add_test(serve_tests integration/server pawl::server pawl::files pawl::process)
 target_include_directories(serve_tests PRIVATE ${PROJECT_SOURCE_DIR}/server)
 
+pawl_add_test(webrtc_tests unit/webrtc pawl::server pawl::server_core OpenSSL::SSL)
+target_include_directories(webrtc_tests PRIVATE ${PROJECT_SOURCE_DIR}/server
+                           ${PROJECT_SOURCE_DIR}/protocol/dtls)
+
 pawl_add_test(client_tests unit/client pawl::client pawl::schema_check)
 add_subdirectory(simnet)
 pawl_add_test(replica_tests integration/client pawl::client pawl::process)

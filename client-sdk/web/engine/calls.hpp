@@ -161,15 +161,23 @@ struct Start {
     }
 };
 
+struct Datagram {
+    Bytes bytes{};
+    static constexpr auto fields() { return fieldList(field(0, "bytes", &Datagram::bytes)); }
+};
+
 struct Exchange {
     bool opened = false;
     Bytes received{};
     std::string closed{};
     client::Micros nowMicros = 0;
+    std::vector<Datagram> datagrams{};
+    bool laneUp = false;
     static constexpr auto fields() {
         using S = Exchange;
         return fieldList(field(0, "opened", &S::opened), field(1, "received", &S::received),
-                         field(2, "closed", &S::closed), field(3, "now_micros", &S::nowMicros));
+                         field(2, "closed", &S::closed), field(3, "now_micros", &S::nowMicros),
+                         field(4, "datagrams", &S::datagrams), field(5, "lane_up", &S::laneUp));
     }
 };
 
@@ -370,7 +378,8 @@ struct ClientStatus : client::Status {
             field(14, "queued_commands", &S::queuedCommands),
             field(15, "queued_bytes", &S::queuedBytes),
             field(16, "received_bytes", &S::receivedBytes), field(17, "rollbacks", &S::rollbacks),
-            field(18, "desyncs", &S::desyncs), field(19, "rules_error", &S::rulesError));
+            field(18, "desyncs", &S::desyncs), field(19, "rules_error", &S::rulesError),
+            field(20, "lane_in_use", &S::laneInUse));
     }
 };
 
@@ -395,6 +404,8 @@ struct Exchanged {
     bool hasWorld = false;
     std::uint64_t hash = 0;
     wire::Definitions definitions{};
+    std::vector<Datagram> datagrams{};
+    Optional<wire::LaneOffer> laneOffer{};
     static constexpr auto fields() {
         using S = Exchanged;
         return fieldList(field(0, "send", &S::send), field(1, "close", &S::close),
@@ -402,7 +413,9 @@ struct Exchanged {
                          field(4, "busy", &S::busy), field(5, "notices", &S::notices),
                          field(6, "verified", &S::verified), field(7, "status", &S::status),
                          field(8, "has_world", &S::hasWorld), field(9, "hash", &S::hash),
-                         field(10, "definitions", &S::definitions));
+                         field(10, "definitions", &S::definitions),
+                         field(11, "datagrams", &S::datagrams),
+                         field(12, "lane_offer", &S::laneOffer));
     }
 };
 

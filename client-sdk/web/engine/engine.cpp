@@ -207,7 +207,8 @@ public:
                                 .session = hello.session,
                                 .finishInputOnPoll = start.finishInputOnPoll,
                                 .reconnectForMicros = start.reconnectForMicros,
-                                .connectTimeoutMicros = start.connectTimeoutMicros};
+                                .connectTimeoutMicros = start.connectTimeoutMicros,
+                                .lane = hello.lane};
         client::PredictionOptions prediction = start.prediction;
         if (start.hasRules) prediction.rules = rules_;
         if (start.predicts) options.prediction = prediction;
@@ -228,9 +229,14 @@ public:
         return Result{};
     }
 
-    Answer operator()(const Exchange& exchange) {
+    Answer operator()(Exchange& exchange) {
         client::Input input{exchange.opened, exchange.received};
         if (!exchange.closed.empty()) input.closed = exchange.closed;
+        std::vector<Bytes> datagrams;
+        datagrams.reserve(exchange.datagrams.size());
+        for (Datagram& each : exchange.datagrams) datagrams.push_back(std::move(each.bytes));
+        input.datagrams = datagrams;
+        input.laneUp = exchange.laneUp;
         client::Output out = core_->exchange(input, exchange.nowMicros);
         Exchanged answer{.send = std::move(out.send),
                          .close = out.close,
@@ -238,7 +244,9 @@ public:
                          .open = out.open,
                          .busy = out.busy,
                          .verified = std::exchange(verified_, {}),
-                         .status = {core_->status()}};
+                         .status = {core_->status()},
+                         .datagrams = listed<Datagram>(out.datagrams),
+                         .laneOffer = out.laneOffer};
         for (const client::Notice& notice : out.notices) {
             answer.notices.push_back(std::visit(ListNotice{}, notice));
         }

@@ -2,6 +2,7 @@
 import { firstStatus, maxQueuedCommands } from "./core.js";
 import type { Core, Input, Output } from "./core.js";
 import { PawlError, messageOf } from "./error.js";
+import { LanePath } from "./lane.js";
 import { openLink, parseAddress } from "./link.js";
 import type { Link } from "./link.js";
 import {
@@ -19,7 +20,7 @@ import type { World } from "./replica/world.js";
 import type { CommandReply, Notice, Notices, Options, Pose, Scenery, Status } from "./types.js";
 import { SceneryBuilder } from "./viewer/scenery.js";
 import { ViewerCore } from "./viewer/viewer_core.js";
-import type { Operation, Point, View } from "./wire/types.gen.js";
+import type { LaneOffer, Operation, Point, View } from "./wire/types.gen.js";
 import type { Id, Init } from "./wire/values.js";
 
 const exchangeMillis = 16;
@@ -39,6 +40,7 @@ export class Client {
   #core: Core | undefined;
   #untilLoaded: ((core: Core) => void)[] = [];
   #link: Link | undefined;
+  #lane: LanePath | undefined;
   #input: Input = { opened: false, received: [] };
   #timer: ReturnType<typeof setTimeout> | undefined;
   #exchangeIsDue = false;
@@ -234,6 +236,7 @@ export class Client {
   #exchange(): void {
     if (!this.#core || this.#end || this.#isExchanging) return;
     this.#isExchanging = true;
+    this.#input.laneUp = this.#lane?.isUp ?? false;
     try {
       this.#carryOut(this.#core.exchange(this.#input, performance.now()));
     } catch (error) {
@@ -246,7 +249,9 @@ export class Client {
   #carryOut(out: Output): void {
     this.#input = { opened: false, received: [] };
     for (const bytes of out.send) this.#link?.send(bytes);
+    for (const datagram of out.datagrams ?? []) this.#lane?.send(datagram);
     if (out.close) this.#hangUp();
+    if (out.laneOffer) this.#openLane(out.laneOffer);
     if (out.address) this.#url = parseAddress(out.address, this.#url);
     if (out.open) this.#dial();
     if (Math.max(this.#link?.unsentBytes ?? 0, this.status.queuedBytes) > maxBacklogBytes) {
@@ -290,7 +295,18 @@ export class Client {
     }
   }
 
+  #openLane(offer: LaneOffer): void {
+    const lane = new LanePath(offer, this.#url, (datagram) => {
+      if (this.#lane !== lane) return;
+      (this.#input.datagrams ??= []).push(datagram);
+      this.#exchangeSoon();
+    });
+    this.#lane = lane;
+  }
+
   #hangUp(): void {
+    this.#lane?.close();
+    this.#lane = undefined;
     this.#link?.close();
     this.#link = undefined;
   }

@@ -2,7 +2,7 @@
 // WebAssembly; the other feeds need no engine, and have one in TypeScript.
 import type { World } from "./replica/world.js";
 import type { Notice, Options, Pose, Scenery, Status } from "./types.js";
-import type { Operation, Point, View } from "./wire/types.gen.js";
+import type { LaneOffer, Operation, Point, View } from "./wire/types.gen.js";
 import type { Id, Init } from "./wire/values.js";
 
 /** What has happened on the connection since the last exchange, in this order. */
@@ -11,6 +11,9 @@ export interface Input {
   received: Uint8Array[];
   /** Why it closed, or failed to open. */
   closed?: string;
+  /** From the lane. They count as having come before `closed`. */
+  datagrams?: Uint8Array[];
+  laneUp?: boolean;
 }
 
 /** What to do about the connection, in this order, and what to tell the game. */
@@ -23,6 +26,10 @@ export interface Output {
   /** It has input left over, so exchange again soon. */
   busy: boolean;
   notices: Notice[];
+  /** To send on the lane, along with `send`. `close` then ends the lane too. */
+  datagrams?: Uint8Array<ArrayBuffer>[];
+  /** Open a path to this. */
+  laneOffer?: LaneOffer | undefined;
 }
 
 export interface Core {
@@ -50,6 +57,7 @@ export interface CoreOptions extends Options {
   /** Random text by which the server knows this client again. */
   session: string;
   autoFinishInput: boolean;
+  lane: boolean;
   reconnectForMillis: number;
   connectTimeoutMillis: number;
 }
@@ -81,5 +89,6 @@ export function firstStatus(): Status {
     rollbacks: 0,
     desyncs: 0,
     rulesError: "",
+    laneInUse: false,
   };
 }

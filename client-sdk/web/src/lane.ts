@@ -12,8 +12,9 @@ export function hasWebRtc(): boolean {
 }
 
 /** What an ICE-lite server would answer to a description that has one data channel. */
-export function answerFor(offer: LaneOffer, dialledHost: string, description: string): string {
-  const host = (offer.host || dialledHost).replace(/^\[|\]$/g, "");
+export function answerFor(offer: LaneOffer, dialled: URL, description: string): string {
+  const host = (offer.host || dialled.hostname).replace(/^\[|\]$/g, "");
+  const port = offer.port || Number(dialled.port || (dialled.protocol === "wss:" ? 443 : 80));
   // A browser's WebRTC need not know these names, as its WebSocket does.
   const addresses = /(^|\.)localhost$/.test(host) ? ["127.0.0.1", "::1"] : [host];
   if (!/^[\w.:-]+$/.test(host) || !/^[A-Za-z0-9+/]+$/.test(offer.iceUfrag + offer.icePassword)) {
@@ -36,7 +37,7 @@ export function answerFor(offer: LaneOffer, dialledHost: string, description: st
     `a=fingerprint:sha-256 ${fingerprint.join(":").toUpperCase()}`,
     "a=setup:passive",
     "a=sctp-port:5000",
-    ...addresses.map((address, at) => `a=candidate:${at + 1} 1 udp ${2130706431 - at} ${address} ${offer.port} typ host`),
+    ...addresses.map((address, at) => `a=candidate:${at + 1} 1 udp ${2130706431 - at} ${address} ${port} typ host`),
     "a=end-of-candidates",
     "",
   ].join("\r\n");
@@ -53,8 +54,8 @@ export class LanePath {
   /** The server sends nothing until it has the key. */
   #heard = false;
 
-  constructor(offer: LaneOffer, dialledHost: string, received: (datagram: Uint8Array) => void) {
-    this.#open(offer, dialledHost, received).catch(() => {
+  constructor(offer: LaneOffer, dialled: URL, received: (datagram: Uint8Array) => void) {
+    this.#open(offer, dialled, received).catch(() => {
       this.close();
     });
   }
@@ -77,7 +78,7 @@ export class LanePath {
     this.#peer?.close();
   }
 
-  async #open(offer: LaneOffer, dialledHost: string, received: (datagram: Uint8Array) => void): Promise<void> {
+  async #open(offer: LaneOffer, dialled: URL, received: (datagram: Uint8Array) => void): Promise<void> {
     const peer = (this.#peer = new RTCPeerConnection());
     const channel = peer.createDataChannel("pawl", { negotiated: true, id: 0, ordered: false, maxRetransmits: 0 });
     this.#channel = channel;
@@ -93,7 +94,7 @@ export class LanePath {
       if (data instanceof ArrayBuffer) received(new Uint8Array(data));
     };
     await peer.setLocalDescription();
-    const sdp = answerFor(offer, dialledHost, peer.localDescription?.sdp ?? "");
+    const sdp = answerFor(offer, dialled, peer.localDescription?.sdp ?? "");
     await peer.setRemoteDescription({ type: "answer", sdp });
   }
 

@@ -92,11 +92,13 @@ export function checkedOptions(options: Options): CoreOptions {
     autoFinishInput = true,
     reconnectForMillis = 60_000,
     connectTimeoutMillis = 10_000,
+    lane = true,
     ...others
   } = options;
   const [unknown] = Object.keys(others);
   if (unknown !== undefined) throw new PawlError("invalid", `there is no option "${unknown}"`);
   encodeClientMessage({ kind: "hello", feed, room, role, player, team, batchIdleTicks });
+  if (typeof lane !== "boolean") throw new PawlError("invalid", "`lane` must be true or false");
   checkText("room", room, 64);
   checkText("player", player, 64);
   checkTicket(ticket);
@@ -126,6 +128,7 @@ export function checkedOptions(options: Options): CoreOptions {
     autoFinishInput,
     reconnectForMillis,
     connectTimeoutMillis,
+    lane,
     session,
   };
 }

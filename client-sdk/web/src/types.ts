@@ -83,6 +83,8 @@ export interface Options {
   reconnectForMillis?: number | undefined;
   /** [10,000] From dialling to the server's welcome. */
   connectTimeoutMillis?: number | undefined;
+  /** [true] A replica opens a datagram lane beside its WebSocket, where there is WebRTC. */
+  lane?: boolean | undefined;
 }
 
 export type Phase = "connecting" | "loading" | "catching_up" | "live" | "closed";
@@ -121,6 +123,8 @@ export interface Status {
   desyncs: number;
   /** How the shared rules last failed in prediction, or "". */
   rulesError: string;
+  /** Datagrams carry ticks and input too, so a lost packet holds up nothing. */
+  laneInUse: boolean;
 }
 
 /** The codes `duplicate` and `io` mean that the answer was lost: it ran once or not at all. */

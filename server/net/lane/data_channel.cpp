@@ -5,9 +5,8 @@
 
 #include <deque>
 #include <mutex>
+#include <system_error>
 #include <utility>
-
-#include "pawl/error.hpp"
 
 namespace pawl::server {
 namespace {
@@ -33,10 +32,8 @@ bool configureSctp(struct socket* socket) {
     path.spp_pathmaxrxt = UINT16_MAX;
     sctp_assocparams association{};
     association.sasoc_asocmaxrxt = UINT16_MAX;
-    const sctp_rtoinfo timeouts{.srto_assoc_id = SCTP_FUTURE_ASSOC,
-                                .srto_initial = 500,
-                                .srto_max = 1000,
-                                .srto_min = 400};
+    const sctp_rtoinfo timeouts{
+        .srto_assoc_id = SCTP_FUTURE_ASSOC, .srto_initial = 500, .srto_max = 1000, .srto_min = 400};
     const sctp_initmsg start{.sinit_num_ostreams = 1,
                              .sinit_max_instreams = 1,
                              .sinit_max_attempts = 30,
@@ -88,7 +85,7 @@ public:
         spare_.push_back(outlet);
     }
 
-    void runTimers(std::chrono::steady_clock::time_point now) {
+    void runTimers(std::chrono::nanoseconds now) {
         using std::chrono::milliseconds;
         const auto elapsed = std::chrono::floor<milliseconds>(now - timersRan_);
         if (elapsed < milliseconds(10)) return;
@@ -123,7 +120,7 @@ private:
     /// As many as there have been channels at once.
     std::deque<Outlet> outlets_;
     std::deque<Outlet*> spare_;
-    std::chrono::steady_clock::time_point timersRan_ = std::chrono::steady_clock::now();
+    std::chrono::nanoseconds timersRan_{};
 };
 
 DataChannel::DataChannel(std::size_t packetBytes) {
@@ -186,12 +183,13 @@ bool DataChannel::send(protocol::ByteView message) {
     how.sendv_sndinfo.snd_ppid = htonl(binaryPayloadProtocol);
     how.sendv_prinfo = {SCTP_PR_SCTP_RTX, 0};
     const std::scoped_lock lock(Stack::instance().mutex);
-    return message.size() + overheadBytes <= outlet_->packetBytes &&
+    // A chunk is padded to a multiple of four bytes.
+    return (message.size() + 3) / 4 * 4 + overheadBytes <= outlet_->packetBytes &&
            usrsctp_sendv(socket_, message.data(), message.size(), nullptr, 0, &how, sizeof how,
                          SCTP_SENDV_SPA, 0) > 0;
 }
 
-std::vector<Bytes> DataChannel::takePackets(std::chrono::steady_clock::time_point now) {
+std::vector<Bytes> DataChannel::takePackets(std::chrono::nanoseconds now) {
     const std::scoped_lock lock(Stack::instance().mutex);
     Stack::instance().runTimers(now);
     return std::exchange(outlet_->packets, {});

@@ -29,8 +29,9 @@ public:
     [[nodiscard]] std::vector<Bytes> receive(protocol::ByteView packet);
     /// Whether it was taken.
     bool send(protocol::ByteView message);
-    /// Call it after the two above, and a few times a second. It also runs SCTP's timers.
-    [[nodiscard]] std::vector<Bytes> takePackets(std::chrono::steady_clock::time_point now);
+    /// Call it after the two above, and a few times a second. It also runs the timers of all
+    /// channels, so all must use one clock.
+    [[nodiscard]] std::vector<Bytes> takePackets(std::chrono::nanoseconds now);
 
 private:
     struct Outlet;

@@ -14,6 +14,13 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
+export async function newPage(t: TestContext): Promise<Page> {
+  const context = await browser.newContext({ viewport: { width: 900, height: 560 } });
+  t.after(() => context.close());
+  context.setDefaultTimeout(patienceMillis);
+  return context.newPage();
+}
+
 export class Viewer {
   /** Requests to other hosts, script errors, dialogs and breaches of the page's policy. */
   readonly faults: string[] = [];
@@ -37,10 +44,7 @@ export class Viewer {
 
   /** Runs `visit` on the page, and then fails if the page did anything that it must not. */
   static async visit(t: TestContext, url: string, visit: (viewer: Viewer) => Promise<void>): Promise<void> {
-    const context = await browser.newContext({ viewport: { width: 900, height: 560 } });
-    t.after(() => context.close());
-    context.setDefaultTimeout(patienceMillis);
-    const viewer = new Viewer(await context.newPage());
+    const viewer = new Viewer(await newPage(t));
     await viewer.page.goto(url);
     await visit(viewer);
     assert.deepEqual(viewer.faults, []);

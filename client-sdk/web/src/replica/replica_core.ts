@@ -1,6 +1,7 @@
 // pawl::client::Core, in WebAssembly.
 import { firstStatus } from "../core.js";
 import type { Core, CoreOptions, Input, Output } from "../core.js";
+import { hasWebRtc } from "../lane.js";
 import type { Notice, Pose } from "../types.js";
 import type { Checkpoint, Operation, Point } from "../wire/types.gen.js";
 import type { Id, Init } from "../wire/values.js";
@@ -72,12 +73,13 @@ export class ReplicaCore implements Core {
   static async load(options: CoreOptions): Promise<ReplicaCore> {
     const { room, ticket, role, player, team, session, corrupt } = options;
     const { rules, ...prediction } = options.prediction ?? {};
+    const lane = options.lane && hasWebRtc() ? "webrtc" : "none";
     const engine = await Engine.load(options.engine, (caller) => {
       if (rules) runRules(rules, caller);
     });
     engine.ask({
       kind: "start",
-      hello: { room, ticket, role, player, team, session, batchIdleTicks: options.batchIdleTicks },
+      hello: { room, ticket, role, player, team, session, batchIdleTicks: options.batchIdleTicks, lane },
       predicts: options.prediction !== undefined,
       hasRules: rules !== undefined,
       prediction,
@@ -89,14 +91,16 @@ export class ReplicaCore implements Core {
     return new ReplicaCore(engine);
   }
 
-  exchange({ opened, received, closed = "" }: Input, nowMillis: number): Output {
+  exchange({ opened, received, closed = "", datagrams = [], laneUp = false }: Input, nowMillis: number): Output {
     const answer = this.#engine.exchange({
       opened,
       received: joined(received),
       closed,
       nowMicros: toMicros(nowMillis),
+      datagrams: datagrams.map((bytes) => ({ bytes })),
+      laneUp,
     });
-    const { send, close, address, open, busy, hasWorld } = answer;
+    const { send, close, address, open, busy, hasWorld, laneOffer } = answer;
     const notices = interleave(answer.notices.map(translate), answer.verified);
     for (const notice of notices) {
       if (notice.kind === "loaded") this.scenery = new ReplicaScenery(this.#engine);
@@ -107,7 +111,16 @@ export class ReplicaCore implements Core {
     else this.worlds = undefined;
     const { roundTripMicros, ...status } = answer.status;
     this.status = { ...status, hash: hasWorld ? answer.hash : "", roundTripMillis: roundTripMicros / 1000 };
-    return { send: send.length > 0 ? [new Uint8Array(send)] : [], close, address, open, busy, notices };
+    return {
+      send: send.length > 0 ? [new Uint8Array(send)] : [],
+      close,
+      address,
+      open,
+      busy,
+      notices,
+      datagrams: answer.datagrams.map(({ bytes }) => new Uint8Array(bytes)),
+      laneOffer,
+    };
   }
 
   submit(operations: readonly Init<Operation>[], tick: number | undefined): number {

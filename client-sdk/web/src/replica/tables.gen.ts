@@ -148,11 +148,17 @@ export const Start: Type = { kind: "table", fields: [
   ["hasRules", "bool"],
 ] };
 
+export const Datagram: Type = { kind: "table", fields: [
+  ["bytes", "bytes"],
+] };
+
 export const Exchange: Type = { kind: "table", fields: [
   ["opened", "bool"],
   ["received", "bytes"],
   ["closed", "string"],
   ["nowMicros", "long"],
+  ["datagrams", { kind: "list", item: Datagram }],
+  ["laneUp", "bool"],
 ] };
 
 export const Send: Type = { kind: "table", fields: [
@@ -347,6 +353,7 @@ export const ClientStatus: Type = { kind: "table", fields: [
   ["rollbacks", "ulong"],
   ["desyncs", "ulong"],
   ["rulesError", "string"],
+  ["laneInUse", "bool"],
 ] };
 
 export const Failure: Type = { kind: "table", fields: [
@@ -366,6 +373,8 @@ export const Exchanged: Type = { kind: "table", fields: [
   ["hasWorld", "bool"],
   ["hash", "hash"],
   ["definitions", wire.Definitions],
+  ["datagrams", { kind: "list", item: Datagram }],
+  ["laneOffer", wire.LaneOffer],
 ] };
 
 export const Result: Type = { kind: "table", fields: [

@@ -183,12 +183,18 @@ export interface Start {
   hasRules: boolean;
 }
 
+export interface Datagram {
+  bytes: Uint8Array;
+}
+
 export interface Exchange {
   opened: boolean;
   received: Uint8Array;
   /** Empty while the connection is open. */
   closed: string;
   nowMicros: number;
+  datagrams: Datagram[];
+  laneUp: boolean;
 }
 
 export interface Send {
@@ -378,6 +384,7 @@ export interface ClientStatus {
   rollbacks: number;
   desyncs: number;
   rulesError: string;
+  laneInUse: boolean;
 }
 
 export interface Failure {
@@ -399,6 +406,8 @@ export interface Exchanged {
   hash: Hash;
   /** All that exists after a Loaded, and otherwise what the notices say has changed. */
   definitions: wire.Definitions;
+  datagrams: Datagram[];
+  laneOffer: wire.LaneOffer;
 }
 
 /** Each call fills in what it has to say. */

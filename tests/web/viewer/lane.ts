@@ -1,0 +1,186 @@
+// The web SDK's replica in Chromium, with its datagram lane.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { test } from "node:test";
+import type { TestContext } from "node:test";
+import type * as Sdk from "@pawl/client";
+import type { JSHandle } from "playwright-core";
+import { DatagramRelay, StreamRelay } from "./bad_link.js";
+import { newPage } from "./browser.js";
+import { admin, listen, scene, scratchFolder, until } from "./programs.js";
+import type { Running } from "./programs.js";
+
+const files: Record<string, [type: string, body: string | Buffer]> = {
+  "/": ["text/html", "<!doctype html><title>A game</title>"],
+  "/sdk.js": ["text/javascript", execFileSync("esbuild", ["client-sdk/web/src/index.ts", "--bundle", "--format=esm"])],
+  "/pawl.wasm": ["application/wasm", readFileSync("build/web/pawl.wasm")],
+};
+
+async function serveGame(t: TestContext): Promise<string> {
+  const site = createServer((request, response) => {
+    const [type, body] = files[request.url ?? ""] ?? ["text/plain", ""];
+    response.writeHead(200, { "content-type": type, connection: "close" }).end(body);
+  });
+  t.after(() => site.close());
+  await once(site.listen(0, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
+}
+
+/** Runs in the page, and sends its WebRTC to the port that `relayTo` gives. */
+function divertWebRtc(): void {
+  const { relayTo } = globalThis as unknown as { relayTo: (port: number) => Promise<number> };
+  globalThis.RTCPeerConnection = class extends RTCPeerConnection {
+    override async setRemoteDescription({ type, sdp = "" }: RTCSessionDescriptionInit): Promise<void> {
+      const port = await relayTo(Number(/(\d+) typ host/.exec(sdp)?.[1]));
+      await super.setRemoteDescription({ type, sdp: sdp.replace(/\d+ typ host/g, `${port} typ host`) });
+    }
+  };
+}
+
+class Game {
+  private constructor(
+    readonly server: Running,
+    readonly stream: StreamRelay,
+    readonly client: JSHandle<Sdk.Client>,
+  ) {}
+
+  static async join(t: TestContext, how: { udp?: DatagramRelay; host?: string; lane?: boolean } = {}): Promise<Game> {
+    const { udp, host = "127.0.0.1", lane } = how;
+    const origin = await serveGame(t);
+    const data = await scratchFolder(t);
+    const server = await listen(t, "serve", "--scene", scene, "--data", data, "--http-port", "0", "--allow-origin", origin);
+    const stream = await StreamRelay.start(t, Number(server.address.split(":")[1]));
+    const page = await newPage(t);
+    await page.goto(origin);
+    if (udp) {
+      await page.exposeFunction("relayTo", (port: number) => {
+        udp.serverPort = port;
+        return udp.port;
+      });
+      await page.evaluate(divertWebRtc);
+    }
+    const client = await page.evaluateHandle(
+      async ({ sdk, address, options }) => {
+        const { Client } = (await import(sdk)) as typeof Sdk;
+        const made = new Client(address, { feed: "replica", player: "ada", engine: "/pawl.wasm", ...options });
+        await made.ready();
+        return made;
+      },
+      { sdk: "/sdk.js", address: `ws://${host}:${stream.port}`, options: { lane } },
+    );
+    return new Game(server, stream, client);
+  }
+
+  status(): Promise<Sdk.Status> {
+    return this.client.evaluate((client) => client.status);
+  }
+
+  laneIs(inUse: boolean): Promise<void> {
+    return until(`laneInUse is ${inUse}`, async () => (await this.status()).laneInUse === inUse);
+  }
+
+  /** Runs a command on each of some ticks, each once and in order, and never loses the connection. */
+  async plays(ticks: number): Promise<void> {
+    const { codes, channels, drops } = await this.client.evaluate(async (client, count) => {
+      const seen = { channels: [] as number[], drops: 0 };
+      const replies: Promise<Sdk.CommandReply>[] = [];
+      await new Promise<void>((done) => {
+        const finish = (): void => {
+          for (const stop of stops) stop();
+          done();
+        };
+        const stops = [
+          client.on("tick", () => {
+            if (replies.length < count) replies.push(client.submit([{ op: "post_message", channel: replies.length }]));
+          }),
+          client.on("message", ({ message }) => {
+            if (seen.channels.push(message.channel) === count) finish();
+          }),
+          client.on("disconnected", () => {
+            ++seen.drops;
+            finish();
+          }),
+        ];
+      });
+      if (seen.drops > 0) return { ...seen, codes: [] };
+      return { ...seen, codes: (await Promise.all(replies)).map(({ outcome }) => outcome.code) };
+    }, ticks);
+    assert.equal(drops, 0);
+    assert.deepEqual(channels, [...Array(ticks).keys()]);
+    assert.deepEqual(new Set(codes), new Set(["none"]));
+  }
+
+  async playsWithTheWebSocketHeld(ticks: number): Promise<void> {
+    this.stream.hold();
+    await this.plays(ticks);
+    this.stream.release();
+  }
+
+  async endsOnTheServersHash(): Promise<void> {
+    const { tick, hash } = await admin(this.server, "POST", "rooms/main/pause");
+    await until("the replica has the last tick", async () => (await this.status()).tick === tick);
+    const status = await this.status();
+    assert.deepEqual([status.hash, status.desyncs], [hash, 0]);
+  }
+}
+
+for (const host of ["127.0.0.1", "localhost"]) {
+  test(`a replica that dialled ${host} verifies a room over the lane, with its WebSocket held back`, async (t) => {
+    const game = await Game.join(t, { host });
+    await game.laneIs(true);
+    await game.playsWithTheWebSocketHeld(60);
+    await game.plays(30);
+    await game.endsOnTheServersHash();
+  });
+}
+
+test("the lane alone carries play over 40 ms and 2% loss each way", async (t) => {
+  const udp = await DatagramRelay.start(t);
+  Object.assign(udp, { loss: 0.02, delayMillis: 40 });
+  const game = await Game.join(t, { udp });
+  await game.laneIs(true);
+  await game.playsWithTheWebSocketHeld(150);
+  await game.endsOnTheServersHash();
+});
+
+test("the lane follows a page to a new address, and opens again after a reconnect", async (t) => {
+  const udp = await DatagramRelay.start(t);
+  const game = await Game.join(t, { udp });
+  await game.laneIs(true);
+  udp.loss = 1;
+  await game.laneIs(false);
+  await game.plays(30);
+  udp.changeAddress();
+  udp.loss = 0;
+  await game.laneIs(true);
+  await game.playsWithTheWebSocketHeld(30);
+
+  udp.loss = 1;
+  game.stream.cut();
+  await game.laneIs(false);
+  udp.loss = 0;
+  await game.laneIs(true);
+  await game.playsWithTheWebSocketHeld(30);
+  await game.endsOnTheServersHash();
+});
+
+test("a replica plays on where UDP is blocked", async (t) => {
+  const udp = await DatagramRelay.start(t);
+  udp.loss = 1;
+  const game = await Game.join(t, { udp });
+  await until("the page has tried the lane", () => Promise.resolve(udp.packetsFromPage > 0));
+  await game.plays(60);
+  assert.equal((await game.status()).laneInUse, false);
+  await game.endsOnTheServersHash();
+});
+
+test("a replica with the lane turned off opens none", async (t) => {
+  const udp = await DatagramRelay.start(t);
+  const game = await Game.join(t, { udp, lane: false });
+  await game.plays(60);
+  assert.deepEqual([udp.serverPort, (await game.status()).laneInUse], [0, false]);
+});
