@@ -30,49 +30,47 @@ async function serveGame(t: TestContext): Promise<string> {
   return `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
 }
 
-/** Runs in the page, and sends its WebRTC to the port that `relayTo` gives. */
-function divertWebRtc(): void {
-  const { relayTo } = globalThis as unknown as { relayTo: (port: number) => Promise<number> };
-  globalThis.RTCPeerConnection = class extends RTCPeerConnection {
-    override async setRemoteDescription({ type, sdp = "" }: RTCSessionDescriptionInit): Promise<void> {
-      const port = await relayTo(Number(/(\d+) typ host/.exec(sdp)?.[1]));
-      await super.setRemoteDescription({ type, sdp: sdp.replace(/\d+ typ host/g, `${port} typ host`) });
-    }
-  };
+interface Joining {
+  directlyTo?: string;
+  lane?: boolean;
+  loss?: number;
+  delayMillis?: number;
 }
 
 class Game {
   private constructor(
     readonly server: Running,
     readonly stream: StreamRelay,
+    readonly udp: DatagramRelay,
     readonly client: JSHandle<Sdk.Client>,
   ) {}
 
-  static async join(t: TestContext, how: { udp?: DatagramRelay; host?: string; lane?: boolean } = {}): Promise<Game> {
-    const { udp, host = "127.0.0.1", lane } = how;
+  /** Through the relays, unless `directlyTo` names the server's host. */
+  static async join(t: TestContext, how: Joining = {}): Promise<Game> {
+    const { directlyTo, lane, loss = 0, delayMillis = 0 } = how;
     const origin = await serveGame(t);
-    const data = await scratchFolder(t);
-    const server = await listen(t, "serve", "--scene", scene, "--data", data, "--http-port", "0", "--allow-origin", origin);
-    const stream = await StreamRelay.start(t, Number(server.address.split(":")[1]));
+    const udp = Object.assign(await DatagramRelay.start(t), { loss, delayMillis });
+    const server = await listen(
+      t,
+      ...["serve", "--scene", scene, "--data", await scratchFolder(t), "--http-port", "0", "--allow-origin", origin],
+      ...(directlyTo ? [] : ["--lane-public-port", String(udp.port)]),
+    );
+    udp.serverPort = server.lanePort;
+    const port = Number(server.address.split(":")[1]);
+    const stream = await StreamRelay.start(t, port);
+    const address = directlyTo ? `${directlyTo}:${port}` : `127.0.0.1:${stream.port}`;
     const page = await newPage(t);
     await page.goto(origin);
-    if (udp) {
-      await page.exposeFunction("relayTo", (port: number) => {
-        udp.serverPort = port;
-        return udp.port;
-      });
-      await page.evaluate(divertWebRtc);
-    }
     const client = await page.evaluateHandle(
-      async ({ sdk, address, options }) => {
+      async ({ sdk, url, options }) => {
         const { Client } = (await import(sdk)) as typeof Sdk;
-        const made = new Client(address, { feed: "replica", player: "ada", engine: "/pawl.wasm", ...options });
+        const made = new Client(url, { feed: "replica", player: "ada", engine: "/pawl.wasm", ...options });
         await made.ready();
         return made;
       },
-      { sdk: "/sdk.js", address: `ws://${host}:${stream.port}`, options: { lane } },
+      { sdk: "/sdk.js", url: `ws://${address}`, options: { lane } },
     );
-    return new Game(server, stream, client);
+    return new Game(server, stream, udp, client);
   }
 
   status(): Promise<Sdk.Status> {
@@ -129,58 +127,52 @@ class Game {
 }
 
 for (const host of ["127.0.0.1", "localhost"]) {
-  test(`a replica that dialled ${host} verifies a room over the lane, with its WebSocket held back`, async (t) => {
-    const game = await Game.join(t, { host });
+  test(`a replica that dialled ${host} opens the lane by itself`, async (t) => {
+    const game = await Game.join(t, { directlyTo: host });
     await game.laneIs(true);
-    await game.playsWithTheWebSocketHeld(60);
     await game.plays(30);
     await game.endsOnTheServersHash();
   });
 }
 
-test("the lane alone carries play over 40 ms and 2% loss each way", async (t) => {
-  const udp = await DatagramRelay.start(t);
-  Object.assign(udp, { loss: 0.02, delayMillis: 40 });
-  const game = await Game.join(t, { udp });
+test("the lane alone verifies a room over 40 ms and 2% loss each way", async (t) => {
+  const game = await Game.join(t, { loss: 0.02, delayMillis: 40 });
   await game.laneIs(true);
   await game.playsWithTheWebSocketHeld(150);
+  await game.plays(30);
   await game.endsOnTheServersHash();
 });
 
 test("the lane follows a page to a new address, and opens again after a reconnect", async (t) => {
-  const udp = await DatagramRelay.start(t);
-  const game = await Game.join(t, { udp });
+  const game = await Game.join(t);
   await game.laneIs(true);
-  udp.loss = 1;
+  game.udp.loss = 1;
   await game.laneIs(false);
   await game.plays(30);
-  udp.changeAddress();
-  udp.loss = 0;
+  game.udp.changeAddress();
+  game.udp.loss = 0;
   await game.laneIs(true);
   await game.playsWithTheWebSocketHeld(30);
 
-  udp.loss = 1;
+  game.udp.loss = 1;
   game.stream.cut();
   await game.laneIs(false);
-  udp.loss = 0;
+  game.udp.loss = 0;
   await game.laneIs(true);
   await game.playsWithTheWebSocketHeld(30);
   await game.endsOnTheServersHash();
 });
 
 test("a replica plays on where UDP is blocked", async (t) => {
-  const udp = await DatagramRelay.start(t);
-  udp.loss = 1;
-  const game = await Game.join(t, { udp });
-  await until("the page has tried the lane", () => Promise.resolve(udp.packetsFromPage > 0));
+  const game = await Game.join(t, { loss: 1 });
+  await until("the page has tried the lane", () => Promise.resolve(game.udp.packetsFromPage > 0));
   await game.plays(60);
   assert.equal((await game.status()).laneInUse, false);
   await game.endsOnTheServersHash();
 });
 
 test("a replica with the lane turned off opens none", async (t) => {
-  const udp = await DatagramRelay.start(t);
-  const game = await Game.join(t, { udp, lane: false });
-  await game.plays(60);
-  assert.deepEqual([udp.serverPort, (await game.status()).laneInUse], [0, false]);
+  const game = await Game.join(t, { lane: false });
+  await game.plays(120);
+  assert.deepEqual([game.udp.packetsFromPage, (await game.status()).laneInUse], [0, false]);
 });

@@ -69,10 +69,15 @@ export function launch(
 export async function listen(
   t: TestContext,
   ...args: string[]
-): Promise<Running & { stop: () => Promise<void> }> {
+): Promise<Running & { lanePort: number; stop: () => Promise<void> }> {
   const { firstLine, stop } = launch(t, ...args, "--port", "0", "--json");
-  const ports = JSON.parse(await firstLine) as { port?: number; http_port: number };
-  return { url: `http://127.0.0.1:${ports.http_port}/`, address: `127.0.0.1:${ports.port ?? 0}`, stop };
+  const ports = JSON.parse(await firstLine) as { port?: number; lane_port?: number; http_port: number };
+  return {
+    url: `http://127.0.0.1:${ports.http_port}/`,
+    address: `127.0.0.1:${ports.port ?? 0}`,
+    lanePort: ports.lane_port ?? 0,
+    stop,
+  };
 }
 
 export async function admin<T = RoomState>(
