@@ -15,7 +15,7 @@ export function hasWebRtc(): boolean {
 export function answerFor(offer: LaneOffer, dialled: URL, description: string): string {
   const host = (offer.host || dialled.hostname).replace(/^\[|\]$/g, "");
   const port = offer.port || Number(dialled.port || (dialled.protocol === "wss:" ? 443 : 80));
-  // A browser's WebRTC need not know these names, as its WebSocket does.
+  // These always mean loopback, and some browsers ignore a candidate that is a name.
   const addresses = /(^|\.)localhost$/.test(host) ? ["127.0.0.1", "::1"] : [host];
   if (!/^[\w.:-]+$/.test(host) || !/^[A-Za-z0-9+/]+$/.test(offer.iceUfrag + offer.icePassword)) {
     throw new Error("the lane's offer is malformed");

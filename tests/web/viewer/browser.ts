@@ -9,7 +9,7 @@ import { patienceMillis } from "./programs.js";
 
 const browser = await chromium.launch({
   executablePath: process.env["CHROMIUM"] ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
+  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP game.test* 127.0.0.1"],
   timeout: 2 * patienceMillis,
 });
 after(() => browser.close());

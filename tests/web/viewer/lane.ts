@@ -126,7 +126,7 @@ class Game {
   }
 }
 
-for (const host of ["127.0.0.1", "localhost"]) {
+for (const host of ["127.0.0.1", "localhost", "game.test"]) {
   test(`a replica that dialled ${host} opens the lane by itself`, async (t) => {
     const game = await Game.join(t, { directlyTo: host });
     await game.laneIs(true);
