@@ -63,6 +63,7 @@ target_include_directories(server_tests PRIVATE ${PROJECT_SOURCE_DIR}/server)
 pawl_add_test(serve_tests integration/server pawl::server pawl::files pawl::process)
 target_include_directories(serve_tests PRIVATE ${PROJECT_SOURCE_DIR}/server)
 
+find_package(OpenSSL REQUIRED)
 pawl_add_test(webrtc_tests unit/webrtc pawl::server pawl::server_core OpenSSL::SSL)
 target_include_directories(webrtc_tests PRIVATE ${PROJECT_SOURCE_DIR}/server
                            ${PROJECT_SOURCE_DIR}/protocol/dtls)

@@ -3,6 +3,7 @@
 #include "net/lane/lane_stream.hpp"
 #include "net/lane/psk_path.hpp"
 #include "net/lane/random_bytes.hpp"
+#include "net/lane/webrtc_path.hpp"
 #include "psk_session.hpp"
 
 namespace pawl::server {
@@ -16,6 +17,7 @@ void LanePort::open(const ServerOptions& options, bool anyPortWillDo) {
         socket_ = std::make_shared<UdpSocket>(options.host, 0);
     }
     kinds_.push_back(makePskPathKind());
+    kinds_.push_back(makeWebRtcPathKind());
     advertised_.host = options.lane.publicHost;
     // 0 stands for the port that the client dialled, which is right behind a mapping of ports too.
     const std::uint16_t own = socket_->port() == options.port ? 0 : socket_->port();
