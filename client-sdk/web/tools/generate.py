@@ -29,6 +29,7 @@ OPTIONAL = {
     "Definitions.tile_edits",
     "Definitions.tile_runs",
     "Hello.resume",
+    "Exchanged.lane_offer",
     "JointDef.anchor",
     "Query.cell",
     "Result.build_rules",

@@ -6,19 +6,24 @@ import { connect, createServer } from "node:net";
 import type { AddressInfo, Socket } from "node:net";
 import type { TestContext } from "node:test";
 
+const tricklePauseMillis = 500;
+
 export class StreamRelay {
   port = 0;
   readonly #sockets = new Set<Socket>();
+  #held: { to: Socket; toPage: boolean; bytes: Buffer }[] = [];
+  #trickle: NodeJS.Timeout | undefined;
 
   static async start(t: TestContext, serverPort: number): Promise<StreamRelay> {
     const relay = new StreamRelay();
     const listener = createServer({ noDelay: true }, (page) => {
       const server = connect({ host: "127.0.0.1", port: serverPort, noDelay: true });
-      relay.#forward(page, server);
-      relay.#forward(server, page);
+      relay.#forward(page, server, false);
+      relay.#forward(server, page, true);
     });
     t.after(() => {
       listener.close();
+      relay.release();
       relay.cut();
     });
     await once(listener.listen(0, "127.0.0.1"), "listening");
@@ -26,13 +31,19 @@ export class StreamRelay {
     return relay;
   }
 
-  /** Nothing passes either way, as behind a lost segment. */
+  /** The server gets nothing. The page gets a trickle, since it would give up on a silent stream. */
   hold(): void {
-    for (const socket of this.#sockets) socket.pause();
+    this.#trickle = setInterval(() => {
+      const at = this.#held.findIndex(({ toPage }) => toPage);
+      if (at >= 0) for (const { to, bytes } of this.#held.splice(at, 1)) to.write(bytes);
+    }, tricklePauseMillis);
   }
 
   release(): void {
-    for (const socket of this.#sockets) socket.resume();
+    clearInterval(this.#trickle);
+    this.#trickle = undefined;
+    for (const { to, bytes } of this.#held) to.write(bytes);
+    this.#held = [];
   }
 
   cut(): void {
@@ -40,9 +51,12 @@ export class StreamRelay {
     this.#sockets.clear();
   }
 
-  #forward(from: Socket, to: Socket): void {
+  #forward(from: Socket, to: Socket, toPage: boolean): void {
     this.#sockets.add(from);
-    from.on("data", (bytes) => to.write(bytes));
+    from.on("data", (bytes) => {
+      if (this.#trickle) this.#held.push({ to, toPage, bytes });
+      else to.write(bytes);
+    });
     for (const end of ["error", "close"]) from.on(end, () => to.destroy());
   }
 }

@@ -30,6 +30,8 @@ async function serveGame(t: TestContext): Promise<string> {
   return `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
 }
 
+const messageBytes = 200;
+
 interface Joining {
   directlyTo?: string;
   lane?: boolean;
@@ -83,7 +85,7 @@ class Game {
 
   /** Runs a command on each of some ticks, each once and in order, and never loses the connection. */
   async plays(ticks: number): Promise<void> {
-    const { codes, channels, drops } = await this.client.evaluate(async (client, count) => {
+    const { codes, channels, drops } = await this.client.evaluate(async (client, { count, bytes }) => {
       const seen = { channels: [] as number[], drops: 0 };
       const replies: Promise<Sdk.CommandReply>[] = [];
       await new Promise<void>((done) => {
@@ -93,7 +95,9 @@ class Game {
         };
         const stops = [
           client.on("tick", () => {
-            if (replies.length < count) replies.push(client.submit([{ op: "post_message", channel: replies.length }]));
+            if (replies.length === count) return;
+            const data = crypto.getRandomValues(new Uint8Array(bytes));
+            replies.push(client.submit([{ op: "post_message", channel: replies.length, data }]));
           }),
           client.on("message", ({ message }) => {
             if (seen.channels.push(message.channel) === count) finish();
@@ -106,7 +110,7 @@ class Game {
       });
       if (seen.drops > 0) return { ...seen, codes: [] };
       return { ...seen, codes: (await Promise.all(replies)).map(({ outcome }) => outcome.code) };
-    }, ticks);
+    }, { count: ticks, bytes: messageBytes });
     assert.equal(drops, 0);
     assert.deepEqual(channels, [...Array(ticks).keys()]);
     assert.deepEqual(new Set(codes), new Set(["none"]));
@@ -114,7 +118,10 @@ class Game {
 
   async playsWithTheWebSocketHeld(ticks: number): Promise<void> {
     this.stream.hold();
+    const before = await this.status();
     await this.plays(ticks);
+    const byWebSocket = (await this.status()).receivedBytes - before.receivedBytes;
+    assert.ok(byWebSocket < ticks * messageBytes, "the WebSocket cannot have brought the messages");
     this.stream.release();
   }
 
@@ -135,7 +142,7 @@ for (const host of ["127.0.0.1", "localhost", "game.test"]) {
   });
 }
 
-test("the lane alone verifies a room over 40 ms and 2% loss each way", async (t) => {
+test("the lane verifies a room over 40 ms and 2% loss each way, with the WebSocket held back", async (t) => {
   const game = await Game.join(t, { loss: 0.02, delayMillis: 40 });
   await game.laneIs(true);
   await game.playsWithTheWebSocketHeld(150);

@@ -374,7 +374,7 @@ export const Exchanged: Type = { kind: "table", fields: [
   ["hash", "hash"],
   ["definitions", wire.Definitions],
   ["datagrams", { kind: "list", item: Datagram }],
-  ["laneOffer", wire.LaneOffer],
+  ["laneOffer", wire.LaneOffer, null],
 ] };
 
 export const Result: Type = { kind: "table", fields: [

@@ -407,7 +407,7 @@ export interface Exchanged {
   /** All that exists after a Loaded, and otherwise what the notices say has changed. */
   definitions: wire.Definitions;
   datagrams: Datagram[];
-  laneOffer: wire.LaneOffer;
+  laneOffer?: wire.LaneOffer;
 }
 
 /** Each call fills in what it has to say. */
