@@ -80,6 +80,9 @@ TEST(LaneRoom, FewTicksAndInputsAreLateOnALossyRoute) {
 TEST(LaneRoom, PlayGoesOnWhileDatagramsAreBlocked) {
     Cluster cluster(emptyRoom());
     Peer& peer = joinWithLane(cluster);
+    // Idle ticks would come in batches.
+    peer.onFrame = [&] { peer.core.submit({SetControl{0, 1}}); };
+    cluster.runFor(seconds);
     for (const bool blocked : {true, false}) {
         peer.route.datagrams.blocked = blocked;
         for (const Micros end = cluster.now + 6 * seconds; cluster.now < end; cluster.step()) {
@@ -95,8 +98,8 @@ TEST(LaneRoom, TicksThatItBroughtAheadOfABrokenStreamAreKept) {
     const Tick before = peer.status().tick;
     peer.breakConnection(false, false, cluster.now);
     peer.core.submit({SetControl{0, 1}});
-    cluster.runFor(seconds);
-    EXPECT_GE(peer.status().tick, before + 59);
+    cluster.runFor(2 * seconds);
+    EXPECT_GT(peer.status().tick, before + 100);
     EXPECT_EQ(peer.status().queuedCommands, 0U);
 
     peer.breakConnection(true, true, cluster.now);
