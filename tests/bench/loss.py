@@ -46,7 +46,7 @@ def start(stack: ExitStack, command: list[str]) -> subprocess.Popen[str]:
 def first_line(process: subprocess.Popen[str]) -> str:
     line = process.stdout.readline() if process.stdout else ""
     if not line:
-        sys.exit(f"{process.args} ended with status {process.wait()}")
+        sys.exit(f"{process.args!r} ended with status {process.wait()}")
     return line
 
 

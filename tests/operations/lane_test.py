@@ -39,6 +39,14 @@ class Lane(Case):
         self.watch(server)
         until(lambda: server.metrics()["pawl_lanes"] == 1)
 
+    def test_a_port_on_all_addresses_takes_ipv4_and_ipv6(self):
+        secret = ("--secret", "s" * 32)
+        server = Server(self, "--host", "::", *secret)
+        for host in "[::ffff:7f00:1]", "127.0.0.1", "127.0.0.2":
+            server.address = f"{host}:{server.port}"
+            self.watch(server, *secret)
+        until(lambda: server.metrics()["pawl_lanes"] == 3)
+
     def test_it_runs_beside_tls(self):
         certificate, key = self.certify("IP:127.0.0.1")
         server = Server(self, "--tls-cert", certificate, "--tls-key", key)
