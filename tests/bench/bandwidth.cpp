@@ -63,12 +63,12 @@ void measure(const protocol::Scene& scene, Tick ticks) {
 }
 
 void measureBrawl() {
-    std::printf("Brawl, 8 busy players who predict, a minute; the most for any one, in bytes/s\n");
+    std::printf("Brawl, 8 busy players for a minute; the most for any one, in bytes/s\n");
     std::printf("frames/s  aim       commands/s  received  sent  journal bytes/min\n");
     for (const std::uint32_t aimBits : {10U, 0U}) {
         for (const int framesPerSecond : {60, 240}) {
             const test::brawl::Traffic traffic = test::brawl::measureTraffic(
-                {.framesPerSecond = framesPerSecond, .aimFractionBits = aimBits, .predict = true});
+                {.framesPerSecond = framesPerSecond, .aimFractionBits = aimBits});
             std::printf("%8d  %-8s  %10.0f  %8.0f  %4.0f  %17.0f\n", framesPerSecond,
                         aimBits == 0 ? "exact" : "10 bits", traffic.commands, traffic.received,
                         traffic.sent, traffic.journalBytesPerMinute);

@@ -45,7 +45,6 @@ double mostGained(const std::vector<std::uint64_t>& before,
 void addPlayer(simnet::Cluster& cluster, const TrafficPlan& plan) {
     client::Options options{.role = Role::player, .keepPoses = false};
     options.aimFractionBits = plan.aimFractionBits;
-    if (plan.predict) options.prediction.emplace();
     simnet::Peer& peer = cluster.add(options, {48 * millis, 4 * millis});
     peer.frameMicros = seconds / plan.framesPerSecond;
     peer.driftPerMillion = cluster.random.between(-200, 200);

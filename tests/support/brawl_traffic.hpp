@@ -13,8 +13,6 @@ struct TrafficPlan {
     std::uint32_t aimFractionBits = 10;
     /// A minute, so that it holds one keyframe.
     int seconds = 60;
-    /// It adds a few bytes to each command and reply, and takes most of the time.
-    bool predict = false;
 };
 
 struct Traffic {

@@ -25,7 +25,7 @@ Bytes dataOfUpdate(const Bytes& frame) {
 
 wire::ClientMessage sentAs(const wire::Submit& submit) {
     const Bytes frame = wire::encodePackedFrame(submit);
-    return wire::decodeClientMessage(ByteView(frame).subspan(framePrefixBytes));
+    return decode<wire::ClientMessage>(ByteView(frame).subspan(framePrefixBytes), storedLimits);
 }
 
 Commands overTheWire(Tick tick, const Bytes& packed, RecentInputs& recent) {
