@@ -8,6 +8,7 @@ namespace {
 constexpr std::uint64_t quickPings = 6;
 constexpr Micros quickPingMicros = 50'000;
 constexpr Micros pingMicros = 250'000;
+constexpr Micros idlePingMicros = 500'000;
 /// For jitter that the pings have not shown.
 constexpr double marginTicks = 0.5;
 /// If an estimate goes back by less than this, the clock waits for it instead of jumping.
@@ -27,8 +28,9 @@ void Pacer::restart(std::uint32_t tickRate, wire::Pacing pacing, bool running) {
     last_ = {};
 }
 
-Optional<std::uint64_t> Pacer::ping(Micros now) {
-    if (pings_ > 0 && now - lastPing_ < (pings_ < quickPings ? quickPingMicros : pingMicros)) {
+Optional<std::uint64_t> Pacer::ping(Micros now, bool idle) {
+    const Micros usual = idle ? idlePingMicros : pingMicros;
+    if (pings_ > 0 && now - lastPing_ < (pings_ < quickPings ? quickPingMicros : usual)) {
         return {};
     }
     ++pings_;

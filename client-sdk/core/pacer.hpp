@@ -23,7 +23,7 @@ public:
     void restart(std::uint32_t tickRate, wire::Pacing pacing, bool running);
 
     /// The stamp of a Ping, if one is due.
-    Optional<std::uint64_t> ping(Micros now);
+    Optional<std::uint64_t> ping(Micros now, bool idle);
     void pong(const wire::Pong& pong, Micros now);
     /// A tick or a pose frame has just arrived.
     void sawTick(Tick tick, Micros now);

@@ -102,6 +102,7 @@ void Core::Session::disconnect(Disconnected why) {
     out_.busy = false;
     frames_ = protocol::FrameReader(wire::maxServerFrameBytes);
     unpacked_.clear();
+    idleBatches_ = false;
     recentInputs_ = {};
     lane_.close(out_, now_);
     hungUp_.reset();
@@ -142,7 +143,7 @@ Pace Core::Session::keepPace() {
 }
 
 void Core::Session::speak(const Pace& pace) {
-    if (const auto stamp = pacer_.ping(now_)) send(out_, wire::Ping{*stamp});
+    if (const auto stamp = pacer_.ping(now_, idleBatches_)) send(out_, wire::Ping{*stamp});
     if (std::exchange(viewChanged_, false)) send(out_, options_.view);
     outbox_.flush(status_.roomTick, now_, out_);
     if (status_.pacing == wire::Pacing::lockstep && status_.role != Role::spectator) endInput(pace);

@@ -63,6 +63,9 @@ private:
     /// What is left of the last PackedUpdate, which comes before any further frame.
     std::deque<wire::ServerMessage> unpacked_;
     protocol::RecentInputs recentInputs_;
+    /// The last PackedUpdate was several ticks with no commands. Pongs would be a sixth of such
+    /// bytes.
+    bool idleBatches_ = false;
     /// Why the connection closed, until the messages that came before that have been read.
     Optional<std::string> hungUp_;
     bool leaving_ = false;

@@ -1,4 +1,6 @@
 // What a session does with each message from the server.
+#include <algorithm>
+
 #include "session.hpp"
 
 namespace pawl::client {
@@ -143,6 +145,12 @@ void Core::Session::handle(const wire::PackedUpdate& packed) {
     for (wire::ServerMessage& message : wire::unpack(packed, recentInputs_)) {
         unpacked_.push_back(std::move(message));
     }
+    const auto isIdleTick = [](const wire::ServerMessage& message) {
+        const auto* update = std::get_if<wire::TickUpdate>(&message);
+        return update != nullptr && update->commands.empty();
+    };
+    idleBatches_ =
+        unpacked_.size() > 1 && std::all_of(unpacked_.begin(), unpacked_.end(), isIdleTick);
 }
 
 void Core::Session::handle(const wire::TickUpdate& update) {

@@ -9,7 +9,7 @@ using wire::SnapshotCause;
 namespace {
 
 /// A frame's own bytes are five times those of an idle tick, so such ticks share frames.
-constexpr std::uint32_t idleBatchesPerSecond = 12;
+constexpr std::uint32_t idleBatchesPerSecond = 15;
 /// Leaves the other half of a PackedUpdate to hashes and replies.
 constexpr std::size_t mostCommandBytesInFrame = wire::maxPackedUpdateBytes / 2;
 

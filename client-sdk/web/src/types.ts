@@ -77,7 +77,7 @@ export interface Options {
   autoFinishInput?: boolean | undefined;
   /** [0, which leaves it exact] From 1 to 20: `setAim` rounds to this many binary places, to save bytes. */
   aimFractionBits?: number | undefined;
-  /** [true] After a second with no commands, a replica's ticks come in batches, 12 times a second. */
+  /** [true] After a second with no commands, a replica's ticks come in batches, 15 times a second. */
   batchIdleTicks?: boolean | undefined;
   /** [60,000] How long to keep trying after a connection is lost. 0 never reconnects. */
   reconnectForMillis?: number | undefined;

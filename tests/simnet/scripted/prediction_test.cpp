@@ -114,6 +114,13 @@ protected:
         return serverOf(scene);
     }
 
+    /// `expectPredictionToHold` must stop at one tick, which a batch could pass.
+    static client::Options tickByTick() {
+        client::Options options = predicting();
+        options.batchIdleTicks = false;
+        return options;
+    }
+
     void tug() {
         player.core.submit({ApplyImpulse{"weight", {0, -20}}});
         cluster.runFor(120 * millis);
@@ -144,7 +151,7 @@ protected:
 
     Cluster cluster{setup()};
     Peer& rival = join(cluster, {.feed = wire::Feed::none});
-    Peer& player = joinAndSync(cluster, predicting(), farAway);
+    Peer& player = joinAndSync(cluster, tickByTick(), farAway);
 };
 
 TEST_P(PredictedBreak, IsToldOnceThroughRollbacksAndThenConfirmed) {

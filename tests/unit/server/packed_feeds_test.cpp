@@ -108,7 +108,7 @@ protected:
         rig.say(*peer, wire::HashReport{rig.world().tick(), rig.world().hash()});
         rig.tick(58);
         EXPECT_EQ(lag(), 0U);
-        rig.tick(13);
+        rig.tick(11);
         EXPECT_EQ(lag(), 2U);
     }
     [[nodiscard]] Tick lag() const { return rig.world().tick() - peer->replica().tick(); }
@@ -117,10 +117,10 @@ protected:
     Peer* peer = nullptr;
 };
 
-TEST_F(IdleBatches, HoldFiveTicksAndEndWithTheFirstCommand) {
+TEST_F(IdleBatches, HoldFourTicksAndEndWithTheFirstCommand) {
     startWaiting();
-    rig.tick(2);
-    EXPECT_EQ(lag(), 4U);
+    rig.tick();
+    EXPECT_EQ(lag(), 3U);
     rig.tick();
     EXPECT_EQ(lag(), 0U);
     rig.tick();
