@@ -8,16 +8,25 @@ namespace {
 constexpr Time sampleSpacing = LoadGauge::window / 20;
 /// Added to the time that rooms were watched for, so that a few dear first ticks do not pass
 /// for the cost of every room.
-constexpr double doubtRoomSeconds = 1;
+constexpr double doubtRoomSeconds = 0.25;
 /// Nor does one heavy room: each room that was watched vouches for only this much of a processor.
 constexpr double vouchedCost = 0.02;
 /// A burst measures low, since a room takes no tick in its first period or two.
 constexpr double newRoomMargin = 1.25;
-/// What its clients are expected to add to a room, as a share of an average room's cost.
-constexpr double clientsShare = 0.5;
+/// What its clients are expected to add to a room, as a share of its cost without them. Four
+/// busy clients about double what the benchmark's `match` is seen to cost in a burst.
+constexpr double clientsShare = 1;
 
 double inSeconds(Time time) {
     return std::chrono::duration<double>(time).count();
+}
+
+/// What clients are still to add, in average rooms. The average includes those that have come.
+double awaitedRooms(const LoadReading& reading) {
+    if (reading.awaitingClients == 0) return 0;
+    const auto awaiting = static_cast<double>(reading.awaitingClients);
+    const double joined = 1 - awaiting / static_cast<double>(reading.rooms);
+    return clientsShare * awaiting / (1 + clientsShare * joined);
 }
 
 }  // namespace
@@ -43,8 +52,7 @@ void LoadGauge::observe(const LoadReading& reading) {
     // A room that came during the window shows in only part of it, so after a burst of creations
     // most of the load is still to come.
     const double newRooms = std::max(0.0, static_cast<double>(rooms_) - roomSeconds / seconds);
-    const double unseenRooms =
-        newRoomMargin * newRooms + clientsShare * static_cast<double>(reading.awaitingClients);
+    const double unseenRooms = newRoomMargin * newRooms + awaitedRooms(reading);
     const double eachRoom = std::min(used / (roomSeconds + doubtRoomSeconds),
                                      vouchedCost * (1 + roomSeconds / seconds));
     load_ = (used / seconds + unseenRooms * eachRoom) / limit_.processors;

@@ -13,13 +13,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Rooms that each use `cost` of a processor, and half as much again once their clients come.
+/// Rooms that each use `cost` of a processor, and as much again once their clients come.
 struct LoadedServer {
     LoadedServer(LoadLimit limit, double eachRoom) : gauge(limit), cost(eachRoom) { pass(5s); }
 
     [[nodiscard]] double demand() const {
-        return cost * (1.5 * static_cast<double>(reading.rooms) -
-                       0.5 * static_cast<double>(reading.awaitingClients));
+        return cost * (2 * static_cast<double>(reading.rooms) -
+                       static_cast<double>(reading.awaitingClients));
     }
     void pass(Time duration) {
         for (Time step{}; duration > Time{}; duration -= step) {
@@ -83,8 +83,10 @@ TEST(LoadGauge, ABurstIsStoppedBeforeItsLoadShows) {
                 server.pass(3s);
                 server.fill(spacing);
                 server.reading.awaitingClients = 0;
-                EXPECT_LT(server.demand(), 0.76) << cost << " " << running << " " << spacing / 1ms;
-                EXPECT_GT(server.demand(), 0.45) << cost << " " << running << " " << spacing / 1ms;
+                // Only the last room that was taken may cross the limit.
+                EXPECT_LT(server.demand() - 2 * cost, 0.751)
+                    << cost << " " << running << " " << spacing / 1ms;
+                EXPECT_GE(server.demand(), 0.45) << cost << " " << running << " " << spacing / 1ms;
             }
         }
     }
@@ -96,13 +98,13 @@ TEST(LoadGauge, OneHeavyRoomDoesNotKeepLightOnesOut) {
     server.extra = 1;
     server.pass(3s);
     server.fill(5ms);
-    EXPECT_GE(server.reading.rooms, 8U);
+    EXPECT_GE(server.reading.rooms, 7U);
 }
 
 TEST(LoadGauge, WhatWasSetAsideForClientsIsGivenBack) {
     LoadedServer server({1, 0.75}, 0.01);
     server.fill(1s);
-    server.cost /= 1.5;
+    server.cost /= 2;
     server.reading.awaitingClients = 0;
     server.pass(3s);
     EXPECT_FALSE(server.gauge.overloaded());
