@@ -59,13 +59,13 @@ void run(ByteView input) {
     if (!message) return;
     require(message->covered.size() + message->integrity.size() < input.size(),
             "a signature lies within its message");
-    const Bytes again = stun::Writer(message->type, message->transaction)
-                            .username(message->username)
-                            .sign("b")
-                            .finish();
+    // STUN allows no longer one, and with a signature it might not fit a message.
+    const std::string_view username = message->username.substr(0, 512);
+    const Bytes again =
+        stun::Writer(message->type, message->transaction).username(username).sign("b").finish();
     const auto reread = stun::parse(again);
-    require(reread && reread->transaction == message->transaction &&
-                reread->username == message->username && reread->isSignedWith("b"),
+    require(reread && reread->transaction == message->transaction && reread->username == username &&
+                reread->isSignedWith("b"),
             "what is written reads back");
 }
 
