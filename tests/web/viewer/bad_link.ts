@@ -31,6 +31,10 @@ export class StreamRelay {
     return relay;
   }
 
+  get isHeld(): boolean {
+    return this.#trickle !== undefined;
+  }
+
   /** The server gets nothing. The page gets a trickle, since it would give up on a silent stream. */
   hold(): void {
     this.#trickle = setInterval(() => {

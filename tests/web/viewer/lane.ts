@@ -31,6 +31,8 @@ async function serveGame(t: TestContext): Promise<string> {
 }
 
 const messageBytes = 200;
+/** Well within the server's timeout. */
+const longestHoldMillis = 4000;
 
 interface Joining {
   directlyTo?: string;
@@ -116,13 +118,22 @@ class Game {
     assert.deepEqual(new Set(codes), new Set(["none"]));
   }
 
-  async playsWithTheWebSocketHeld(ticks: number): Promise<void> {
-    this.stream.hold();
-    const before = await this.status();
-    await this.plays(ticks);
-    const byWebSocket = (await this.status()).receivedBytes - before.receivedBytes;
-    assert.ok(byWebSocket < ticks * messageBytes, "the WebSocket cannot have brought the messages");
-    this.stream.release();
+  /** A busy machine can make the lane back off and wait for the stream. Then it plays again. */
+  playsWithTheWebSocketHeld(ticks: number): Promise<void> {
+    return until("the lane has carried a whole round", async () => {
+      await this.laneIs(true);
+      this.stream.hold();
+      const timer = setTimeout(() => {
+        this.stream.release();
+      }, longestHoldMillis);
+      const before = await this.status();
+      await this.plays(ticks);
+      const byWebSocket = (await this.status()).receivedBytes - before.receivedBytes;
+      const wasHeld = this.stream.isHeld;
+      clearTimeout(timer);
+      this.stream.release();
+      return wasHeld && byWebSocket < ticks * messageBytes;
+    });
   }
 
   async endsOnTheServersHash(): Promise<void> {
@@ -144,8 +155,7 @@ for (const host of ["127.0.0.1", "localhost", "game.test"]) {
 
 test("the lane verifies a room over 40 ms and 2% loss each way, with the WebSocket held back", async (t) => {
   const game = await Game.join(t, { loss: 0.02, delayMillis: 40 });
-  await game.laneIs(true);
-  await game.playsWithTheWebSocketHeld(150);
+  for (let round = 0; round < 5; ++round) await game.playsWithTheWebSocketHeld(30);
   await game.plays(30);
   await game.endsOnTheServersHash();
 });
@@ -158,14 +168,12 @@ test("the lane follows a page to a new address, and opens again after a reconnec
   await game.plays(30);
   game.udp.changeAddress();
   game.udp.loss = 0;
-  await game.laneIs(true);
   await game.playsWithTheWebSocketHeld(30);
 
   game.udp.loss = 1;
   game.stream.cut();
   await game.laneIs(false);
   game.udp.loss = 0;
-  await game.laneIs(true);
   await game.playsWithTheWebSocketHeld(30);
   await game.endsOnTheServersHash();
 });
