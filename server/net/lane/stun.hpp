@@ -15,7 +15,7 @@ enum class Type : std::uint16_t { request = 0x0001, success = 0x0101, error = 0x
 
 /// A Binding message. It points into its datagram.
 struct Message {
-    Type type{};
+    Type type = Type::error;
     Transaction transaction{};
     /// "RECEIVER:SENDER", of the two ICE username fragments.
     std::string_view username{};

@@ -21,7 +21,7 @@ class ChannelPair {
 public:
     static constexpr int delaySteps = 10;
 
-    ChannelPair() { run(100); }
+    explicit ChannelPair(std::size_t seed = 1) : random_(seed) { run(100); }
 
     void run(int steps) {
         for (int each = 0; each < steps; ++each) {
@@ -56,12 +56,12 @@ private:
     }
 
     std::array<std::deque<std::pair<int, Bytes>>, 2> flying_;
-    std::minstd_rand random_{1};
+    std::minstd_rand random_;
 };
 
 void expectNoMessageWaits(unsigned lossPercent, std::size_t size) {
     constexpr std::size_t count = 2000;
-    ChannelPair pair;
+    ChannelPair pair(size);
     pair.lossPercent = lossPercent;
     for (std::size_t each = 0; each < count; ++each) {
         Bytes message(size);
@@ -143,9 +143,9 @@ TEST(DataChannel, HoldsLittleThroughAnOutageAndThenGoesOn) {
 }
 
 TEST(DataChannel, ManyComeAndGoOnSeveralThreads) {
-    std::vector<std::thread> threads;
+    std::array<std::thread, 4> threads;
     for (std::uint8_t mark = 0; mark < 4; ++mark) {
-        threads.emplace_back([mark] {
+        threads.at(mark) = std::thread([mark] {
             for (int each = 0; each < 100; ++each) {
                 DataChannel from(channelPacketBytes);
                 DataChannel to(channelPacketBytes);
