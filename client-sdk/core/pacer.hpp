@@ -22,7 +22,7 @@ public:
     /// For a new connection, or a room that has stopped or started.
     void restart(std::uint32_t tickRate, wire::Pacing pacing, bool running);
 
-    /// The stamp of a Ping, if one is due.
+    /// The stamp of a Ping, if one is due. They are fewer while `idle`.
     Optional<std::uint64_t> ping(Micros now, bool idle);
     void pong(const wire::Pong& pong, Micros now);
     /// A tick or a pose frame has just arrived.

@@ -46,13 +46,20 @@ void measure(const protocol::Scene& scene, Tick ticks) {
     if (!cluster.runUntil([&] { return replica.live(); })) throw Error(ErrorCode::io, "no join");
     const std::uint64_t joinBytes = replica.status().receivedBytes;
     const Micros start = cluster.now;
-    if (!cluster.runTicks(ticks)) throw Error(ErrorCode::io, "the room stopped");
+    // Idle ticks come in batches only after a second, so the replica's second half is apart.
+    if (!cluster.runTicks(ticks / 2)) throw Error(ErrorCode::io, "the room stopped");
+    const std::uint64_t halfwayBytes = replica.status().receivedBytes;
+    const Micros halfway = cluster.now;
+    if (!cluster.runTicks(ticks - ticks / 2)) throw Error(ErrorCode::io, "the room stopped");
     const double elapsed = static_cast<double>(cluster.now - start) / seconds;
 
     std::printf("%u bodies, %.1f s with no commands\n",
                 cluster.server.room().world().counts().bodies, elapsed);
-    std::printf("replica: %.0f bytes to join, then %.0f bytes/s\n", static_cast<double>(joinBytes),
-                static_cast<double>(replica.status().receivedBytes - joinBytes) / elapsed);
+    std::printf("replica: %.0f bytes to join, then %.0f bytes/s, and %.0f in the second half\n",
+                static_cast<double>(joinBytes),
+                static_cast<double>(replica.status().receivedBytes - joinBytes) / elapsed,
+                static_cast<double>(replica.status().receivedBytes - halfwayBytes) * seconds /
+                    static_cast<double>(cluster.now - halfway));
     for (const Audience& viewer : viewers) {
         const auto bytes =
             static_cast<double>(viewer.peer->status().receivedBytes - viewer.bytesAtStart);

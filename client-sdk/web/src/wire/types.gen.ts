@@ -974,7 +974,7 @@ export interface Hello {
   lane: LaneKind;
   /** It takes a PackedUpdate in place of TickUpdates and Replies. */
   packedUpdates: boolean;
-  /** With that: after a second with no commands, ticks may wait to come 12 times a second. */
+  /** With that: after a second with no commands, ticks may wait to come 15 times a second. */
   batchIdleTicks: boolean;
 }
 

@@ -142,7 +142,7 @@ struct Hello {
     LaneKind lane = LaneKind::none;
     /// It takes a PackedUpdate in place of TickUpdates and Replies.
     bool packedUpdates = false;
-    /// With that: after a second with no commands, ticks may wait to come 12 times a second.
+    /// With that: after a second with no commands, ticks may wait to come 15 times a second.
     bool batchIdleTicks = false;
     static constexpr auto fields() {
         using S = Hello;

@@ -82,7 +82,7 @@ struct Options {
     /// places. That takes an aim from 16 bytes to about 2, for every replica in the room. 10 suits
     /// a direction or a point in metres.
     std::uint32_t aimFractionBits = 0;
-    /// After a second with no commands, a replica's ticks come in batches, 12 times a second. Off,
+    /// After a second with no commands, a replica's ticks come in batches, 15 times a second. Off,
     /// each comes at once, for over twice the bytes.
     bool batchIdleTicks = true;
 };
