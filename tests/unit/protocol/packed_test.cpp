@@ -89,6 +89,7 @@ TEST(Packed, EveryRealKeepsItsBits) {
 }
 
 TEST(Packed, AReaderWhoStartsAtAnyTickFollowsTheChanges) {
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): the same cases on every run.
     std::mt19937_64 random(18);
     std::array<std::uint64_t, 6> sequences{};
     RecentInputs written;
@@ -128,6 +129,7 @@ TEST(Packed, AChangeWithNothingBeforeItIsRefused) {
 }
 
 TEST(Packed, ASubmitIsPackedOnlyIfItIsInputAndComesBackWhole) {
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): the same cases on every run.
     std::mt19937_64 random(19);
     std::uint64_t sequence = 0;
     int packedCount = 0;
