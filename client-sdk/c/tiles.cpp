@@ -22,8 +22,8 @@ const TileMapDef& viewedMap(const client::Scenery& scenery, Id body) {
 }
 
 pawl_tile_map mapToC(const TileMapDef& map) {
-    return {toC(map.tileSize), map.width, map.height, static_cast<std::uint32_t>(map.kinds.size()),
-            0};
+    return {toC(map.sizeOfTile()), map.width, map.height,
+            static_cast<std::uint32_t>(map.kinds.size()), 0};
 }
 
 std::uint16_t tileOrNone(const pawl_world& world, Id body, std::int64_t x, std::int64_t y) {

@@ -87,7 +87,7 @@ private:
                         toJson(metres.x) + " by " + toJson(metres.y) + " m, but must be " +
                         describeRange(ranges::tileSize));
         }
-        map_.tileSize = {static_cast<float>(metres.x), static_cast<float>(metres.y)};
+        map_.tileSize = Vec2{static_cast<float>(metres.x), static_cast<float>(metres.y)};
         map_.width = static_cast<std::uint32_t>(area_.width);
         map_.height = static_cast<std::uint32_t>(area_.height);
         map_.tiles.resize(std::size_t{map_.width} * map_.height);
@@ -175,7 +175,7 @@ private:
     }
 
     [[nodiscard]] bool fitsATile(std::span<const ShapeDef> shapes) const {
-        const Point size{map_.tileSize.x, map_.tileSize.y};
+        const Point size{map_.sizeOfTile().x, map_.sizeOfTile().y};
         return countShapes(shapes) <= limits::shapesPerTile.value &&
                std::ranges::all_of(shapes, [size](const ShapeDef& shape) {
                    const auto [lower, upper] = boundsOf(shape);
@@ -191,8 +191,8 @@ private:
         at.warn("a tile that reaches more than a cell past its own, or has over " +
                 toJson(limits::shapesPerTile.value) +
                 " shapes, becomes plain shapes that cannot be dug");
-        const Point corner{static_cast<double>(column) * map_.tileSize.x,
-                           static_cast<double>(row) * map_.tileSize.y};
+        const Point corner{static_cast<double>(column) * map_.sizeOfTile().x,
+                           static_cast<double>(row) * map_.sizeOfTile().y};
         std::ranges::move(shapesAt(findTile(site_->tilesets, gid), corner),
                           std::back_inserter(body_.shapes));
         if (body_.shapes.size() > limits::shapesPerBody.value) {

@@ -22,7 +22,8 @@ std::size_t longestRow(const TileMapDef& def) {
 TileMap checkedSize(const TileMapDef& def) {
     const auto [width, height] = tilesAlongSides(def);
     requireOfMap(width > 0 && height > 0, R"(it needs a "width" and "height", or "rows")");
-    const TileMap size{def.tileSize, width, height, static_cast<std::uint32_t>(def.kinds.size())};
+    const TileMap size{def.sizeOfTile(), width, height,
+                       static_cast<std::uint32_t>(def.kinds.size())};
     checkMapSize(size);
     const std::string sides = std::to_string(width) + " by " + std::to_string(height);
     requireOfMap(def.tiles.empty() || def.rows.empty(), R"(give "tiles" or "rows", and not both)");

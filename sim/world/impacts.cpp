@@ -6,6 +6,7 @@
 #include "world/contacts.hpp"
 #include "world/one_way.hpp"
 #include "world/tile_chunks.hpp"
+#include "world/traction.hpp"
 
 namespace pawl {
 namespace {
@@ -166,9 +167,10 @@ void ImpactFinder::listBesetCharacters(const Simulation& sim) {
     nearPairsAreWhole_ = others_ == nullptr && fast_.empty() && !cache.broadPhase.anyTouched();
     if (sim.state.characters.size() == 0 || !nearPairsAreWhole_) return;
     const auto look = [&](Slot body, Slot collider, Slot obstacle) {
-        if (!sim.state.characters.contains(body)) return;
+        if (!sim.state.characters.contains(body) || beset_.contains(body)) return;
         const Bounds path = sweptBounds(sim, collider, sweepOf(sim, body, moveOf(sim, body)));
-        if (overlaps(path, cache.bounds[obstacle])) beset_.insert(body);
+        if (overlaps(path, cache.bounds[obstacle]) && !isInStride(sim, body, obstacle))
+            beset_.insert(body);
     };
     for (const NearPair& pair : *cache.nearPairs) {
         look(pair.bodyA, pair.colliderA, pair.colliderB);
@@ -239,7 +241,8 @@ Work ImpactFinder::sweepCollider(const Simulation& sim, const SweptBody& swept, 
     Work pairWork = 0;
     const auto meet = [&](Slot obstacle) {
         if (swept.onlyBrisk &&
-            (haveContact(sim, pairOf(sim, moving, obstacle)) || !mayTouch(sim, moving, obstacle)))
+            (haveContact(sim, pairOf(sim, moving, obstacle)) ||
+             isInStride(sim, swept.body, obstacle) || !mayTouch(sim, moving, obstacle)))
             return;
         const Work work =
             price::overlap + test(sim, {moving, obstacle, 1, swept.move, {}}, first, out);

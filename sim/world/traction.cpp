@@ -80,6 +80,28 @@ Vec2 surfaceVelocity(const Simulation& sim, Slot collider, Slot from, Vec2 offse
     return clampEach(own + shape.surfaceSpeed * rightOf(normal), fastestSpeed);
 }
 
+bool isInStride(const Simulation& sim, Slot body, Slot obstacle) {
+    const Character& character = sim.state.characters[body];
+    const Geometry geometry = sim.geometry(obstacle);
+    const Collider& collider = sim.state.colliders[obstacle];
+    const std::size_t count = geometry.piece.count;
+    if (character.stance != Stance::standing || count < 3 || collider.sensor) return false;
+    const Transform& pose = sim.cache.frames[collider.body].pose;
+    const Point origin = offsetBetween(pose.position, sim.cache.frames[body].pose.position);
+    const double highest = dot(origin, convert<double>(character.up)) +
+                           dot(character.foot, character.up) +
+                           sim.state.characterTunings[body].stepHeight - geometry.piece.radius;
+    const Vec2 up = unrotate(pose.rotation, character.up);
+    for (std::size_t i = 0; i < count; ++i) {
+        const Vec2 normal = geometry.detail.normals[i];
+        const bool faces = dot(normal, rightOf(up)) * character.runSpeed < 0;
+        if (!faces || dot(normal, up) >= character.leastUprightness) continue;
+        const auto& corners = geometry.piece.vertices;
+        if (maxOf(dot(corners[i], up), dot(corners[(i + 1) % count], up)) > highest) return false;
+    }
+    return character.runSpeed != 0;
+}
+
 float nextRunSpeed(const Simulation& sim, Slot body, float speed, float friction) {
     const CharacterTuning& tuning = sim.state.characterTunings[body];
     const float wanted = sim.state.characters[body].move * tuning.speed;

@@ -25,6 +25,9 @@ inline Vec2 normalToward(const Simulation& sim, const Contact& contact, Slot bod
     return body == contact.bodyB ? normal : -normal;
 }
 
+/// Whether a character that runs into the piece would meet only slopes and steps of it.
+bool isInStride(const Simulation& sim, Slot body, Slot obstacle);
+
 /// What one step makes of a speed over ground that has this friction.
 float nextRunSpeed(const Simulation& sim, Slot body, float speed, float friction);
 

@@ -128,7 +128,7 @@ struct Dice {
         if (percent(5)) return;
         const auto side = static_cast<float>(oneOf(std::array{0.3, 0.5, 1.0, 2.0}));
         const Vec2 half{side / 2, side / 2};
-        map = {.tileSize = {side, side}, .width = 1 + below(40), .height = 1 + below(20)};
+        map = {.tileSize = Vec2{side, side}, .width = 1 + below(40), .height = 1 + below(20)};
         map.kinds.resize(3);
         for (TileKind& kind : map.kinds) {
             ShapeDef& shape = kind.shapes.emplace_back();

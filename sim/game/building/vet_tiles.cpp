@@ -38,7 +38,7 @@ WeighedPiece vetTileMap(const Inspector& inspector, const TileMapDef& def) {
         ofKind.gameData(kind.tag, kind.data);
         vetShapes(ofKind, kind.shapes, pieces);
     }
-    const Point tileSize = convert<double>(def.tileSize);
+    const Point tileSize = convert<double>(def.sizeOfTile());
     double overhang = 0;
     for (const WeighedPiece& each : pieces)
         overhang = maxOf(overhang, overhangOf(each.piece, tileSize));

@@ -28,7 +28,8 @@ struct TileKind {
 
 /// A grid of tiles, whose lower left corner is its body's origin. See docs/tile-maps.md.
 struct TileMapDef {
-    Vec2 tileSize{1, 1};
+    /// [1, 1]
+    std::optional<Vec2> tileSize{};
     /// [from `rows`] In tiles.
     std::uint32_t width = 0;
     std::uint32_t height = 0;
@@ -39,6 +40,7 @@ struct TileMapDef {
     /// a dot for none. It reads back as `tiles`.
     std::vector<std::string> rows{};
 
+    [[nodiscard]] Vec2 sizeOfTile() const { return tileSize.value_or(Vec2{1, 1}); }
     bool operator==(const TileMapDef&) const = default;
     static constexpr auto fields() {
         using S = TileMapDef;

@@ -68,6 +68,8 @@ void fill(const TypeInfo& type, void* value, int& seed) {
         case Kind::table:
             for (const FieldInfo& field : type.fields) {
                 fill(*field.type, field.in(value), seed);
+                if (field.type->kind == Kind::text && field.maxSize == 1)
+                    *static_cast<std::string*>(field.in(value)) = "#";
             }
             return;
         default:

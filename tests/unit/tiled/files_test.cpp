@@ -40,7 +40,7 @@ TEST(TiledFiles, EitherFormOfMapTakesEitherFormOfTileset) {
 TEST(TiledFiles, TheScaleIsTheOptionOrThePropertyOrATile) {
     const auto tileSize = [](const std::string& properties, Optional<double> option) {
         const std::string text = mapOf(properties + tilesetOf() + layerOf("0,0,0,0,1,1,1,1"));
-        return tilesOf(tiled::readScene(text, "m", {.pixelsPerMetre = option})).tileSize.x;
+        return tilesOf(tiled::readScene(text, "m", {.pixelsPerMetre = option})).sizeOfTile().x;
     };
     const std::string stated = propertiesOf({{"pixelsPerMeter", "int", "8"}});
     EXPECT_EQ(tileSize("", {}), 1);

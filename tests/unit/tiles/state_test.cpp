@@ -156,7 +156,7 @@ TEST(TileLimits, ABadMapIsRefusedWithItsCause) {
     expect({.width = 1, .height = 1, .kinds = {block(2.1F)}}, "kinds[0]: a shape reaches");
     expect({.width = 1, .height = 1, .kinds = {{.shapes = {{}}}}}, "kinds[0]: shape 0: a circle");
     expect({.width = 65'536, .height = 1, .kinds = {block(0.001F)}}, "too thin");
-    expect({.tileSize = {100, 1}, .width = 1000, .height = 1}, "at most 100000 m");
+    expect({.tileSize = Vec2{100, 1}, .width = 1000, .height = 1}, "at most 100000 m");
     expect({.width = 2049, .height = 2048}, "the limit is 4194304");
     const TileMapDef small{.width = 3, .height = 2, .kinds = {block(2)}};
     EXPECT_EQ(match.refusal(hostPlayer, level(small, {}, {.type = BodyType::dynamic})), "invalid");

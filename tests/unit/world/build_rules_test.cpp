@@ -333,7 +333,7 @@ TEST(BuildRules, TileMapsAndTheirEditsKeepToRegions) {
             return BodyDef{.name = name,
                            .owner = ann,
                            .settings = {.position = at},
-                           .tileMap = TileMapDef{{side, side}, width, 2, {TileKind{}}}};
+                           .tileMap = TileMapDef{Vec2{side, side}, width, 2, {TileKind{}}}};
         };
         BuildRules rules = withEveryPower();
         rules.regions = {{at, shifted(at, {side * static_cast<float>(fit), 9})}};

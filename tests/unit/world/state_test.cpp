@@ -41,7 +41,7 @@ Match worldWithEverything() {
                  .shapes = {{.radius = 0.2F}, {.radius = 0.3F}}},
          ball("hero", {-3, 0.25}, {.character = CharacterSettings{}}), pond(), pulley("p", "wheel"),
          pulley("q", "drum"), LinkDef{.partA = "p", .partB = "q"},
-         SetBuildRules{BuildRules{.limits = {.maxMass = 9}, .regions = {{{0, 0}, {9, 9}, 7}}}},
+         SetBuildRules{BuildRules{.limits = {.maxMass = 9}, .regions = {{{0, 0}, {10, 10}, 7}}}},
          BindControl{"axle", 0, 2}, SetValue{"score", {3}}, ApplyTorque{"drum", 0.01F}});
 }
 
