@@ -22,7 +22,7 @@ inline TileKind ramp(float side, ShapeDef material = {}) {
 template <class TileAt>
 TileMapDef drawn(float side, std::uint32_t width, std::uint32_t height, std::vector<TileKind> kinds,
                  TileAt tileAt) {
-    TileMapDef map{{side, side}, width, height, std::move(kinds)};
+    TileMapDef map{Vec2{side, side}, width, height, std::move(kinds)};
     map.tiles.reserve(std::size_t{width} * height);
     for (std::uint32_t y = 0; y < height; ++y) {
         for (std::uint32_t x = 0; x < width; ++x)
