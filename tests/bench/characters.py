@@ -8,8 +8,8 @@ import random
 from harness import Engine, Json, at, body, box, scene
 
 COUNT, SPACING, TICKS, SPEED = 300, 40, 300, 6
-ROCK = {"symbol": "#", "shapes": [box(0.5, 0.5, center=[0.5, 0.5])]}
-KINDS = [
+ROCK: Json = {"symbol": "#", "shapes": [box(0.5, 0.5, center=[0.5, 0.5])]}
+KINDS: list[Json] = [
     ROCK,
     {**ROCK, "symbol": "%"},
     {"symbol": "/", "shapes": [{"type": "polygon", "vertices": [[0, 0], [1, 0], [1, 0.5]]}]},
@@ -36,7 +36,7 @@ def crowd(tiles: Json, characters: bool, speed: float, jumps: bool) -> Json:
     """Capsules have no friction and are kept at the speed, as a game would keep them."""
     rng = random.Random(1)
     shape = {"type": "capsule", "a": [0, -0.5], "b": [0, 0.5], "radius": 0.3, "friction": 0}
-    kind = {"character": {"speed": SPEED}} if characters else {"fixed_rotation": True}
+    kind: Json = {"character": {"speed": SPEED}} if characters else {"fixed_rotation": True}
     bodies, script = [tiles], []
     for i in range(COUNT):
         name = f"b{i}"
@@ -66,7 +66,7 @@ def main() -> None:
     for doing, name, speed, jumps in rows:
         worlds = [crowd(level(*MAPS[name]), kind, speed, jumps) for kind in (True, False)]
         turns = [[bench(engine, world) for world in worlds] for _ in range(5)]
-        ours, plain = map(min, zip(*turns, strict=True))
+        ours, plain = (min(turn[side] for turn in turns) for side in (0, 1))
         print(f"| {doing} | {name} | {ours:.0f} | {plain:.0f} | {ours / plain:.2f} |", flush=True)
 
 
