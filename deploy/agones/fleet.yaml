@@ -18,12 +18,13 @@ spec:
       eviction:
         safe: Always
       # Only this port is opened on the node. The admin API is at the Pod's own address.
-      # TCPUDP gives the datagram lane the same number, and names the two game-tcp and game-udp.
+      # Make it TCPUDP to open the datagram lane. Agones then names it game-tcp, so first have
+      # your backend look for that name too.
       ports:
         - name: game
           portPolicy: Dynamic
           containerPort: 7400
-          protocol: TCPUDP
+          protocol: TCP
       health:
         initialDelaySeconds: 10
         periodSeconds: 5
