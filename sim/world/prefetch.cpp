@@ -12,6 +12,8 @@ constexpr std::size_t mostBodiesPerAwake = 6;
 void prefetchBytes(const void* start, std::size_t size) {
     for (std::size_t offset = 0; offset < size; offset += cacheLineBytes) {
         __builtin_prefetch(static_cast<const std::byte*>(start) + offset);
+        // Without a side effect, GCC drops the whole loop.
+        asm volatile("");
     }
 }
 
