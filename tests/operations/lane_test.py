@@ -21,7 +21,8 @@ class Lane(Case):
         self.assertEqual(server.metrics()["pawl_lane_offers_total"], 1)
 
     def test_either_side_can_decline(self):
-        for served, watched in (["--no-lane"], []), ([], ["--no-lane"]):
+        cases: list[tuple[list[str], list[str]]] = [(["--no-lane"], []), ([], ["--no-lane"])]
+        for served, watched in cases:
             server = Server(self, *served)
             self.succeed("watch", server.address, "--ticks", 10, *watched)
             seen = server.metrics()
