@@ -162,9 +162,8 @@ void Outbox::flush(Tick roomTick, Micros now, Output& out) {
         } else if (entry.timing != Entry::Timing::chosen) {
             submit.tick = 0;
         }
-        append(out.send, welcome_->packedSubmits
-                             ? wire::encodePackedFrame(submit)
-                             : wire::encodeClientFrame(wire::ClientMessage(std::move(submit))));
+        append(out.send, welcome_->packedSubmits ? wire::encodePackedFrame(submit)
+                                                 : wire::encodeClientFrame(submit));
         entry.everSent = true;
         lastSentSequence_ = std::max(lastSentSequence_, entry.submit.sequence);
         if (rate > 0) rateClock_ += (microsPerSecond + rate - 1) / rate;
