@@ -115,7 +115,7 @@ struct ServerOptions {
     LaneOptions lane{};
 
     /// New rooms are refused while rooms need this much of the processors. 0 is never.
-    std::uint32_t maxLoadPercent = 75;
+    std::uint32_t maxLoadPercent = 65;
 };
 
 /// Any thread may call these except a room's own, so Rules must not. They throw Error, with
