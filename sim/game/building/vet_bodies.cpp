@@ -133,7 +133,7 @@ void vetCharacter(const Inspector& inspector, const Optional<CharacterSettings>&
                   bool isNew) {
     if (!given) return;
     inspector.needs(BuildPower::characters, R"("character" is given)");
-    inspector.nothingAfter("enabled", *given);
+    inspector.nothingAfter("swim_speed", *given);
     if (given->enabled == false) return;
     CharacterTuning tuning;
     if (isNew) overlay(tuning, characterDefaults());
