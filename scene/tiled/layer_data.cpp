@@ -41,7 +41,7 @@ public:
             const auto [end, error] =
                 std::from_chars(digits.data(), digits.data() + digits.size(), gid);
             if (error != std::errc{} || end != digits.data() + digits.size()) {
-                const auto lines = std::count(all.data(), digits.data(), '\n');
+                const auto lines = std::count(all.begin(), digits.begin(), '\n');
                 holder_->failOn(data_->line + static_cast<std::uint32_t>(lines), ErrorCode::invalid,
                                 quote(digits) + " is no tile's number; the data must be whole " +
                                     "numbers with commas between");

@@ -140,10 +140,9 @@ bool isSameName(std::string_view a, std::string_view b) {
 }
 
 const Property* findProperty(const Properties& properties, std::string_view name) {
-    for (auto each = properties.rbegin(); each != properties.rend(); ++each) {
-        if (isSameName((*each)->name, name)) return each->get();
-    }
-    return nullptr;
+    const auto last = std::find_if(properties.rbegin(), properties.rend(),
+                                   [&](const auto& each) { return isSameName(each->name, name); });
+    return last == properties.rend() ? nullptr : last->get();
 }
 
 }  // namespace pawl::tiled

@@ -32,7 +32,8 @@ template <class Record>
 Label rowLabel(const Memory& world, const Record& record, Slot slot) {
     const State& state = world.state;
     if constexpr (std::is_same_v<Record, Motion> || std::is_same_v<Record, Push> ||
-                  std::is_same_v<Record, Character> || std::is_same_v<Record, CharacterTuning>) {
+                  std::is_same_v<Record, Character> || std::is_same_v<Record, CharacterTuning> ||
+                  std::is_same_v<Record, LastMove> || std::is_same_v<Record, Immersion>) {
         return bodyLabel(world, slot);
     } else if constexpr (std::is_same_v<Record, TileMap>) {
         return tilesLabel(world, slot);
@@ -46,14 +47,10 @@ Label rowLabel(const Memory& world, const Record& record, Slot slot) {
     } else if constexpr (std::is_same_v<Record, Collider>) {
         const Label body = bodyLabel(world, record.body);
         return {"shape " + std::to_string(record.shapeNumber) + " of " + body.text, body.entity};
-    } else if constexpr (std::is_same_v<Record, LastMove>) {
-        return bodyLabel(world, slot);
     } else if constexpr (std::is_same_v<Record, Pass>) {
         return pairLabel(world, "pass of ", state.colliders[record.piece].body, record.body);
     } else if constexpr (std::is_same_v<Record, Area>) {
         return rowLabel(world, state.colliders[slot], slot);
-    } else if constexpr (std::is_same_v<Record, Immersion>) {
-        return rowLabel(world, state.motions[slot], slot);
     } else if constexpr (std::is_same_v<Record, Contact> ||
                          std::is_same_v<Record, ContactImpulses>) {
         return pairLabel(world, "contact of ", state.contacts[slot].bodyA,

@@ -73,7 +73,9 @@ struct Runner {
     }
 };
 
-inline const MoveCharacter jumpPress{.body = "hero", .jump = true};
+inline MoveCharacter jumpPress() {
+    return {.body = "hero", .jump = true};
+}
 
 inline CharacterState stateOf(const Sandbox& s, const Ref& ref = "hero") {
     return s.world.character(ref).value_or(CharacterState{});

@@ -8,7 +8,7 @@
 namespace pawl::server {
 namespace {
 
-const Bytes somePacket(40, 23);
+constexpr std::array<std::uint8_t, 40> somePacket{23};
 
 Route routeFrom(std::size_t port) {
     return {.peerPort = static_cast<std::uint16_t>(port)};

@@ -39,7 +39,7 @@ TEST(Driving, ItFollowsItsPlayersControlAndButtonsAndStopsWhenTheyFallSilent) {
 TEST(Driving, ItsPlayerMayMoveItButNotRetuneOrPushIt) {
     Match match = level({.player = ann});
     match.accept(ann, {MoveCharacter{"hero", 1}});
-    EXPECT_EQ(match.refusal(bob, jumpPress), "forbidden");
+    EXPECT_EQ(match.refusal(bob, jumpPress()), "forbidden");
     EXPECT_EQ(match.refusal(ann, ApplyImpulse{"hero", {0, 9}}), "forbidden");
     EXPECT_EQ(match.refusal(ann, SetBody{"hero", {.character = {{.jumpSpeed = 99.0F}}}}),
               "forbidden");

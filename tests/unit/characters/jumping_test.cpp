@@ -12,7 +12,7 @@ TEST(Jumping, ItRisesAsItsJumpSpeedSaysOnAnySlopeAndReportsBothEnds) {
                   {});
         const Point from = s.run(120).body("hero").position;
         ASSERT_FALSE(s.body("hero").awake);
-        s.apply(jumpPress);
+        s.apply(jumpPress());
         EXPECT_NEAR(s.body("hero").velocity.y, jumpSpeed - g / 60, 1e-3);
         EXPECT_NEAR(highest(s.ys("hero", 200)) - from.y, jumpSpeed * jumpSpeed / (2 * g),
                     0.004 * jumpSpeed);
@@ -40,7 +40,7 @@ TEST(Jumping, PressingOnEveryTickNeverGetsItHigherEvenBesideAWall) {
         s.apply(r.go());
         double top = 0;
         for (int i = 0; i < 400; ++i) {
-            s.apply(jumpPress);
+            s.apply(jumpPress());
             top = std::max(top, r.sole(s));
         }
         EXPECT_NEAR(top, 1.25, 0.02);
@@ -59,7 +59,7 @@ TEST(Jumping, ItCanJumpForItsCoyoteTimeAfterALedge) {
             while (stateOf(s).airTicks < 1U + static_cast<unsigned>(late) - 1 ||
                    (late > 0 && stateOf(s).grounded))
                 s.run(1);
-            s.apply(jumpPress);
+            s.apply(jumpPress());
             EXPECT_EQ(s.body("hero").velocity.y > 4.5, late <= grace) << grace << ", " << late;
         }
     }
@@ -71,7 +71,7 @@ TEST(Jumping, APressJustBeforeALandingCountsForItsJumpBuffer) {
     for (const int buffer : {0, 3, 6, 15}) {
         for (const int early : {buffer, buffer + 1}) {
             Sandbox s({r.floor(), r.hero(0, 2, {.jumpBuffer = static_cast<float>(buffer) / 60})});
-            s.run(static_cast<int>(landing) - early).apply(jumpPress);
+            s.run(static_cast<int>(landing) - early).apply(jumpPress());
             EXPECT_EQ(s.run(120).events(EventType::jump).size(), early <= buffer ? 1U : 0U);
         }
     }
@@ -129,7 +129,8 @@ TEST(Jumping, ItJumpsUpThroughOneWayFloorsRunsAlongThemAndDropsOneAtATime) {
         Operations scene{r.floor(), r.hero(0, 0)};
         for (int i = 0; i < 3 * 30; ++i) {
             const auto from = static_cast<float>(i % 30 - 2);
-            const float top = storey * static_cast<float>(1 + i / 30);
+            const int level = 1 + i / 30;
+            const float top = storey * static_cast<float>(level);
             BodyDef plank = r.block({from, top - 0.1F}, {from + 1, top});
             plank.shapes[0].oneWay = true;
             scene.emplace_back(plank);
@@ -137,7 +138,7 @@ TEST(Jumping, ItJumpsUpThroughOneWayFloorsRunsAlongThemAndDropsOneAtATime) {
         Sandbox s(scene, {});
         s.run(10);
         for (int i = 0; i < 3; ++i) {
-            s.apply(jumpPress);
+            s.apply(jumpPress());
             s.run(70);
         }
         EXPECT_NEAR(r.sole(s), 3 * storey, 0.005);
@@ -158,7 +159,7 @@ TEST(Jumping, ALedgeThatItClipsOrAPebbleThatItKicksDoesNotThrowIt) {
         s.run(10).apply(r.go());
         const double takeOff = 6 - r.halfWidth - r.speed * r.draws.between(0.1F, 0.35F);
         for (int i = 0; i < 600 && r.x(s) < takeOff; ++i) s.run(1);
-        s.apply(jumpPress);
+        s.apply(jumpPress());
         EXPECT_LT(highest(s.trace(60, [&] { return r.sole(s); })), 1.45);
 
         const float size = r.draws.between(0.03F, 0.12F);
@@ -206,7 +207,7 @@ TEST(Jumping, ItCanJumpOutFromBetweenTwoSteepSlopes) {
         Sandbox s({r.terrain({{-2, 2 * r.draws.between(1.3F, 4)}, {0, 0}, {2, 5}}), r.hero(0, 2)});
         const double bottom = r.sole(s.run(180));
         EXPECT_TRUE(stateOf(s).grounded);
-        s.apply(jumpPress);
+        s.apply(jumpPress());
         EXPECT_NEAR(highest(s.trace(50, [&] { return r.sole(s); })) - bottom, 1.25, 0.03);
     });
 }
@@ -219,7 +220,7 @@ TEST(Jumping, JumpingOffWhatItHasBroughtAlongIsNoWayToFly) {
              r.block({-1, -0.2F}, {1, 0}, {.mass = plankMass, .fixedRotation = true}, "plank"),
              joint(JointType::distance, "", "plank", "hero",
                    spring(0, 0, {.maxLength = r.halfHeight + 0.15F, .connectedCollision = true}))});
-        for (int i = 0; i < 120; ++i) s.apply(jumpPress);
+        for (int i = 0; i < 120; ++i) s.apply(jumpPress());
         EXPECT_FALSE(s.events(EventType::jump).empty());
         const double momentum =
             r.mass * s.body("hero").velocity.y + plankMass * s.body("plank").velocity.y;
@@ -232,7 +233,7 @@ TEST(Jumping, ItJumpsAsHighFromALightCrateOnTheFloor) {
         const float crateMass = r.mass * std::pow(10.0F, r.draws.between(-1.5F, 1));
         Sandbox s(
             {r.floor(), r.block({-1, 0}, {1, 0.5F}, {.mass = crateMass}, "crate"), r.hero(0, 0.5)});
-        s.run(60).apply(jumpPress);
+        s.run(60).apply(jumpPress());
         EXPECT_NEAR(highest(s.trace(50, [&] { return r.sole(s); })), 1.75, 0.03);
         EXPECT_LT(distance(s.body("crate").position, r.at(0, 0.25)), 0.01);
     });

@@ -16,7 +16,7 @@ TEST(Riding, APlatformTakesItThroughEveryChangeOfDirection) {
             EXPECT_EQ(ticksInAir(s, 30), 0);
         }
         EXPECT_NEAR(r.x(s), r.x(s, "lift"), 0.01);
-        s.apply(jumpPress);
+        s.apply(jumpPress());
         EXPECT_TRUE(stateOf(s.run(70)).grounded);
         EXPECT_NEAR(r.x(s), r.x(s, "lift"), 0.02);
         s.apply(r.go(1 / r.speed));
@@ -136,7 +136,7 @@ TEST(Riding, OnARopeItSwingsLikeAPendulumAndCannotJump) {
         const double length = r.draws.between(2, 6);
         Sandbox s({r.hero(0.1 * length, -length * std::sqrt(0.99) - r.halfHeight),
                    joint(JointType::distance, "", {}, "hero", {.anchorA = r.at(0, 0)})});
-        s.apply(jumpPress);
+        s.apply(jumpPress());
         EXPECT_NEAR(period(s.xs("hero", 900), r.origin.x), tau * std::sqrt(length / g), 0.02);
         EXPECT_TRUE(s.events(EventType::jump).empty());
     });
@@ -170,7 +170,7 @@ TEST(Riding, WeldedIntoAVehicleItTurnsWithItAndThenStandsUpAgain) {
         Sandbox s({r.hero(0, 0),
                    body("car", r.at(0, r.halfHeight), box(1, 0.3F), {.mass = 2 * r.mass}),
                    joint(JointType::weld, "seat", "car", "hero", {}, r.at(0, r.halfHeight))});
-        s.apply(r.go(), jumpPress);
+        s.apply(r.go(), jumpPress());
         const double inertia = s.body("car").inertia + s.body("hero").inertia;
         s.apply(ApplyAngularImpulse{"car", static_cast<float>(inertia)});
         EXPECT_NEAR(s.run(59).body("hero").angle, 1, 0.01);
@@ -188,7 +188,7 @@ TEST(Riding, WhatItCarriesJumpsAndClimbsWithIt) {
         Sandbox s({r.floor(), r.block({2, 0}, {90, 0.25F}), r.hero(0, 0),
                    body("hat", top, circle(0.1F), {.mass = r.mass / 4}),
                    joint(JointType::weld, "strap", "hero", "hat", {}, top)});
-        s.run(10).apply(jumpPress);
+        s.run(10).apply(jumpPress());
         EXPECT_NEAR(highest(s.trace(70, [&] { return r.sole(s); })), 1.25, 0.02);
         s.apply(r.go());
         EXPECT_LT(highest(s.trace(240, [&] { return s.joint("strap").linearSeparation; })), 1e-3);

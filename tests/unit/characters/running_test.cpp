@@ -81,7 +81,7 @@ TEST(Running, ASlopeThatIsTooSteepStopsItLikeAWallAndJumpsDoNotClimbIt) {
         EXPECT_TRUE(stateOf(s).grounded);
         double top = 0;
         for (int i = 0; i < 400; ++i) {
-            s.apply(jumpPress);
+            s.apply(jumpPress());
             top = std::max(top, r.sole(s));
         }
         EXPECT_LT(top, (25 + r.speed * r.speed) / (2 * g) + 0.05);

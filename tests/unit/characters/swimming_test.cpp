@@ -18,7 +18,7 @@ TEST(Swimming, AJumpIsAStrokeUpAndADropIsOneDownAndStrokesDoNotAddUp) {
         Sandbox s = afloat(r, 50, {.swimSpeed = speed});
         s.run(60);
         for (int stroke = 0; stroke < 3; ++stroke) {
-            s.apply(jumpPress);
+            s.apply(jumpPress());
             EXPECT_NEAR(s.body("hero").velocity.y, speed, 1e-3 * speed);
         }
         s.apply(MoveCharacter{.body = "hero", .drop = true});
@@ -30,7 +30,7 @@ TEST(Swimming, ItTakesASwimSpeedAndHalfOfItUnder) {
     sweepRunners(12, [](Runner& r) {
         const auto rises = [&](double depth, float speed) {
             Sandbox s = afloat(r, depth, {.swimSpeed = speed});
-            s.run(2).apply(jumpPress);
+            s.run(2).apply(jumpPress());
             return s.body("hero").velocity.y > 0.1F;
         };
         EXPECT_TRUE(rises(0.02, 4));

@@ -153,8 +153,8 @@ TEST(TiledLayers, FlipsPutACornerWhereTiledDrawsIt) {
         const Vec2 size = diagonal ? Vec2{8, 16} : Vec2{16, 8};
         if ((flips & 4U) != 0) at.x = size.x - at.x;
         if ((flips & 2U) != 0) at.y = size.y - at.y;
-        const std::string gid = std::to_string(flips << 29U | 1U << 28U | 1U);
-        const TileMapDef map = tilesOf(sceneOf(mapOf(tileset + layerOf(gid + ",0,0,0,0,0,0,0"))));
+        const std::string cells = std::to_string(flips << 29U | 1U << 28U | 1U) + ",0,0,0,0,0,0,0";
+        const TileMapDef map = tilesOf(sceneOf(mapOf(tileset + layerOf(cells))));
         EXPECT_EQ(map.kinds.at(0).shapes.at(0).center,
                   (Vec2{(at.x + 2) / 16, (size.y - at.y - 4) / 16}))
             << flips;
