@@ -75,7 +75,9 @@ pawl_shape shapeToC(const ShapeDef& shape, std::uint32_t number) {
             .loop = toC(shape.loop),
             .sensor = toC(shape.sensor),
             .category = shape.category,
-            .mask = shape.mask};
+            .mask = shape.mask,
+            .one_way = toC(shape.oneWay),
+            .two_sided = toC(shape.twoSided)};
 }
 
 JointState viewedJointState(const client::Scenery& scenery, Id id) {
@@ -178,7 +180,9 @@ pawl_code pawl_world_joint(pawl_world* world, pawl_id id, pawl_joint* joint, siz
                               .force = state.force,
                               .torque = state.torque,
                               .linear_separation = state.linearSeparation,
-                              .angular_separation = state.angularSeparation},
+                              .angular_separation = state.angularSeparation,
+                              .attachment = toC(def.settings.attachment.value_or(false)),
+                              .reserved = 0},
                    joint, size);
     });
 }

@@ -1,5 +1,6 @@
 /* Pawl's client and its replica, for C and for any host that can call a shared library.
- * docs/c-api.md is the guide. These rules hold throughout:
+ * docs/c-api.md is the guide. Beside it are commands.h, worlds.h and replays.h. These rules hold
+ * throughout:
  *
  * - A function that returns a pawl_code gives PAWL_OK, or else sets pawl_last_error. None throws.
  * - Text is UTF-8 and ends in a zero byte. The library keeps no pointer that it is given, but for
@@ -7,7 +8,7 @@
  * - A struct that is passed with its size may gain fields at its end. Pass your own `sizeof`: the
  *   library lays its answer out to fit, and zeroes the fields that it does not know.
  * - What a result points to is the library's. It is valid until the same function is next called on
- *   the same handle, or the client is destroyed.
+ *   the same handle, or that handle or its owner is destroyed.
  * - One thread at a time may use a client and its worlds. Separate clients share nothing.
  */
 #ifndef PAWL_PAWL_H
@@ -29,7 +30,7 @@ extern "C" {
 #endif
 
 /* Rises when a function, field or constant is added. Nothing is ever changed or taken away. */
-#define PAWL_API_VERSION 2
+#define PAWL_API_VERSION 3
 
 /* 0 or 1. It and every enumeration are 32 bits, whatever the compiler. */
 typedef int32_t pawl_bool;
@@ -372,6 +373,7 @@ typedef struct pawl_shape {
     float radius, angle;
     pawl_bool loop, sensor;
     uint32_t category, mask;
+    pawl_bool one_way, two_sided;
 } pawl_shape;
 
 enum {
@@ -398,6 +400,8 @@ typedef struct pawl_joint {
     uint32_t owner;
     /* Magnitudes. A viewer has the loads if its view asks for them, and never the separations. */
     float force, torque, linear_separation, angular_separation;
+    pawl_bool attachment;
+    uint32_t reserved;
 } pawl_joint;
 
 typedef struct pawl_player {
@@ -467,7 +471,38 @@ PAWL_API pawl_code pawl_world_keys(pawl_world* world, const char* const** keys, 
 PAWL_API pawl_code pawl_world_value(pawl_world* world, const char* key, const uint8_t** bytes,
                                     size_t* size);
 
-/* The rest need a replica, and give PAWL_MISUSE for any other feed. */
+typedef struct pawl_entity {
+    const char* name;
+    const char* tag;
+    /* A PAWL_ENTITY_ constant; and a PAWL_BODY_ or PAWL_JOINT_ constant. */
+    int32_t entity, type;
+    uint32_t owner;
+    uint32_t reserved;
+} pawl_entity;
+
+/* What a body or joint is, in one call, as for choosing what to draw when it appears. */
+PAWL_API pawl_code pawl_world_entity(pawl_world* world, pawl_id id, pawl_entity* entity,
+                                     size_t size);
+
+/* The rest need a whole world, and give PAWL_MISUSE for a viewer's. */
+
+typedef struct pawl_world_info {
+    uint64_t tick;
+    uint64_t seed;
+    pawl_vec2 gravity;
+    uint32_t tick_rate, substeps;
+    uint32_t bodies, awake_bodies, joints, contacts;
+} pawl_world_info;
+
+PAWL_API pawl_code pawl_world_status(pawl_world* world, pawl_world_info* info, size_t size);
+/* Of every body, by id, at the world's tick. */
+PAWL_API pawl_code pawl_world_poses(pawl_world* world, size_t item_size, const pawl_pose** poses,
+                                    size_t* count);
+/* A point of the world in a body's own frame, and the reverse, with the same bits everywhere. */
+PAWL_API pawl_code pawl_world_local_point(pawl_world* world, pawl_id body, pawl_point point,
+                                          pawl_point* local);
+PAWL_API pawl_code pawl_world_world_point(pawl_world* world, pawl_id body, pawl_point local,
+                                          pawl_point* point);
 
 enum { PAWL_BODY_DYNAMIC = 0, PAWL_BODY_STATIC = 1, PAWL_BODY_KINEMATIC = 2 };
 
@@ -615,6 +650,26 @@ PAWL_API pawl_code pawl_world_overlap_shape(pawl_world* world, const pawl_shape*
                                             const pawl_filter* filter, size_t item_size,
                                             const pawl_hit** hits, size_t* count);
 
+/* A pawl_filter that can also leave one-way shapes out. Null takes every shape but sensors. */
+typedef struct pawl_query_filter {
+    /* Meets each shape's category. */
+    uint32_t mask;
+    pawl_bool sensors;
+    pawl_id ignore_body;
+    pawl_bool skip_one_way;
+    uint32_t reserved;
+} pawl_query_filter;
+
+/* The four queries above, with that filter. A null shape casts a ray, or overlaps a point. */
+PAWL_API pawl_code pawl_world_cast(pawl_world* world, const pawl_shape* shape, size_t shape_size,
+                                   pawl_point from, double angle, pawl_vec2 translation,
+                                   const pawl_query_filter* filter, size_t filter_size,
+                                   size_t item_size, const pawl_hit** hits, size_t* count);
+PAWL_API pawl_code pawl_world_overlap(pawl_world* world, const pawl_shape* shape, size_t shape_size,
+                                      pawl_point position, double angle,
+                                      const pawl_query_filter* filter, size_t filter_size,
+                                      size_t item_size, const pawl_hit** hits, size_t* count);
+
 /* A zero takes the default. */
 typedef struct pawl_slide_options {
     pawl_vec2 velocity;
@@ -673,6 +728,13 @@ PAWL_API pawl_code pawl_game_new_id(pawl_game* game, uint32_t owner, pawl_id* id
 PAWL_API pawl_code pawl_game_random(pawl_game* game, double* number);
 /* Makes `message` the status's rules_error once the callback returns. Its commands stand. */
 PAWL_API pawl_code pawl_game_fail(pawl_game* game, const char* message);
+/* A line for the server's log, as Lua's `print`. A tick keeps its first 16. */
+PAWL_API pawl_code pawl_game_log(pawl_game* game, const char* line);
+/* A client's prediction ignores these two. `reason` may be null. `result` is JSON of at most
+ * 64 KiB, and makes this tick the match's last. */
+PAWL_API pawl_code pawl_game_kick(pawl_game* game, uint32_t player, const char* reason,
+                                  pawl_bool ban);
+PAWL_API pawl_code pawl_game_finish(pawl_game* game, const char* result);
 
 #ifdef __cplusplus
 }
