@@ -22,11 +22,6 @@ std::size_t savesAllowed(const Counts& counts) {
     return std::clamp<std::size_t>(maxSavedItems / items, 2, maxSaves);
 }
 
-std::shared_ptr<JournalReader> shareJournal(Recording recording) {
-    const auto owner = std::make_shared<Recording>(std::move(recording));
-    return {owner, &owner->journal()};
-}
-
 /// Ends at the next keyframe.
 EntrySource restOfSegment(JournalReader& reader) {
     return [&reader] {
@@ -37,8 +32,6 @@ EntrySource restOfSegment(JournalReader& reader) {
 }
 
 }  // namespace
-
-Playback::Playback(Recording journal) : Playback(shareJournal(std::move(journal))) {}
 
 Playback::Playback(std::shared_ptr<JournalReader> journal)
     : journal_(std::move(journal)), keyframes_(journal_->keyframeTicks()) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "pawl/protocol/snapshot.hpp"
+#include "pawl/replay/playback.hpp"
 
 namespace pawl::replay {
 
@@ -20,7 +21,15 @@ std::string nounFor(FileType type) {
     throw Error(error.code(), path + ": " + error.what());
 }
 
+std::shared_ptr<JournalReader> shareJournal(Recording recording) {
+    const auto owner = std::make_shared<Recording>(std::move(recording));
+    return {owner, &owner->journal()};
+}
+
 }  // namespace
+
+// It is here so that playback.cpp needs no files, and the C library can have it on Windows.
+Playback::Playback(Recording journal) : Playback(shareJournal(std::move(journal))) {}
 
 Recording::Recording(std::string path, Warn warn) : path_(std::move(path)), warn_(std::move(warn)) {
     if (std::error_code ignored; std::filesystem::is_directory(path_, ignored)) {

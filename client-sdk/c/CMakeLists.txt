@@ -1,4 +1,4 @@
-# pawl::c is the client as a shared library, which exports the functions of pawl.h and no others.
+# pawl::c is the client as a shared library, which exports the functions of its headers and no others.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(pawl_c SHARED ${sources})
 add_library(pawl::c ALIAS pawl_c)
@@ -6,6 +6,9 @@ pawl_configure_target(pawl_c)
 pawl_public_headers(c include)
 target_compile_definitions(pawl_c PRIVATE PAWL_BUILDING_C_API PAWL_HAS_TLS=$<BOOL:${PAWL_CLIENT_TLS}>)
 target_link_libraries(pawl_c PRIVATE pawl::client)
+# pawl::replay needs POSIX files, and these replays must work on Windows too. Playback does no I/O.
+target_sources(pawl_c PRIVATE ${PROJECT_SOURCE_DIR}/replay/playback.cpp)
+target_include_directories(pawl_c PRIVATE ${PROJECT_SOURCE_DIR}/replay/include)
 # Its users need not have C++20, or C++ at all.
 set_target_properties(pawl_c PROPERTIES INTERFACE_COMPILE_FEATURES "" CXX_VISIBILITY_PRESET hidden)
 

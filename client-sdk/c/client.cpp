@@ -1,3 +1,4 @@
+#include "batch.hpp"
 #include "handles.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json.hpp"
@@ -47,8 +48,10 @@ Optional<client::PredictionOptions> predictionOf(const pawl_options& given, pawl
         .maxTicks = given.max_predicted_ticks,
         .smoothingTicks = given.smoothing_ticks,
         .snapMeters = given.snap_meters,
-        .rules =
-            hasRules ? callbackRules(owner, given.before_step, given.before_step_context) : nullptr,
+        // Leaving takes one more exchange, and the host may have freed its context by then.
+        .rules = hasRules ? callbackRules(owner.game, owner.polling, given.before_step,
+                                          given.before_step_context)
+                          : nullptr,
         .roomRules = given.room_rules != 0};
 }
 
@@ -215,6 +218,21 @@ pawl_code pawl_client_submit_encoded(pawl_client* client, const uint8_t* bytes, 
     return guarded([&] {
         submit(client, protocol::decode<Command>({&required(bytes, "bytes"), size}),
                tick == PAWL_NEXT_TICK ? std::nullopt : Optional<Tick>(tick), command);
+    });
+}
+
+pawl_code pawl_client_submit_batch(pawl_client* client, const pawl_batch* batch, uint64_t tick,
+                                   uint64_t* command, const pawl_id** created,
+                                   size_t* createdCount) {
+    return guarded([&] {
+        const CreatedRequest request(created, createdCount);
+        client::Client& own = clientOf(client);
+        client::Submitted submitted =
+            own.submit(required(batch, "the batch").operations,
+                       tick == PAWL_NEXT_TICK ? std::nullopt : Optional<Tick>(tick));
+        if (command != nullptr) *command = submitted.command;
+        client->answers.created = std::move(submitted.ids);
+        request.answer(client->answers.created);
     });
 }
 

@@ -4,12 +4,18 @@
 #include "boundary.hpp"
 #include "pawl/client/client.hpp"
 
+namespace pawl::c {
+class HeldWorld;
+}
+
 // NOLINTBEGIN(readability-identifier-naming): the C header names them.
 struct pawl_world {
     pawl_client* owner = nullptr;
     bool predicted = false;
     /// Set for the world that rules are given.
     const pawl_game* game = nullptr;
+    /// Set for a world of the caller's own, or a replay's.
+    pawl::c::HeldWorld* held = nullptr;
 
     /// Null for a viewer. Throws Error if there is nothing to read.
     [[nodiscard]] const pawl::World* replicaIfAny() const;
@@ -34,6 +40,9 @@ struct pawl_world {
         pawl::TileKind tileKind;
         pawl::Bytes tileData;
         pawl::Bytes rayHits, shapeHits, pointOverlaps, shapeOverlaps, touches;
+        pawl::Bytes castHits, overlaps, poses, notices, saved;
+        std::vector<pawl::client::Notice> news;
+        std::string entityName, entityTag, rulesLog, rulesResult;
     } answers{};
 };
 
@@ -49,6 +58,7 @@ struct pawl_game {
     struct Answers {
         std::vector<pawl::client::Notice> events, messages;
         pawl::Bytes eventItems, messageItems;
+        std::vector<pawl::Id> created;
     } answers{};
 };
 
@@ -64,6 +74,7 @@ struct pawl_client {
         std::vector<pawl::client::Notice> news;
         pawl::Bytes notices, poses;
         std::string roomMessage, journalFailure, rulesError;
+        std::vector<pawl::Id> created;
     } answers{};
 
     /// Declared last, so that it is destroyed first: its destructor may call back.
@@ -78,7 +89,8 @@ pawl_notice toC(const client::Notice& notice);
 /// It points into `datum`.
 pawl_datum datumToC(const Datum& datum);
 
-std::shared_ptr<rules::SharedRules> callbackRules(pawl_client& owner, pawl_rules_callback call,
-                                                  void* context);
+/// They lend `game` to the callback, unless `enabled` is false. Both must outlive them.
+std::shared_ptr<rules::SharedRules> callbackRules(pawl_game& game, const bool& enabled,
+                                                  pawl_rules_callback call, void* context);
 
 }  // namespace pawl::c

@@ -10,6 +10,12 @@ QueryFilter filterOf(const pawl_filter* filter) {
     return {filter->mask, filter->sensors != 0, fromC(filter->ignore_body)};
 }
 
+QueryFilter sizedFilterOf(const pawl_query_filter* filter, std::size_t size) {
+    if (filter == nullptr) return {};
+    const pawl_query_filter given = takeStruct(*filter, size, {});
+    return {given.mask, given.sensors != 0, fromC(given.ignore_body), given.skip_one_way == 0};
+}
+
 ShapeDef shapeOf(const pawl_shape* pointer, std::size_t size) {
     const pawl_shape given = takeStruct(required(pointer, "the shape"), size, {});
     if (given.vertex_count > limits::outlineVertices.value) {
@@ -163,6 +169,38 @@ pawl_code pawl_world_overlap_shape(pawl_world* world, const pawl_shape* shape, s
         request.answer(world->answers.shapeOverlaps,
                        replica.overlapShape(shapeOf(shape, shapeSize), fromC(position), angle,
                                             filterOf(filter)),
+                       overlapToC);
+    });
+}
+
+pawl_code pawl_world_cast(pawl_world* world, const pawl_shape* shape, size_t shapeSize,
+                          pawl_point from, double angle, pawl_vec2 translation,
+                          const pawl_query_filter* filter, size_t filterSize, size_t itemSize,
+                          const pawl_hit** hits, size_t* count) {
+    return guarded([&] {
+        const ListRequest request(itemSize, hits, count);
+        const World& replica = required(world, "the world").replica();
+        const QueryFilter among = sizedFilterOf(filter, filterSize);
+        request.answer(world->answers.castHits,
+                       shape == nullptr ? replica.castRay(fromC(from), fromC(translation), among)
+                                        : replica.castShape(shapeOf(shape, shapeSize), fromC(from),
+                                                            angle, fromC(translation), among),
+                       castToC);
+    });
+}
+
+pawl_code pawl_world_overlap(pawl_world* world, const pawl_shape* shape, size_t shapeSize,
+                             pawl_point position, double angle, const pawl_query_filter* filter,
+                             size_t filterSize, size_t itemSize, const pawl_hit** hits,
+                             size_t* count) {
+    return guarded([&] {
+        const ListRequest request(itemSize, hits, count);
+        const World& replica = required(world, "the world").replica();
+        const QueryFilter among = sizedFilterOf(filter, filterSize);
+        request.answer(world->answers.overlaps,
+                       shape == nullptr ? replica.overlapPoint(fromC(position), among)
+                                        : replica.overlapShape(shapeOf(shape, shapeSize),
+                                                               fromC(position), angle, among),
                        overlapToC);
     });
 }

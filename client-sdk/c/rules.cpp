@@ -1,6 +1,8 @@
 // Shared rules that are a callback.
+#include "batch.hpp"
 #include "handles.hpp"
 #include "pawl/protocol/json.hpp"
+#include "pawl/protocol/text.hpp"
 
 using namespace pawl;
 using namespace pawl::c;
@@ -9,32 +11,36 @@ namespace {
 
 class CallbackRules final : public rules::SharedRules {
 public:
-    CallbackRules(pawl_client& owner, pawl_rules_callback call, void* context)
-        : owner_(owner), call_(call), context_(context) {}
+    CallbackRules(pawl_game& handle, const bool& enabled, pawl_rules_callback call, void* context)
+        : handle_(handle), enabled_(enabled), call_(call), context_(context) {}
 
     void beforeStep(rules::Game& game) override {
-        // Leaving takes one more exchange, and the host may have freed its context by then.
-        if (!owner_.polling) return;
-        pawl_game& handle = owner_.game;
-        handle.running = &game;
-        handle.failure.reset();
+        if (!enabled_) return;
+        handle_.running = &game;
+        handle_.failure.reset();
         try {
-            call_(context_, &handle, &handle.world, game.world().tick());
+            call_(context_, &handle_, &handle_.world, game.world().tick());
         } catch (...) {
-            handle.failure = "before_step threw an exception";
+            handle_.failure = "before_step threw an exception";
         }
-        handle.running = nullptr;
-        if (handle.failure) throw Error(ErrorCode::invalid, *handle.failure);
+        handle_.running = nullptr;
+        if (handle_.failure) throw Error(ErrorCode::invalid, *handle_.failure);
     }
 
 private:
-    pawl_client& owner_;
+    pawl_game& handle_;
+    const bool& enabled_;
     pawl_rules_callback call_;
     void* context_;
 };
 
 rules::Game& gameOf(pawl_game* handle) {
     return required(handle, "the game").current();
+}
+
+/// As Lua's are: one line of valid UTF-8, of a bounded length.
+std::string logLineFromC(std::string_view text) {
+    return protocol::printable(text, ' ', 1000);
 }
 
 /// As a poll gives them. They point into `kept`.
@@ -45,10 +51,10 @@ void answerNotices(const ListRequest<pawl_notice>& request, Bytes& storage,
 
 }  // namespace
 
-std::shared_ptr<rules::SharedRules> pawl::c::callbackRules(pawl_client& owner,
+std::shared_ptr<rules::SharedRules> pawl::c::callbackRules(pawl_game& game, const bool& enabled,
                                                            pawl_rules_callback call,
                                                            void* context) {
-    return std::make_shared<CallbackRules>(owner, call, context);
+    return std::make_shared<CallbackRules>(game, enabled, call, context);
 }
 
 rules::Game& pawl_game::current() const {
@@ -101,6 +107,18 @@ pawl_code pawl_game_command(pawl_game* game, const char* json, pawl_id* created)
     });
 }
 
+pawl_code pawl_game_apply(pawl_game* game, const pawl_batch* batch, const pawl_id** created,
+                          size_t* createdCount) {
+    return guarded([&] {
+        const CreatedRequest request(created, createdCount);
+        rules::Game& own = gameOf(game);
+        Outcome outcome = own.issue(required(batch, "the batch").operations);
+        if (!outcome.ok()) throw Error(outcome.code, outcome.message);
+        game->answers.created = std::move(outcome.created);
+        request.answer(game->answers.created);
+    });
+}
+
 pawl_code pawl_game_new_id(pawl_game* game, uint32_t owner, pawl_id* id) {
     return guarded([&] {
         pawl_id& made = required(id, "id");
@@ -120,5 +138,23 @@ pawl_code pawl_game_fail(pawl_game* game, const char* message) {
         gameOf(game);
         const std::string_view text = requiredText(message, "message");
         game->failure = text.empty() ? "the rules failed" : text;
+    });
+}
+
+pawl_code pawl_game_log(pawl_game* game, const char* line) {
+    return guarded([&] {
+        rules::Game& own = gameOf(game);
+        own.note(logLineFromC(requiredText(line, "line")));
+    });
+}
+
+pawl_code pawl_game_kick(pawl_game* game, uint32_t player, const char* reason, pawl_bool ban) {
+    return guarded([&] { gameOf(game).kick({player, logLineFromC(takeText(reason)), ban != 0}); });
+}
+
+pawl_code pawl_game_finish(pawl_game* game, const char* result) {
+    return guarded([&] {
+        rules::Game& own = gameOf(game);
+        own.finish(std::string(requiredText(result, "result")));
     });
 }

@@ -1,5 +1,5 @@
 // Reading back, from a replica's world or from what a viewer knows in place of one.
-#include "handles.hpp"
+#include "held_world.hpp"
 #include "pawl/protocol/json.hpp"
 
 using namespace pawl;
@@ -7,6 +7,7 @@ using namespace pawl::c;
 
 const World* pawl_world::replicaIfAny() const {
     if (game != nullptr) return &game->current().world();
+    if (held != nullptr) return &held->world();
     if (owner->feed == wire::Feed::viewer) return nullptr;
     if (owner->feed == wire::Feed::none) {
         throw Error(ErrorCode::misuse, "a client with no feed has no world to read");

@@ -148,8 +148,8 @@ PAWL_API pawl_code pawl_batch_set_tiles(pawl_batch* batch, pawl_id body, uint32_
 /* ---- Joints ---- */
 
 /* Start from pawl_default_joint_def, which knows each type's defaults. docs/joints.md says which
- * type takes which field; the world gives PAWL_MISUSE if any other is changed. Pulleys, ratchets
- * and lines need JSON. */
+ * type takes which field; the world gives PAWL_MISUSE if any other is changed. Pulleys and
+ * ratchets need JSON. */
 typedef struct pawl_joint_def {
     const char* name;
     const char* tag;
