@@ -79,15 +79,26 @@ endif()
 pawl_install_part(client "The client: replicas, prediction and viewers"
                   TARGETS client client_core BASE rules ${client_needs})
 
+if(TARGET pawl_server_core)
+  pawl_install_part(server_core "Rooms, with no I/O" TARGETS server_core BASE rules)
+endif()
+if(TARGET pawl_offline)
+  pawl_install_part(offline "A room in the game's own process" TARGETS offline BASE client
+                    MODULES "pawl-server_core = ${PROJECT_VERSION}")
+endif()
+
 if(TARGET pawl_c)
   pawl_install_part(c "The client's C API" TARGETS c)
 endif()
 
 if(PAWL_BUILD_SERVER)
-  pawl_install_part(server "The server, for embedding" TARGETS server server_core BASE rules
+  pawl_install_part(server "The server, for embedding" TARGETS server BASE server_core
                     PACKAGES Threads OpenSSL spdlog MODULES openssl spdlog
                     LIBRARIES cpp-httplib prometheus-cpp-core wslay http_parser uriparser brotlidec z
                               usrsctp)
+endif()
+if(TARGET pawl_server_c)
+  pawl_install_part(server_c "The server's C API" TARGETS server_c BASE c)
 endif()
 
 configure_package_config_file(cmake/pawl-config.cmake.in ${generated}/pawl-config.cmake

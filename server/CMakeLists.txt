@@ -3,12 +3,11 @@ file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
 pawl_add_library(server_core ${core_sources})
 pawl_public_headers(server_core include)
 target_include_directories(pawl_server_core PRIVATE .)
-target_include_directories(pawl_server_core SYSTEM PRIVATE ${PAWL_UTF8_INCLUDE}
-                           ${PAWL_XXHASH_INCLUDE})
+target_include_directories(pawl_server_core SYSTEM PRIVATE ${PAWL_XXHASH_INCLUDE})
 target_link_libraries(pawl_server_core PUBLIC pawl::rules)
 
 # pawl::server puts them on threads, sockets and files.
-if(UNIX)
+if(PAWL_BUILD_SERVER)
   find_package(OpenSSL REQUIRED)
   find_package(PkgConfig REQUIRED)
   find_package(spdlog REQUIRED)

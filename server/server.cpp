@@ -100,7 +100,7 @@ struct Server::Parts {
 
     void start() {
         // A log whose reader has gone, or a sidecar that hangs up, must not end the process.
-        static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+        if (options.ignoreSigpipe) static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
         ListenAddress address{options.host, options.port, options.tlsCertificate, options.tlsKey};
         port = threads.rooms.listen(address, Port::game, [this](std::unique_ptr<Stream> stream) {
             if (gate.connections() < shares.gameSockets) return gate.accept(std::move(stream));
@@ -221,10 +221,17 @@ bool Server::awaitRecovery(std::chrono::milliseconds patience) const {
 
 void Server::createRoom(const std::string& name, const protocol::Scene& scene,
                         const Optional<RoomSettings>& settings, std::string_view gameSettings) {
+    createRoom(name, scene, settings, gameSettings, {});
+}
+
+void Server::createRoom(const std::string& name, const protocol::Scene& scene,
+                        const Optional<RoomSettings>& settings, std::string_view gameSettings,
+                        protocol::RulesFile rules) {
     parts_->rooms.create(name, {.world = protocol::makeWorld(scene),
                                 .settings = settings.value_or(parts_->options.roomSettings),
                                 .script = scene.script,
-                                .match = newMatch(gameSettings)});
+                                .match = newMatch(gameSettings),
+                                .rules = std::move(rules)});
 }
 
 void Server::createRoom(const std::string& name, World world,

@@ -2,6 +2,7 @@
 
 #include "pawl/client/types.hpp"
 #include "pawl/protocol/bundle.hpp"
+#include "private_api.hpp"
 
 namespace pawl::c {
 namespace {
@@ -24,45 +25,10 @@ static_assert(endsWith(ShapeType::chain, PAWL_SHAPE_CHAIN));
 static_assert(endsWith(JointType::line, PAWL_JOINT_LINE));
 static_assert(endsWith(BodyType::kinematic, PAWL_BODY_KINEMATIC));
 
-/// Every sized struct holds a 64-bit field, and ends with no padding for a new field to hide in.
-constexpr std::size_t structAlignment = 8;
-constexpr std::size_t maxStructBytes = 4096;
-
 // Of a fixed size, so that reporting cannot fail and a thread's exit runs none of our code.
 thread_local std::array<char, 1024> lastError{};
 
-pawl_code report(ErrorCode code, std::string_view message) {
-    std::size_t size = std::min(message.size(), lastError.size() - 1);
-    const auto continuesLetter = [](char byte) { return (byte & 0xC0) == 0x80; };
-    while (size > 0 && size < message.size() && continuesLetter(message[size])) --size;
-    std::copy_n(message.begin(), size, lastError.begin());
-    lastError[size] = 0;
-    return toC(code);
-}
-
 }  // namespace
-
-pawl_code reportException() noexcept {
-    try {
-        throw;
-    } catch (const Error& error) {
-        return report(error.code(), error.what());
-    } catch (const std::bad_alloc&) {
-        return report(ErrorCode::limit, "out of memory");
-    } catch (const std::exception& error) {
-        return report(ErrorCode::io, error.what());
-    } catch (...) {
-        return report(ErrorCode::misuse, "a callback threw an exception");
-    }
-}
-
-void checkStructSize(std::size_t size) {
-    if (size == 0 || size % structAlignment != 0 || size > maxStructBytes) {
-        throw Error(ErrorCode::invalid,
-                    std::to_string(size) + " is not the size of any version of this struct");
-    }
-}
-
 }  // namespace pawl::c
 
 using namespace pawl;
@@ -93,4 +59,18 @@ const char* pawl_code_name(pawl_code code) {
 
 const char* pawl_last_error() {
     return lastError.data();
+}
+
+const char* pawl_private_build_id() {
+    return buildId();
+}
+
+pawl_code pawl_private_fail(pawl_code code, const char* message) {
+    const std::string_view text = message;
+    std::size_t size = std::min(text.size(), lastError.size() - 1);
+    const auto continuesLetter = [](char byte) { return (byte & 0xC0) == 0x80; };
+    while (size > 0 && size < text.size() && continuesLetter(text[size])) --size;
+    std::copy_n(text.begin(), size, lastError.begin());
+    lastError[size] = 0;
+    return code;
 }

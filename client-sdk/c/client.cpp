@@ -126,6 +126,19 @@ void submit(pawl_client* handle, Command command, Optional<Tick> tick, uint64_t*
 
 }  // namespace
 
+void pawl::c::createClient(const pawl_options* options, std::size_t size, pawl_client** client,
+                           const MakeClient& make) {
+    required(client, "the pointer to set") = nullptr;
+    const pawl_options given =
+        options == nullptr ? defaultOptions() : takeStruct(*options, size, defaultOptions());
+    auto handle = std::make_unique<pawl_client>();
+    client::Options settings = clientOptionsOf(given, &handle->confirmed);
+    handle->feed = settings.feed;
+    handle->view = settings.view;
+    handle->client = make(std::move(settings), nativeOptionsOf(given));
+    *client = handle.release();
+}
+
 pawl_code pawl_default_options(pawl_options* options, size_t size) {
     return guarded([&] { giveStruct(defaultOptions(), options, size); });
 }
@@ -133,17 +146,12 @@ pawl_code pawl_default_options(pawl_options* options, size_t size) {
 pawl_code pawl_client_create(const char* address, const pawl_options* options, size_t size,
                              pawl_client** client) {
     return guarded([&] {
-        required(client, "the pointer to set") = nullptr;
-        const pawl_options given =
-            options == nullptr ? defaultOptions() : takeStruct(*options, size, defaultOptions());
-        auto handle = std::make_unique<pawl_client>();
-        client::Options settings = clientOptionsOf(given, &handle->confirmed);
-        handle->feed = settings.feed;
-        handle->view = settings.view;
-        handle->client =
-            std::make_unique<client::Client>(std::string(requiredText(address, "the address")),
-                                             std::move(settings), nativeOptionsOf(given));
-        *client = handle.release();
+        createClient(options, size, client,
+                     [&](client::Options settings, const client::NativeOptions& native) {
+                         return std::make_unique<client::Client>(
+                             std::string(requiredText(address, "the address")), std::move(settings),
+                             native);
+                     });
     });
 }
 

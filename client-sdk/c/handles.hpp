@@ -84,6 +84,12 @@ struct pawl_client {
 
 namespace pawl::c {
 
+using MakeClient =
+    std::function<std::unique_ptr<client::Client>(client::Options, const client::NativeOptions&)>;
+/// Sets `client` to a new handle around what `make` gives, or to null if anything throws.
+void createClient(const pawl_options* options, std::size_t size, pawl_client** client,
+                  const MakeClient& make);
+
 /// It points into `notice`.
 pawl_notice toC(const client::Notice& notice);
 /// It points into `datum`.

@@ -1,18 +1,9 @@
 #include <algorithm>
 #include <charconv>
 #include <chrono>
-#include <cstdio>
-#include <cstring>
 #include <random>
 
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#include <sys/stat.h>
-
-#include <filesystem>
-#endif
-
+#include "journal_file.hpp"
 #include "link.hpp"
 #include "pawl/protocol/json.hpp"
 
@@ -21,6 +12,8 @@ namespace {
 
 /// Pings, timeouts and reconnects come due with nothing arriving, so no wait is longer.
 constexpr Micros maxWaitMicros = 25'000;
+/// Enough to dial, greet, load and measure the clock, if the room answers at once.
+constexpr unsigned maxExchangesPerPoll = 4;
 
 Micros steadyMicros() {
     const auto now = std::chrono::steady_clock::now().time_since_epoch();
@@ -41,22 +34,44 @@ Options withLane(Options options) {
     return options;
 }
 
-struct CloseFile {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
+class SocketTransport final : public Transport {
+public:
+    SocketTransport(const std::string& address, const Optional<TlsOptions>& tls)
+        : link_(parseAddress(address), tls) {}
 
-/// Null, with errno set, if the file exists or cannot be made.
-std::FILE* createFile(const std::string& path) {
-#ifdef _WIN32
-    // MinGW's C library has no "x" mode, and would not read the path as UTF-8.
-    const std::filesystem::path wide(std::u8string(path.begin(), path.end()));
-    const int file =
-        _wopen(wide.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
-    return file < 0 ? nullptr : _fdopen(file, "wb");
-#else
-    return std::fopen(path.c_str(), "wbx");
-#endif
-}
+    Input receive(bool reading) override { return link_.poll(reading); }
+    [[nodiscard]] Micros now() const override { return steadyMicros(); }
+
+    void perform(const Output& out) override {
+        link_.sendDatagrams(out.datagrams);
+        link_.send(out.send);
+        if (out.laneOffer) link_.openLane(*out.laneOffer);
+        laneWake_ = out.laneWake;
+        if (out.close) link_.close();
+        if (!out.address.empty()) redirect(out.address);
+        if (out.open) link_.open();
+    }
+
+    void wait(Micros timeoutMicros) override {
+        if (laneWake_) {
+            timeoutMicros = std::min(timeoutMicros, std::max<Micros>(*laneWake_ - now(), 0));
+        }
+        link_.wait(timeoutMicros);
+    }
+
+private:
+    void redirect(const std::string& address) {
+        try {
+            link_.redirect(parseAddress(address));
+        } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+            // The address is bad. The client asks the old server again, until the limit on
+            // redirects closes it with that server's message.
+        }
+    }
+
+    Link link_;
+    Optional<Micros> laneWake_;
+};
 
 }  // namespace
 
@@ -83,61 +98,30 @@ Address parseAddress(const std::string& text) {
 }
 
 struct Client::Driver {
-    Link link;
+    std::unique_ptr<Transport> transport;
+    JournalFile journal;
     bool busy = false;
-    std::string journalPath{};
-    std::unique_ptr<std::FILE, CloseFile> journal{};
-    std::string journalFailure{};
-    Optional<Micros> laneWake{};
-
-    void record(const Bytes& bytes) {
-        if (!journal || bytes.empty()) return;
-        if (std::fwrite(bytes.data(), 1, bytes.size(), journal.get()) == bytes.size() &&
-            std::fflush(journal.get()) == 0) {
-            return;
-        }
-        journalFailure = "cannot write " + journalPath + ": " + std::strerror(errno);
-        journal.reset();
-    }
-
-    void redirect(const std::string& address) {
-        try {
-            link.redirect(parseAddress(address));
-        } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
-            // The address is bad. The client asks the old server again, until the limit on
-            // redirects closes it with that server's message.
-        }
-    }
 
     void perform(const Output& out) {
-        link.sendDatagrams(out.datagrams);
-        link.send(out.send);
-        if (out.laneOffer) link.openLane(*out.laneOffer);
-        laneWake = out.laneWake;
-        if (out.close) link.close();
-        if (!out.address.empty()) redirect(out.address);
-        if (out.open) link.open();
-        record(out.journal);
+        transport->perform(out);
+        journal.append(out.journal);
         busy = out.busy;
     }
 };
 
 Client::Client(const std::string& address, Options options, const NativeOptions& native)
-    : Core(withLane(withSession(std::move(options))), !native.journalFile.empty()),
-      driver_(new Driver{Link(parseAddress(address), native.tls)}) {
-    if (native.journalFile.empty()) return;
-    driver_->journalPath = protocol::quote(native.journalFile);
-    driver_->journal.reset(createFile(native.journalFile));
-    if (driver_->journal) return;
-    const int cause = errno;
-    throw Error(cause == EEXIST ? ErrorCode::taken : ErrorCode::io,
-                "cannot create the journal " + driver_->journalPath + ": " + std::strerror(cause));
-}
+    : Client(std::make_unique<SocketTransport>(address, native.tls), withLane(std::move(options)),
+             native.journalFile) {}
+
+Client::Client(std::unique_ptr<Transport> transport, Options options,
+               const std::string& journalFile)
+    : Core(withSession(std::move(options)), !journalFile.empty()),
+      driver_(new Driver{std::move(transport), JournalFile(journalFile)}) {}
 
 Client::~Client() {
     try {
         close();
-        driver_->perform(exchange({}, steadyMicros()));
+        driver_->perform(exchange({}, driver_->transport->now()));
     } catch (const std::exception&) {
         // Without the goodbye, the server learns of it from the socket closing.
         driver_.reset();
@@ -145,21 +129,29 @@ Client::~Client() {
 }
 
 std::vector<Notice> Client::poll() {
-    const Input input = driver_->link.poll(!driver_->busy);
-    Output out = exchange(input, steadyMicros());
-    driver_->perform(out);
-    return std::move(out.notices);
+    Transport& transport = *driver_->transport;
+    transport.beginPoll();
+    std::vector<Notice> notices;
+    for (unsigned round = 0; round < maxExchangesPerPoll; ++round) {
+        const Input input = transport.receive(!driver_->busy);
+        Output out = exchange(input, transport.now());
+        driver_->perform(out);
+        if (notices.empty()) {
+            notices = std::move(out.notices);
+        } else {
+            std::move(out.notices.begin(), out.notices.end(), std::back_inserter(notices));
+        }
+        if (driver_->busy || !transport.answered()) break;
+    }
+    return notices;
 }
 
 void Client::wait(Micros timeoutMicros) {
-    if (const Optional<Micros> wake = driver_->laneWake) {
-        timeoutMicros = std::min(timeoutMicros, std::max<Micros>(*wake - steadyMicros(), 0));
-    }
-    if (!driver_->busy) driver_->link.wait(std::min(timeoutMicros, maxWaitMicros));
+    if (!driver_->busy) driver_->transport->wait(std::min(timeoutMicros, maxWaitMicros));
 }
 
 const std::string& Client::journalFailure() const {
-    return driver_->journalFailure;
+    return driver_->journal.failure();
 }
 
 }  // namespace pawl::client

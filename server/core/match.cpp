@@ -1,7 +1,6 @@
 #include "core/match.hpp"
 
 #define XXH_INLINE_ALL
-#include <utf8.h>
 #include <xxhash.h>
 
 #include <set>
@@ -9,6 +8,7 @@
 #include "core/goodbye.hpp"
 #include "pawl/protocol/json_text.hpp"
 #include "pawl/protocol/json_writer.hpp"
+#include "pawl/protocol/text.hpp"
 
 namespace pawl::server {
 namespace {
@@ -19,10 +19,14 @@ std::string reasonText(std::string reason, const char* ifEmpty) {
     // A character that this cut splits lies past the last one.
     reason.resize(std::min(reason.size(), 2 * Match::maxReasonBytes));
     std::string valid;
-    // The library throws on a sequence that the end of the text cuts short.
-    reason += "   ";
-    utf8::replace_invalid(reason.begin(), reason.end(), std::back_inserter(valid));
-    valid.resize(valid.size() - 3);
+    bool replacing = false;
+    for (std::string_view rest = reason; !rest.empty();) {
+        const std::size_t size = protocol::characterBytes(rest);
+        const bool continuesSequence = replacing && (rest.front() & 0xC0) == 0x80;
+        if (!continuesSequence) valid += size > 0 ? rest.substr(0, size) : "\xEF\xBF\xBD";
+        replacing = size == 0;
+        rest.remove_prefix(std::max<std::size_t>(size, 1));
+    }
     return cutText(std::move(valid), Match::maxReasonBytes);
 }
 

@@ -3,51 +3,14 @@
 #include <spdlog/async_logger.h>
 #include <spdlog/details/thread_pool.h>
 #include <spdlog/sinks/stdout_sinks.h>
-#include <utf8.h>
 
 #include <array>
 #include <ctime>
 
+#include "core/log_text.hpp"
+
 namespace pawl::server {
 namespace {
-
-/// Control characters, the line and paragraph separators, and the overrides of text direction.
-bool isUnsafe(std::string_view character) {
-    const auto within = [&](std::string_view first, std::string_view last) {
-        return character >= first && character <= last;
-    };
-    // NOLINTBEGIN(misc-misleading-bidirectional)
-    return character < " " || within("\x7F", "\xC2\x9F") ||
-           within("\xE2\x80\xA8", "\xE2\x80\xAE") || within("\xE2\x81\xA6", "\xE2\x81\xA9");
-    // NOLINTEND(misc-misleading-bidirectional)
-}
-
-/// The length of the valid UTF-8 character that `text` starts with, or else 0.
-std::size_t characterBytes(std::string_view text) {
-    const std::string_view longest = text.substr(0, 4);
-    const auto* next = longest.begin();
-    if (utf8::find_invalid(longest.begin(), longest.end()) != next) utf8::unchecked::next(next);
-    return next - longest.begin();
-}
-
-std::string escaped(std::string_view text) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string out;
-    while (!text.empty()) {
-        const std::size_t size = characterBytes(text);
-        const std::string_view character = text.substr(0, std::max<std::size_t>(size, 1));
-        text.remove_prefix(character.size());
-        if (size > 0 && !isUnsafe(character)) {
-            out += character;
-            continue;
-        }
-        for (const char each : character) {
-            const auto byte = static_cast<unsigned char>(each);
-            out += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
-        }
-    }
-    return out;
-}
 
 /// RFC 3339, in UTC.
 std::string timeNow() {
@@ -62,9 +25,9 @@ std::string timeNow() {
 }
 
 std::string placed(const LogPlace& place, std::string_view message) {
-    if (place.room.empty()) return escaped(message);
+    if (place.room.empty()) return escapeForLog(message);
     const std::string tick = place.tick ? " " + std::to_string(*place.tick) : "";
-    return "[" + std::string(place.room) + tick + "] " + escaped(message);
+    return "[" + std::string(place.room) + tick + "] " + escapeForLog(message);
 }
 
 std::string wholeLine(LogFormat format, LogLevel level, const LogPlace& place,
@@ -76,7 +39,7 @@ std::string wholeLine(LogFormat format, LogLevel level, const LogPlace& place,
     json.beginObject().member("time", timeNow()).member("level", nameOf(level));
     if (!place.room.empty()) json.member("room", place.room);
     if (place.tick) json.member("tick", *place.tick);
-    return json.member("message", escaped(message)).endObject().str();
+    return json.member("message", escapeForLog(message)).endObject().str();
 }
 
 /// On its own thread, and dropping the oldest lines, so that a full pipe cannot stall a room.

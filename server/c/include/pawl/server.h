@@ -70,7 +70,8 @@ typedef struct pawl_server_options {
     uint32_t http_port;
     /* [0, for twice the processors] The room threads, at most 1,024. */
     uint32_t threads;
-    /* These three are for "main", as in pawl_room_options. */
+    /* As in pawl_room_options, for "main". Rooms that the admin API creates with no settings take
+     * `pacing` and `paused` too. */
     uint32_t tick_rate;
     int32_t pacing;
     pawl_bool paused;

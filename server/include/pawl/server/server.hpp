@@ -116,6 +116,10 @@ struct ServerOptions {
 
     /// New rooms are refused while rooms need this much of the processors. 0 is never.
     std::uint32_t maxLoadPercent = 65;
+
+    /// Makes the whole process ignore SIGPIPE, so that it outlives the reader of its log. The
+    /// sockets of clients never raise it.
+    bool ignoreSigpipe = true;
 };
 
 /// Any thread may call these except a room's own, so Rules must not. They throw Error, with
@@ -145,6 +149,10 @@ public:
     void createRoom(const std::string& name, const protocol::Scene& scene,
                     const Optional<RoomSettings>& settings = {},
                     std::string_view gameSettings = {});
+    /// With Lua rules of its own, unless their text is empty.
+    void createRoom(const std::string& name, const protocol::Scene& scene,
+                    const Optional<RoomSettings>& settings, std::string_view gameSettings,
+                    protocol::RulesFile rules);
     void createRoom(const std::string& name, World world,
                     const Optional<RoomSettings>& settings = {},
                     std::string_view gameSettings = {});

@@ -2,7 +2,7 @@
 // polls it once a frame, and nothing but `wait` ever waits for the network.
 #pragma once
 
-#include "pawl/client/core.hpp"
+#include "pawl/client/transport.hpp"
 
 namespace pawl::client {
 
@@ -25,6 +25,8 @@ public:
     /// Throws Error if the address, an option or a file is bad.
     explicit Client(const std::string& address, Options options = {},
                     const NativeOptions& native = {});
+    /// On something other than a socket, as offline::Room::join makes one.
+    Client(std::unique_ptr<Transport> transport, Options options, const std::string& journalFile);
     Client(const Client&) = delete;
     Client(Client&&) = delete;
     Client& operator=(const Client&) = delete;

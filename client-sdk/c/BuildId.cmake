@@ -1,0 +1,10 @@
+# Writes to OUTPUT, as a C string, a digest of TOOLS and of the files that the file LIST names.
+file(STRINGS ${LIST} files ENCODING UTF-8)
+set(digests "${TOOLS}")
+foreach(file IN LISTS files)
+  file(SHA256 ${file} digest)
+  string(APPEND digests ${digest})
+endforeach()
+string(SHA256 id "${digests}")
+string(SUBSTRING ${id} 0 16 id)
+file(WRITE ${OUTPUT} "\"${id}\"\n")

@@ -1,0 +1,7 @@
+#include "private_api.hpp"
+
+const char* pawl::c::buildId() {
+    return
+#include "build_id.inc"
+        ;
+}
