@@ -31,3 +31,5 @@ if(PAWL_BUILD_TESTS)
                      $<TARGET_FILE:pawl> $<TARGET_FILE:pawl_c>)
   endif()
 endif()
+
+include(hosting.cmake)
