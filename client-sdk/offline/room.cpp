@@ -17,6 +17,8 @@ Room::~Room() {
 std::unique_ptr<client::Client> Room::join(client::Options options,
                                            const std::string& journalFile) {
     refuseIfBusy();
+    // A session is part of the world, so a random one would give each run other hashes.
+    if (options.session.empty()) options.session = "offline " + std::to_string(++joins_);
     options.lane = wire::LaneKind::none;
     options.batchIdleTicks = false;
     return std::make_unique<client::Client>(std::make_unique<LocalTransport>(host_),

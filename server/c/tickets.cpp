@@ -29,13 +29,17 @@ pawl_code pawl_sign_ticket(const char* secret, const pawl_ticket_options* option
             throw Error(ErrorCode::outOfRange,
                         "valid_seconds must be from 1 to " + std::to_string(maxValidSeconds));
         }
+        const std::string player = optionalText(given.player);
+        if (player.empty() && given.role != PAWL_ROLE_SPECTATOR) {
+            throw Error(ErrorCode::invalid, "only a spectator's ticket may name no player");
+        }
         thread_local std::string token;
-        token = server::signTicket({.room = optionalText(given.room, "main"),
-                                    .identity = {optionalText(given.player), given.team,
-                                                 enumFromC<Role>(given.role, "role")},
-                                    .expires = std::chrono::system_clock::now() +
-                                               std::chrono::seconds(given.valid_seconds)},
-                                   requiredText(secret, "the secret"));
+        token = server::signTicket(
+            {.room = optionalText(given.room, "main"),
+             .identity = {player, given.team, enumFromC<Role>(given.role, "role")},
+             .expires =
+                 std::chrono::system_clock::now() + std::chrono::seconds(given.valid_seconds)},
+            requiredText(secret, "the secret"));
         *ticket = token.c_str();
     });
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define CHECK(condition) check((condition), #condition, __FILE__, __LINE__)
+#define CHECK(condition) check(!!(condition), #condition, __FILE__, __LINE__)
 #define OK(call) CHECK((call) == PAWL_OK)
 #define REFUSED(call, code, words) CHECK((call) == (code) && strstr(pawl_last_error(), (words)))
 

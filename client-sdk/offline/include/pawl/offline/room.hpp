@@ -73,6 +73,7 @@ public:
 private:
     /// Shared with its clients, so that either may go first.
     std::shared_ptr<LocalHost> host_;
+    std::uint64_t joins_ = 0;
 };
 
 }  // namespace pawl::offline
