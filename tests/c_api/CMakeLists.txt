@@ -6,7 +6,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set(sanitized ON)
 endif()
 
-foreach(program replica_from_c rules_from_c)
+foreach(program replica_from_c rules_from_c commands_from_c worlds_from_c replays_from_c)
   add_executable(${program} ${program}.c)
   target_link_libraries(${program} PRIVATE pawl::c)
   # A field added later must not land in what was padding, so the header may have none.
@@ -19,6 +19,9 @@ foreach(program replica_from_c rules_from_c)
 endforeach()
 
 if(PAWL_BUILD_TESTS)
+  add_test(NAME CApiCommandsFromC COMMAND commands_from_c)
+  add_test(NAME CApiWorldsFromC COMMAND worlds_from_c)
+  add_test(NAME CApiReplaysFromC COMMAND replays_from_c ${PROJECT_SOURCE_DIR}/tests/golden)
   add_test(NAME CApiFromC
            COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_from_c.py $<TARGET_FILE:pawl>
                    $<TARGET_FILE:replica_from_c>)
