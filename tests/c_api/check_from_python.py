@@ -16,8 +16,9 @@ PROGRAM, LIBRARY = sys.argv[1:3]
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_SECONDS = 120
 
-# Only its declarations, since a host that cannot compile the header works from those.
-HEADER = (ROOT / "client-sdk/c/include/pawl/pawl.h").read_text()
+# Only their declarations, since a host that cannot compile the headers works from those.
+HEADERS = (ROOT / "client-sdk/c/include/pawl").glob("*.h")
+HEADER = "".join(path.read_text() for path in sorted(HEADERS, key=lambda path: path.stem != "pawl"))
 HEADER = re.sub(r"/\*.*?\*/", "", HEADER, flags=re.DOTALL)
 K = {name: int(value) for name, value in re.findall(r"PAWL_(\w+) = (-?\d+)", HEADER)}
 TYPES: dict = {
@@ -38,6 +39,8 @@ TYPES: dict = {
 def type_of(text):
     if text.strip() == "const char*":
         return c.c_char_p
+    if text.strip() not in TYPES and text.endswith("_callback"):
+        return c.c_void_p
     return c.c_void_p if "*" in text else TYPES[text.strip()]
 
 
@@ -47,7 +50,7 @@ def declare():
         fields = [(each, type_of(kind)) for kind, names in members for each in names.split(", ")]
         TYPES[name] = type(name, (c.Structure,), {"_fields_": fields})
     library = c.CDLL(LIBRARY)
-    functions = re.findall(r"^PAWL_API (.+?) (pawl_\w+)\(([^)]*)\);", HEADER, flags=re.MULTILINE)
+    functions = re.findall(r"^PAWL_API (.+?)\s(pawl_\w+)\(([^)]*)\);", HEADER, flags=re.MULTILINE)
     for result, name, parameters in functions:
         function = getattr(library, name)
         function.restype = type_of(result)
@@ -86,6 +89,10 @@ def answer(function, kind, *arguments):
     result = kind()
     ok(function(*arguments, c.byref(result)))
     return result
+
+
+def hash_of(world):
+    return answer(pawl.pawl_world_hash, c.c_uint64, world, c.byref(c.c_uint64())).value
 
 
 class Client:
@@ -317,27 +324,140 @@ class SharedRules(WithAFolder):
             answer(pawl.pawl_world_find, Id, world, K["ENTITY_BODY"], b"crate")
 
 
+class OwnWorlds(WithAFolder):
+    def own(self, function, *arguments):
+        world = answer(function, c.c_void_p, *arguments)
+        self.addCleanup(pawl.pawl_world_destroy, world)
+        return world
+
+    def new_batch(self):
+        batch = answer(pawl.pawl_batch_create, c.c_void_p)
+        self.addCleanup(pawl.pawl_batch_destroy, batch)
+        return batch
+
+    def test_a_world_gets_the_hashes_of_pawl_run(self):
+        for path in sorted((ROOT / "examples/scenes").glob("*.json")):
+            world = self.own(pawl.pawl_world_create, path.read_bytes())
+            ok(pawl.pawl_world_set_lua_rules(world, Path(RULES).read_bytes(), None, None))
+            for _ in range(40):
+                ok(pawl.pawl_world_advance(world))
+            record = output_of(PROGRAM, "run", path, "--rules", RULES, "--ticks", "40", "--json")
+            self.assertEqual(json.loads(record)["hash"], f"{hash_of(world):016x}", path.name)
+
+    def test_each_joints_defaults_are_the_engines(self):
+        scene = {"bodies": [{"name": name, "position": [ord(name), 0]} for name in "ab"]}
+        kinds = {name for name in K if name.startswith("JOINT_")}
+        Joint, compared = TYPES["pawl_joint_def"], set()
+        numbers = {name for name, kind in Joint._fields_ if kind is c.c_float} | {"ratio"}
+        for kind in kinds - {"JOINT_PULLEY", "JOINT_RATCHET"}:
+            world = self.own(pawl.pawl_world_create, json.dumps(scene).encode())
+            batch, joint = self.new_batch(), filled(pawl.pawl_default_joint_def, Joint, K[kind])
+            joint.id, joint.body_a_name, joint.body_b_name = Id(0, 3), b"a", b"b"
+            ok(pawl.pawl_batch_create_joint(batch, c.byref(joint), c.sizeof(joint)))
+            ok(pawl.pawl_world_queue(world, batch, 0, None))
+            ok(pawl.pawl_world_advance(world))
+            text = answer(
+                pawl.pawl_world_definition, c.c_char_p, world, K["ENTITY_JOINT"], joint.id
+            )
+            made = json.loads(text.value)
+            for name in numbers & set(made):
+                self.assertEqual(getattr(joint, name), float(made[name]), f"{kind} {name}")
+                compared.add(name)
+            self.assertEqual(made.get("axis", [1, 0]), [joint.axis.x, joint.axis.y], kind)
+        self.assertEqual(compared, numbers)
+
+    def test_a_client_submits_a_batch_and_its_world_can_be_played_on(self):
+        address = self.serve()
+        client = self.enterContext(Client(address))
+        viewer = self.enterContext(Client(address, feed=K["FEED_VIEWER"]))
+        client.notice("NOTICE_LOADED")
+        viewer.notice("NOTICE_LOADED")
+        batch, body = self.new_batch(), filled(pawl.pawl_default_body_def, TYPES["pawl_body_def"])
+        body.tag, body.type = b"shot", K["BODY_KINEMATIC"]
+        for _ in range(2):
+            ok(pawl.pawl_batch_create_body(batch, c.byref(body), c.sizeof(body), None, 0, 0))
+        number, made, count = c.c_uint64(), c.POINTER(Id)(), c.c_size_t()
+        results = (c.byref(number), c.byref(made), c.byref(count))
+        tick = client.status().room_tick + 10
+        ok(pawl.pawl_client_submit_batch(client.handle, batch, tick, *results))
+        reply = client.notice("NOTICE_REPLY")
+        self.assertEqual((reply.code, reply.command, count.value), (K["OK"], number.value, 2))
+        self.assertGreaterEqual(reply.tick, tick)
+        self.assertEqual(c.string_at(reply.created, 16), c.string_at(made, 16))
+
+        shown = reply.tick + 1
+        for each in (client, viewer):
+            each.until(lambda each=each: each.status().tick > shown)
+            shot = filled(pawl.pawl_world_entity, TYPES["pawl_entity"], each.world, made[1])
+            expected = (b"shot", K["BODY_KINEMATIC"], client.status().player)
+            self.assertEqual((shot.tag, shot.type, shot.owner), expected)
+        copy = self.own(pawl.pawl_world_clone, client.world)
+        self.assertEqual(hash_of(copy), hash_of(client.world))
+        ok(pawl.pawl_world_advance(copy))
+        with self.assertRaisesRegex(Refusal, "misuse"):
+            self.own(pawl.pawl_world_clone, viewer.world)
+
+    def test_a_replay_crosses_the_gap_in_a_salvaged_journal(self):
+        segments = sorted((ROOT / "tests/golden/formats/2/journal").iterdir())
+        first, second = (path.read_bytes() for path in segments)
+        damaged, salvaged = self.folder / "damaged", self.folder / "zoë"
+        damaged.write_bytes(first[:-100] + bytes(100) + second)
+        output_of(PROGRAM, "salvage", damaged, salvaged)
+        replay = answer(pawl.pawl_replay_open, c.c_void_p, bytes(salvaged))
+        self.addCleanup(pawl.pawl_replay_destroy, replay)
+        world, ticks, loaded = pawl.pawl_replay_world(replay), [], []
+        while answer(pawl.pawl_replay_step, c.c_int32, replay).value:
+            ticks.append(filled(pawl.pawl_replay_status, TYPES["pawl_replay_info"], replay).tick)
+            news = items(pawl.pawl_world_notices, Notice, world)
+            loaded += [each.tick for each in news if each.kind == K["NOTICE_LOADED"]]
+        before = ticks.index(30)
+        self.assertLess(before, 29)
+        self.assertEqual((ticks, loaded), ([*range(1, before + 1), *range(30, 51)], [30]))
+
+
 class Boundary(WithAFolder):
     """A client that is never polled opens no connection."""
 
     def test_it_exports_what_the_header_declares_and_nothing_else(self):
         exported = output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY)
-        self.assertEqual(set(exported.split()), FUNCTIONS)
+        # The server's library has these two to call, and no one else.
+        private = {"pawl_private_build_id", "pawl_private_fail"}
+        self.assertEqual(set(exported.split()) - private, FUNCTIONS)
 
     def test_null_pointers_are_refused_by_every_function(self):
         client = self.enterContext(Client("127.0.0.1"))
         harmless = {"destroy", "close", "set_ticket", "set_control", "finish_input", "wait"}
         harmless |= {"set_button", "set_aim", "set_input_data"}
+        handles = {"client": client.handle, "world": client.world}
+        handles |= dict.fromkeys(("game", "batch", "checkpoint", "replay", "default"))
         for name in sorted(FUNCTIONS):
             function, (_, owner, action) = getattr(pawl, name), f"{name}_".split("_", 2)
-            if owner not in ("client", "world", "game") or function.restype is not c.c_int32:
+            if owner not in handles or function.restype is not c.c_int32:
                 continue
             zeros = [kind() for kind in function.argtypes]
             with self.subTest(name):
                 self.assertEqual(function(*zeros), K["OK" if action == "destroy_" else "INVALID"])
-                if owner != "game" and action[:-1] not in harmless | {"create"}:
-                    handle = client.handle if owner == "client" else client.world
-                    self.assertNotEqual(function(handle, *zeros[1:]), K["OK"])
+                if handles[owner] and action[:-1] not in harmless | {"create"}:
+                    self.assertNotEqual(function(handles[owner], *zeros[1:]), K["OK"])
+
+    def test_null_pointers_are_refused_beside_a_handle_that_works(self):
+        journal = bytes(ROOT / "tests/golden/formats/2/journal")
+        handles = {
+            "world": answer(pawl.pawl_world_create, c.c_void_p, None),
+            "batch": answer(pawl.pawl_batch_create, c.c_void_p),
+            "replay": answer(pawl.pawl_replay_open, c.c_void_p, journal),
+        }
+        optional = {"set_rules", "set_lua_rules", "apply_force", "apply_impulse", "post_message"}
+        for name in sorted(FUNCTIONS):
+            function, (_, owner, action) = getattr(pawl, name), f"{name}_".split("_", 2)
+            pointers = {c.c_void_p, c.c_char_p} & set(function.argtypes[1:])
+            if owner in handles and pointers and action[:-1] not in optional:
+                zeros = [kind() for kind in function.argtypes]
+                first = handles[owner] if function.argtypes[0] is c.c_void_p else None
+                with self.subTest(name):
+                    self.assertNotEqual(function(first, *zeros[1:]), K["OK"])
+        for owner, handle in handles.items():
+            ok(getattr(pawl, f"pawl_{owner}_destroy")(handle))
 
     def test_bad_input_gets_its_reason(self):
         cases: list[tuple[str, str, dict]] = [
