@@ -19,12 +19,11 @@ namespace {
 
 /// While rules run, a tick is half applied, and a copy could never finish it.
 const World& worldBetweenTicks(pawl_world* world) {
-    const OwnWorld* own = ownIfAny(required(world, "the world"));
-    const bool predicting = world->owner != nullptr && world->owner->game.running != nullptr;
-    if (world->game != nullptr || predicting || (own != nullptr && own->isAdvancing())) {
+    const World& state = required(world, "the world").replica();
+    if (state.lastResult().tick > state.tick()) {
         throw Error(ErrorCode::misuse, "a world cannot be copied from within its rules");
     }
-    return world->replica();
+    return state;
 }
 
 Sequel sequelOf(const pawl_world& world) {
