@@ -28,8 +28,14 @@ static func add(draft: Draft, place: Place) -> void:
 		_describe_character(draft, node as CharacterBody2D, body)
 	annotate(draft, place, body, Fields.OF_BODY)
 
+	if node is RigidBody2D:
+		# pawl_mass may have changed the mass.
+		var mass: float = body.fields["mass"]
+		body.fields["inertia"] *= maxf(0, mass) / (node as RigidBody2D).mass
 	var is_driven := body.fields.has("velocity") or body.fields.has("spin")
-	if node is AnimatableBody2D and not is_driven:
+	if is_driven and type == "static":
+		draft.report.fail(place.path, "a static body cannot move; make it an AnimatableBody2D")
+	elif node is AnimatableBody2D and not is_driven:
 		draft.report.warn(place.path, "animation is left out: it stands still until rules move it")
 	if place.carrier != null and not body.is_dynamic():
 		draft.report.warn(place.path, "it will not follow the moving body that it is under")
@@ -133,7 +139,6 @@ static func _describe_rigid(
 	var rigid := place.node as RigidBody2D
 	var units := draft.units
 	var mass := Mass.new(rigid, colliders, body.local(place.transform))
-	body.center_of_mass = mass.center
 	var fields := body.fields
 	fields["mass"] = rigid.mass
 	fields["inertia"] = units.inertia(mass.inertia)

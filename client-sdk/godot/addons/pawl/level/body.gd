@@ -8,8 +8,6 @@ var frame: Transform2D
 ## As the scene will have them.
 var fields: Dictionary = {}
 var shapes: Array[Dictionary] = []
-## In pixels, in its frame.
-var center_of_mass := Vector2.ZERO
 
 
 func is_dynamic() -> bool:

@@ -4,6 +4,7 @@ extends RefCounted
 
 const Body := preload("body.gd")
 const Collider := preload("collider.gd")
+const Convex := preload("convex.gd")
 const Draft := preload("draft.gd")
 const Fields := preload("fields.gd")
 const Filters := preload("filters.gd")
@@ -35,8 +36,11 @@ static func list(draft: Draft, of: Place) -> Array[Collider]:
 		var polygon := collider.node as CollisionPolygon2D
 		if not collider.shapes.is_empty():
 			colliders.append(collider)
+			if polygon != null and not collider._fills(polygon):
+				var message := "its outline crosses itself, so Godot's pieces do not match it"
+				draft.report.warn(collider.path, message)
 		elif polygon != null and polygon.polygon.size() >= 3:
-			draft.report.fail(collider.path, "its outline crosses itself, or has no area")
+			draft.report.fail(collider.path, "Godot cannot cut it up; does its outline cross itself?")
 		else:
 			draft.report.warn(collider.path, "it has no shape, and is left out")
 	colliders.sort_custom(func(a: Collider, b: Collider) -> bool: return a._order() < b._order())
@@ -104,6 +108,15 @@ func _read(of: Place, id: int) -> void:
 	one_way = object.is_shape_owner_one_way_collision_enabled(id)
 	for index in object.shape_owner_get_shape_count(id):
 		shapes.append(object.shape_owner_get_shape(id, index))
+
+
+func _fills(polygon: CollisionPolygon2D) -> bool:
+	if polygon.build_mode == CollisionPolygon2D.BUILD_SEGMENTS:
+		return true
+	var area := 0.0
+	for piece: ConvexPolygonShape2D in shapes:
+		area += Convex.area(piece.points)
+	return absf(area - Convex.area(polygon.polygon)) <= 0.001 * area
 
 
 func _order() -> int:

@@ -22,6 +22,7 @@ var units: Units
 var bodies: Array[Body] = []
 var body_of: Dictionary[Node, Body] = {}
 var joints: Array[Dictionary] = []
+var _paths: Dictionary[String, bool] = {}
 var _tile_maps := 0
 var _chunks := 0
 
@@ -42,6 +43,9 @@ func name_for(path: String) -> String:
 
 
 func add_body(path: String, type: String, origin: Vector2, rotation: float) -> Body:
+	if _paths.has(path):
+		report.fail(path, "a node and a scene tile both have this path")
+	_paths[path] = true
 	var body := Body.new()
 	body.path = path
 	body.frame = Transform2D(rotation, origin)

@@ -30,7 +30,7 @@ static func _add(draft: Draft, place: Place, kept_apart: Dictionary[Array, bool]
 	var a := _body_at(draft, joint, joint.node_a)
 	var b := _body_at(draft, joint, joint.node_b)
 	if a == null or b == null or a == b:
-		draft.report.warn(place.path, "it is left out: it does not join two bodies of the level")
+		draft.report.warn(place.path, "it is left out: it does not join two exported bodies")
 		return
 	var fields := {"name": draft.name_for(place.path)}
 	var settable := Fields.OF_JOINT
@@ -98,7 +98,7 @@ static func _spring(draft: Draft, place: Place, a: Body, b: Body) -> Dictionary:
 	if spring.stiffness <= 0 and spring.damping > 0:
 		draft.report.warn(place.path, "it has no stiffness, so its damping is left out")
 	fields["enable_spring"] = true
-	fields.merge(Springs.of_spring(spring, place.transform, a, b, draft.units))
+	fields.merge(Springs.of_spring(spring, a, b))
 	return fields
 
 

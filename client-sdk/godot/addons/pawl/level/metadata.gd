@@ -9,11 +9,14 @@ const Text := preload("text.gd")
 
 const PREFIX := "pawl_"
 const MAX_VALUES := 32
+## Lists may hold themselves.
 const MAX_NESTING := 8
+const MAX_ITEMS := 1000
 
 var _report: Report
 var _path: String
 var _values: Dictionary[String, Variant]
+var _items := 0
 
 
 func _init(report: Report, path: String, values: Dictionary[String, Variant]) -> void:
@@ -100,7 +103,8 @@ func _set_members(fields: Dictionary, key: String, value: Variant, label: String
 
 func _add_datum(data: Dictionary, key: String, value: Variant, depth: int) -> void:
 	var parts := _parts_of(value)
-	if data.size() == MAX_VALUES:
+	_items += 1
+	if data.size() == MAX_VALUES or _items > MAX_ITEMS:
 		_report.warn(_path, "values of data past the first %d are left out" % MAX_VALUES)
 	elif not parts.is_empty() and depth < MAX_NESTING:
 		for part: Variant in parts:

@@ -1,19 +1,13 @@
 @tool
 extends RefCounted
-## Godot gives a spring a stiffness, and Pawl a frequency, which depends on the masses that it joins.
+## Godot gives a spring a stiffness, and Pawl a frequency, which depends on the joined masses.
 
 const Body := preload("body.gd")
-const Units := preload("units.gd")
 const World := preload("world.gd")
 
 
-static func of_spring(
-	spring: DampedSpringJoint2D, transform: Transform2D, a: Body, b: Body, units: Units
-) -> Dictionary:
-	var end := transform * Vector2(0, spring.length)
-	var along := transform.y.normalized()
-	var mobility := _mobility(a) + _turning(a, transform.origin, along, units)
-	mobility += _mobility(b) + _turning(b, end, along, units)
+static func of_spring(spring: DampedSpringJoint2D, a: Body, b: Body) -> Dictionary:
+	var mobility := _mobility(a) + _mobility(b)
 	# Godot's solver applies the damping anew on every second iteration.
 	var iterations: int = ProjectSettings.get_setting("physics/2d/solver/solver_iterations")
 	return _tuned("spring", spring.stiffness, spring.damping * ceilf(iterations / 2.0), mobility)
@@ -45,12 +39,3 @@ static func _tuned(prefix: String, stiffness: float, damping: float, mobility: f
 static func _mobility(body: Body) -> float:
 	var mass: float = body.fields.get("mass", 0.0)
 	return 1 / mass if body.is_dynamic() and mass > 0 else 0.0
-
-
-## What turning adds to its mobility, for a push at a point.
-static func _turning(body: Body, point: Vector2, along: Vector2, units: Units) -> float:
-	var inertia: float = body.fields.get("inertia", 0.0)
-	if not body.is_dynamic() or body.fields.get("fixed_rotation", false) or inertia == 0:
-		return 0
-	var lever := units.length((point - body.frame * body.center_of_mass).cross(along))
-	return lever * lever / inertia

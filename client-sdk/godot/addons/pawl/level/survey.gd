@@ -15,6 +15,8 @@ var places: Array[Place] = []
 var _report: Report
 var _instances: Array[Node] = []
 var _tile_nesting := 0
+## In the tree a map has instances of its own, which are passed over: their names are not stable.
+var _scenes_of_maps: Dictionary[Array, bool] = {}
 
 
 func _init(root: Node, report: Report) -> void:
@@ -63,22 +65,18 @@ func _visit(place: Place) -> void:
 			_report.warn(place.path, "its parent is no body or area, so it is left out")
 	places.append(place)
 
-	var tile_scenes: Dictionary[String, bool] = {}
 	if node is TileMapLayer:
-		tile_scenes = _visit_scene_tiles(place)
+		_visit_scene_tiles(place)
 	# A TileMap keeps its layers as internal children.
 	for child in node.get_children(node is TileMap):
-		# In the tree a layer has instances of its own, whose names differ from run to run.
-		if child.owner != null or not tile_scenes.has(child.scene_file_path):
+		if child.owner != null or not _scenes_of_maps.has([node, child.scene_file_path]):
 			_visit(_place(child, place, place.path_of(child.name)))
 
 
-## Returns the files of the scenes.
-func _visit_scene_tiles(place: Place) -> Dictionary[String, bool]:
-	var files: Dictionary[String, bool] = {}
+func _visit_scene_tiles(place: Place) -> void:
 	var layer := place.node as TileMapLayer
 	if layer.tile_set == null or not layer.enabled:
-		return files
+		return
 	for coords in TileCell.scene_cells(layer):
 		var cell := TileCell.new(layer.tile_set, TileCell.id_at(layer, coords))
 		var scene := cell.scene()
@@ -88,21 +86,20 @@ func _visit_scene_tiles(place: Place) -> Dictionary[String, bool]:
 			var limits := [MAX_INSTANCES, MAX_TILE_NESTING]
 			_report.fail(top.path, "scene tiles are limited to %d, nested %d deep" % limits)
 			break
-		files[scene.resource_path] = true
+		_scenes_of_maps[[place.annotated, scene.resource_path]] = true
 		var path := place.path_of("%d,%d" % [coords.x, coords.y])
 		var instance := scene.instantiate()
 		if instance == null:
 			_report.fail(path, "its scene cannot be instantiated")
 			continue
 		_instances.append(instance)
-		var spot := _place(layer, Place.new(), place.path)
+		var spot := Place.new()
 		spot.transform = place.transform * cell.flips().translated(layer.map_to_local(coords))
 		spot.disabled = place.disabled
 		spot.carrier = place.carrier
 		_tile_nesting += 1
 		_visit(_place(instance, spot, path))
 		_tile_nesting -= 1
-	return files
 
 
 static func _is_old_layer(node: Node, parent: Node) -> bool:
