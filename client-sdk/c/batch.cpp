@@ -50,7 +50,7 @@ Datum pawl::c::datumFromC(const pawl_datum& given) {
         case PAWL_DATUM_REAL:
             return {.key = key, .real = given.real};
         case PAWL_DATUM_TEXT:
-            return {.key = key, .text = takeText(given.text)};
+            return {.key = key, .text = optionalText(given.text)};
         case PAWL_DATUM_ID:
             return {.key = key, .id = fromC(given.id)};
         default:

@@ -17,11 +17,6 @@ namespace pawl::c {
 /// Throws Error, and adds nothing, if the operation is out of range or the batch is full.
 void addTo(pawl_batch* batch, Operation operation);
 
-/// Null is the same as empty.
-inline std::string takeText(const char* text) {
-    return text == nullptr ? "" : text;
-}
-
 /// Throws Error if a caller's list is too long, or is null and not empty.
 void checkList(const void* items, std::size_t count, MaxSize limit, const char* name);
 

@@ -137,10 +137,10 @@ pawl_code pawl_batch_create_body(pawl_batch* batch, const pawl_body_def* body, s
         checkList(shapes, shapeCount, limits::shapesPerBody, "shapes");
         checkList(given.data, given.data_count, limits::dataPerEntity, "data");
         BodyDef def{.id = fromC(given.id),
-                    .name = takeText(given.name),
+                    .name = optionalText(given.name),
                     .owner = ownerFromC(given.owner),
                     .settings = bodySettingsFromC(given),
-                    .tag = takeText(given.tag)};
+                    .tag = optionalText(given.tag)};
         for (std::size_t i = 0; i < shapeCount; ++i) {
             def.shapes.push_back(shapeDefFromC(takeItem(shapes, shapeSize, i, defaultShapeDef())));
         }

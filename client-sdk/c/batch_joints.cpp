@@ -70,7 +70,7 @@ JointSettings jointSettingsFromC(const pawl_joint_def& given, JointType type) {
 }
 
 Ref bodyByIdOrName(pawl_id id, const char* name) {
-    return fromC(id) ? Ref(fromC(id)) : Ref(takeText(name));
+    return fromC(id) ? Ref(fromC(id)) : Ref(optionalText(name));
 }
 
 pawl_code addSetJoint(pawl_batch* batch, pawl_id joint, const JointSettings& settings) {
@@ -92,13 +92,13 @@ pawl_code pawl_batch_create_joint(pawl_batch* batch, const pawl_joint_def* joint
         const auto type = enumFromC<JointType>(takeStruct(theirs, size, {}).type, "a joint's type");
         const pawl_joint_def given = takeStruct(theirs, size, defaultJointDef(type));
         JointDef def{.id = fromC(given.id),
-                     .name = takeText(given.name),
+                     .name = optionalText(given.name),
                      .owner = ownerFromC(given.owner),
                      .type = type,
                      .bodyA = bodyByIdOrName(given.body_a, given.body_a_name),
                      .bodyB = bodyByIdOrName(given.body_b, given.body_b_name),
                      .settings = jointSettingsFromC(given, type),
-                     .tag = takeText(given.tag)};
+                     .tag = optionalText(given.tag)};
         if (given.has_anchor != 0) def.anchor = fromC(given.anchor);
         addTo(batch, std::move(def));
     });

@@ -33,6 +33,10 @@ inline std::string_view requiredText(const char* text, const char* name) {
     return &required(text, name);
 }
 
+inline std::string optionalText(const char* text, const char* ifEmpty = "") {
+    return text == nullptr || *text == 0 ? ifEmpty : text;
+}
+
 template <class Enum>
 Enum enumFromC(std::int32_t value, const char* name) {
     if (value >= 0 && static_cast<std::size_t>(value) < namesOf(Enum{}).size()) {

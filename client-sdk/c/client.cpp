@@ -8,10 +8,6 @@ using namespace pawl::c;
 
 namespace {
 
-std::string textOrEmpty(const char* text) {
-    return text == nullptr ? "" : text;
-}
-
 pawl_options defaultOptions() {
     const client::Options options;
     const client::PredictionOptions prediction;
@@ -63,12 +59,12 @@ client::Options clientOptionsOf(const pawl_options& given, pawl_world* confirmed
     }
     client::Options options;
     options.feed = enumFromC<wire::Feed>(given.feed, "feed");
-    options.room = textOrEmpty(given.room);
-    options.ticket = textOrEmpty(given.ticket);
+    options.room = optionalText(given.room);
+    options.ticket = optionalText(given.ticket);
     if (given.role != PAWL_ROLE_HIGHEST) options.role = enumFromC<Role>(given.role, "role");
-    options.player = textOrEmpty(given.player);
+    options.player = optionalText(given.player);
     options.team = given.team;
-    if (const std::string view = textOrEmpty(given.view); !view.empty()) {
+    if (const std::string view = optionalText(given.view); !view.empty()) {
         options.view = protocol::readJson(view, "view", options.view);
     }
     options.prediction = predictionOf(given, *confirmed->owner);
@@ -95,9 +91,9 @@ client::Options clientOptionsOf(const pawl_options& given, pawl_world* confirmed
 }
 
 client::NativeOptions nativeOptionsOf(const pawl_options& given) {
-    client::NativeOptions native{.journalFile = textOrEmpty(given.journal_file)};
-    const client::TlsOptions tls{textOrEmpty(given.tls_ca_file),
-                                 textOrEmpty(given.tls_server_name)};
+    client::NativeOptions native{.journalFile = optionalText(given.journal_file)};
+    const client::TlsOptions tls{optionalText(given.tls_ca_file),
+                                 optionalText(given.tls_server_name)};
     if (given.tls != 0 || !tls.caFile.empty() || !tls.serverName.empty()) native.tls = tls;
     return native;
 }
@@ -167,7 +163,7 @@ pawl_code pawl_client_close(pawl_client* client) {
 }
 
 pawl_code pawl_client_set_ticket(pawl_client* client, const char* ticket) {
-    return guarded([&] { clientOf(client).setTicket(textOrEmpty(ticket)); });
+    return guarded([&] { clientOf(client).setTicket(optionalText(ticket)); });
 }
 
 pawl_code pawl_client_set_view(pawl_client* client, const char* json) {

@@ -7,10 +7,6 @@
 
 namespace pawl::c {
 
-inline std::string optionalText(const char* text, const char* ifEmpty = "") {
-    return text == nullptr || *text == 0 ? ifEmpty : text;
-}
-
 /// With no text, an empty world. A `tickRate` of 0 keeps the scene's.
 protocol::Scene sceneFromC(const char* text, const char* name, std::uint32_t tickRate);
 protocol::RulesFile rulesFileFromC(const char* source, const char* name);

@@ -149,7 +149,8 @@ pawl_code pawl_game_log(pawl_game* game, const char* line) {
 }
 
 pawl_code pawl_game_kick(pawl_game* game, uint32_t player, const char* reason, pawl_bool ban) {
-    return guarded([&] { gameOf(game).kick({player, logLineFromC(takeText(reason)), ban != 0}); });
+    return guarded(
+        [&] { gameOf(game).kick({player, logLineFromC(optionalText(reason)), ban != 0}); });
 }
 
 pawl_code pawl_game_finish(pawl_game* game, const char* result) {

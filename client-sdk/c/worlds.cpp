@@ -36,10 +36,8 @@ pawl_code pawl_world_set_lua_rules(pawl_world* world, const char* source, const 
             own.setRules(nullptr, nullptr);
             return;
         }
-        const std::string fileName = takeText(name);
-        const std::string json = takeText(settings);
-        own.setRules(rules::readRulesFile(fileName.empty() ? "rules.lua" : fileName, source),
-                     json.empty() ? "{}" : json);
+        own.setRules(rules::readRulesFile(optionalText(name, "rules.lua"), source),
+                     optionalText(settings, "{}"));
     });
 }
 
@@ -62,7 +60,7 @@ pawl_code pawl_world_new_id(pawl_world* world, uint32_t player, pawl_id* id) {
 pawl_code pawl_world_join(pawl_world* world, const char* name, uint32_t team, uint32_t* player) {
     return guarded([&] {
         required(player, "player") = 0;
-        *player = changeableWorld(world).join(takeText(name), team);
+        *player = changeableWorld(world).join(optionalText(name), team);
     });
 }
 

@@ -92,6 +92,19 @@ static pawl_player playerOne(pawl_world* world) {
     return players[0];
 }
 
+static void testANewWorldHasNoNewsAndCanBeCopied(void) {
+    pawl_world *world, *copy;
+    OK(pawl_world_create(json(scene), &world));
+    CHECK(tickOf(world) == 0 && !firstNotice(world, PAWL_NOTICE_CHANGE));
+    queueJson(world, 0, "{'op': 'destroy_body', 'body': 'crate'}");
+    OK(pawl_world_clone(world, &copy));
+    advanceBy(world, 1);
+    advanceBy(copy, 1);
+    CHECK(hashOf(copy) == hashOf(world) && firstNotice(copy, PAWL_NOTICE_REPLY)->command == 1);
+    OK(pawl_world_destroy(copy));
+    OK(pawl_world_destroy(world));
+}
+
 static void testReading(void) {
     pawl_world* world = withAPlayer();
     const pawl_id ledge = named(world, PAWL_ENTITY_BODY, "ledge");
@@ -377,6 +390,7 @@ static void testMisuse(void) {
 }
 
 int main(void) {
+    testANewWorldHasNoNewsAndCanBeCopied();
     testReading();
     testSkippingOneWayShapes();
     testRepliesAndRights();
