@@ -58,9 +58,9 @@ Variant invoke(Result (Bound::*function)(Parameters...), Instance& self, Argumen
     }
     return [&]<std::size_t... Index>(std::index_sequence<Index...>) -> Variant {
         const auto run = [&] {
-            return (static_cast<Bound&>(self).*function)(
-                static_cast<const Variant*>(arguments[Index])
-                    ->template as<std::remove_cvref_t<Parameters>>()...);
+            return (static_cast<Bound&>(self).*
+                    function)(static_cast<const Variant*>(arguments[Index])
+                                  ->template as<std::remove_cvref_t<Parameters>>()...);
         };
         if constexpr (std::is_void_v<Result>) {
             run();

@@ -76,10 +76,12 @@ public:
     static Variant dictionary(std::initializer_list<std::pair<Variant, Variant>> items = {});
 
     [[nodiscard]] bool isNil() const { return type() == GDEXTENSION_VARIANT_TYPE_NIL; }
+    /// Nil if there is no such key or index.
     Variant operator[](const Variant& key) const;
     void set(const Variant& key, const Variant& value);
     /// These throw std::invalid_argument if Godot refuses the call.
     Variant call(const char* method, const Variant& argument);
+    Variant call(const char* method, std::span<const void* const> arguments);
     void append(const Variant& item) { call("append", item); }
 
     /// Throws std::invalid_argument for another type, and std::out_of_range if it does not fit.
@@ -88,7 +90,6 @@ public:
 
 private:
     explicit Variant(GDExtensionVariantType type);
-    Variant call(const char* method, std::span<const void* const> arguments);
     [[nodiscard]] GDExtensionVariantType type() const { return engine.typeOf(this); }
     [[nodiscard]] void* contents(GDExtensionVariantType wanted, const char* typeName) const;
     [[nodiscard]] std::string text() const;
