@@ -28,7 +28,12 @@ public:
 
 private:
     Variant version() { return bindingVersion; }
-    Variant failure() { return lastFailure(); }
+
+    Variant failure() {
+        Variant last = lastFailure();
+        if (api.code_name != nullptr) last.set("name", api.code_name(last["code"].as<pawl_code>()));
+        return last;
+    }
 
     Variant open(double scale) {
         openClientLibrary();
