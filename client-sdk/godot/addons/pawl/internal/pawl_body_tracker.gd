@@ -22,6 +22,7 @@ var _suspects: Dictionary[int, bool] = {}
 ## Poses trail the world, so a short-lived body can be gone from it before it is first drawn.
 var _undrawn: Dictionary[int, PackedStringArray] = {}
 var _followers: Dictionary[Node2D, int] = {}
+var _offsets: Dictionary[Node2D, Transform2D] = {}
 
 
 func begin(native: RefCounted) -> void:
@@ -90,8 +91,9 @@ func pose(id: int) -> Variant:
 	return null if _native == null else _native.call(&"pose", id)
 
 
-func follow(node: Node2D, id: int) -> void:
+func follow(node: Node2D, id: int, offset: Transform2D) -> void:
 	_followers[node] = id
+	_offsets[node] = offset
 	# Poses are interpolated already, for every frame.
 	node.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 	if not node.tree_exiting.is_connected(unfollow):
@@ -101,6 +103,7 @@ func follow(node: Node2D, id: int) -> void:
 
 func unfollow(node: Node2D) -> void:
 	if _followers.erase(node):
+		_offsets.erase(node)
 		node.tree_exiting.disconnect(unfollow)
 		_set_hidden(node, false)
 
@@ -140,7 +143,7 @@ func _move(node: Node2D, id: int) -> void:
 	_set_hidden(node, found == null)
 	if found == null:
 		return
-	var to: Transform2D = found
+	var to: Transform2D = found * _offsets[node]
 	var turn: float = angle_difference(node.global_rotation, to.get_rotation())
 	# Most bodies rest, and moving a node costs far more than this test.
 	if node.global_position != to.origin or not is_zero_approx(turn):

@@ -87,7 +87,10 @@ enum _Notice { CONNECTED, DISCONNECTED, LOADED, REPLY, EVENT, MESSAGE, CHANGE, D
 
 @export_group("Offline Room")
 ## A level of Godot's own bodies, which is exported as it starts.
-@export var level: Node
+@export var level: Node:
+	set(value):
+		level = value
+		PawlLevelBinding.hold_still(level)
 ## Or a Pawl scene.
 @export_file_path("*.json") var scene_file: String = ""
 ## Rules in Lua, in place of [member rules].
@@ -263,9 +266,10 @@ func body_transform(id: int) -> Transform2D:
 
 
 ## Gives a node in the tree a body's global position and rotation on every frame, and hides it while
-## the body is not there. It ends when the node leaves the tree.
-func follow(node: Node2D, id: int) -> void:
-	_bodies.follow(node, id)
+## the body is not there. [param offset] places it in the body's frame. It ends when the node leaves
+## the tree.
+func follow(node: Node2D, id: int, offset: Transform2D = Transform2D.IDENTITY) -> void:
+	_bodies.follow(node, id, offset)
 
 
 ## Ends [method follow].

@@ -15,7 +15,10 @@ signal failed(message: String)
 
 @export_group("Room")
 ## A level of Godot's own bodies, which is exported as it starts.
-@export var level: Node
+@export var level: Node:
+	set(value):
+		level = value
+		PawlLevelBinding.hold_still(level)
 ## Or a Pawl scene.
 @export_file_path("*.json") var scene_file: String = ""
 ## Rules in GDScript. Give each [PawlClient] the same.
