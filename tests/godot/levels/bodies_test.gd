@@ -1,6 +1,8 @@
 extends "suite.gd"
 ## How bodies and areas move and rest, against Godot's own physics.
 
+const WALKS := "metadata/pawl_character"
+
 
 func test_flight_with_damping_and_gravity_scale() -> void:
 	var thrown := {"linear_velocity": Vector2(200, -300), "angular_velocity": 3, "rotation": 0.5}
@@ -16,7 +18,8 @@ func test_flight_with_damping_and_gravity_scale() -> void:
 		{"center_of_mass_mode": 1, "center_of_mass": Vector2(30, 10)},
 	]
 	for index in variants.size():
-		var properties := variants[index].merged(thrown).merged({"position": Vector2(index * 900, 0)})
+		var properties := variants[index].merged(thrown)
+		properties["position"] = Vector2(index * 900, 0)
 		solid(RigidBody2D.new(), "B%d" % index, box(40, 20), properties)
 	await run_both(60)
 	for index in variants.size():
@@ -55,10 +58,10 @@ func test_generated_bodies_have_the_mass_that_godot_gives_them() -> void:
 func test_friction_bounce_and_conveyors() -> void:
 	ground(material({"friction": 0.5}))
 	for friction: float in [0.2, 0.9]:
-		var sliding := {"position": Vector2(friction * 1000, 190), "linear_velocity": Vector2(300, 0)}
-		solid(RigidBody2D.new(), "Puck%d" % (friction * 10), box(60, 20), sliding).set(
-			&"physics_material_override", material({"friction": friction}).values()[0]
-		)
+		var sliding := material({"friction": friction})
+		sliding["position"] = Vector2(friction * 1000, 190)
+		sliding["linear_velocity"] = Vector2(300, 0)
+		solid(RigidBody2D.new(), "Puck%d" % (friction * 10), box(60, 20), sliding)
 	var dropped := material({"bounce": 0.8}).merged({"position": Vector2(-300, -500)})
 	solid(RigidBody2D.new(), "Ball", circle(20), dropped)
 	for turns: int in [0, 1, 2]:
@@ -102,7 +105,7 @@ func test_one_way_platforms_face_as_in_godot() -> void:
 	await run_both(50)
 	for index in 2 * turns.size():
 		agree("B%d" % index, 7)
-		equal(position_of("B%d" % index).y < 0, index % 5 in [0, 1, 3], "whether B%d is held" % index)
+		equal(position_of("B%d" % index).y < 0, index % 5 in [0, 1, 3], "B%d being held" % index)
 
 
 func test_generated_layers_and_masks_choose_the_pairs_that_godot_does() -> void:
@@ -112,10 +115,8 @@ func test_generated_layers_and_masks_choose_the_pairs_that_godot_does() -> void:
 		renew()
 		random.seed = number
 		for index in 30:
-			var other: CollisionObject2D = RigidBody2D.new()
-			if index % 3 > 0:
-				other.free()
-				other = Area2D.new() as CollisionObject2D if index % 3 == 1 else StaticBody2D.new()
+			var type: StringName = [&"RigidBody2D", &"Area2D", &"StaticBody2D"][index % 3]
+			var other: CollisionObject2D = ClassDB.instantiate(type)
 			var mover := RigidBody2D.new()
 			mover.contact_monitor = true
 			mover.max_contacts_reported = 1
@@ -198,11 +199,19 @@ func test_an_area_goes_with_the_body_that_it_is_under() -> void:
 
 func test_characters() -> void:
 	ground()
-	var settings := {"metadata/pawl_character": {"speed": 3, "player": 1}, "floor_max_angle": 0.5}
+	var settings := {WALKS: {"speed": 3, "player": 1}, "floor_max_angle": 0.5}
 	solid(CharacterBody2D.new(), "Hero", CapsuleShape2D.new(), settings)
 	var floating := {"motion_mode": 1, "position": Vector2(99, 0), "velocity": Vector2(50, 0)}
-	solid(CharacterBody2D.new(), "Ship", circle(10), floating)
+	var script := GDScript.new()
+	script.source_code = "extends CharacterBody2D"
+	script.reload()
+	solid(CharacterBody2D.new(), "Ship", circle(10), floating).set_script(script)
+	solid(CharacterBody2D.new(), "Ledge", circle(10), {"position": Vector2(-99, 0)})
+	var declined := {"position": Vector2(-300, 0), WALKS: false}
+	solid(CharacterBody2D.new(), "Lift", circle(10), declined).set_script(script)
 	run_pawl(120)
+	equal([position_of("Ledge").y, position_of("Lift").y, result.warnings.size()], [0, 0, 1])
+	warns("Ledge: with no script")
 	equal(entity("Hero")["character"], {"max_slope": 0.5, "speed": 3, "player": 1})
 	equal(record["bodies"]["Hero"]["ground"], "Ground")
 	near(position_of("Ship"), Vector2(199, 0), 0.1, "the ship's position")
@@ -229,14 +238,15 @@ func test_what_is_left_out_is_told() -> void:
 		"Static/Shape: only a centred circle": {"constant_angular_velocity": 1},
 		"Area: its damping": {"linear_damp_space_override": 1},
 		"Area: where shapes with gravity": {"gravity_space_override": 1, "priority": 1},
-		"Character: its up_direction": {"up_direction": Vector2.LEFT},
-		"Character: its floor_max_angle": {"floor_max_angle": 1.6},
+		"Character: its up_direction": {"up_direction": Vector2.LEFT, WALKS: true},
+		"Character: its floor_max_angle": {"floor_max_angle": 1.6, WALKS: true},
 	}
 	for message: String in told:
 		renew()
 		solid(RigidBody2D.new(), "Other", circle(5), material({"bounce": 0.5}))
 		var name := message.get_slice(":", 0).get_slice("/", 0).replace("Other", "Rigid")
-		var node: CollisionObject2D = ClassDB.instantiate(name + ("2D" if name == "Area" else "Body2D"))
+		var type := "Area2D" if name == "Area" else name + "Body2D"
+		var node: CollisionObject2D = ClassDB.instantiate(type)
 		var properties: Dictionary = told[message]
 		solid(node, name, box(9, 9), properties)
 		run_pawl()

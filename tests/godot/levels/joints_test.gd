@@ -107,7 +107,8 @@ func test_an_exception_to_collision() -> void:
 
 func test_a_joint_breaks_above_its_limit() -> void:
 	for limit: float in [9.7, 9.9]:
-		_rig(PinJoint2D.new(), {"metadata/pawl_break_force": limit, "metadata/pawl_tag": "nail"}, {})
+		var nail := {"metadata/pawl_break_force": limit, "metadata/pawl_tag": "nail"}
+		_rig(PinJoint2D.new(), nail, {})
 	run_pawl(30)
 	equal(len(record["joints"]), 1, "the joints left")
 	equal(record["events"][0]["joint"], "R0/Joint")
@@ -128,7 +129,8 @@ func _rig(joint: Joint2D, settings: Dictionary, bob: Dictionary) -> Node:
 	var rig := add(Node2D.new(), "R%d" % rigs, {"position": Vector2(rigs * 600, 0)})
 	rigs += 1
 	add(StaticBody2D.new(), "Post", {"rotation": 1}, rig)
-	var body := add(RigidBody2D.new(), "Bob", bob.merged({"rotation": -0.4, "can_sleep": false}), rig)
+	var properties := bob.merged({"rotation": -0.4, "can_sleep": false})
+	var body := add(RigidBody2D.new(), "Bob", properties, rig)
 	add(CollisionShape2D.new(), "Shape", {"shape": circle(15)}, body)
 	add(joint, "Joint", settings.merged({"node_a": ^"../Post", "node_b": ^"../Bob"}), rig)
 	return rig

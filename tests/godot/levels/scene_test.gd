@@ -15,8 +15,8 @@ func test_instanced_scenes() -> void:
 
 
 func test_names_on_both_sides_of_64_bytes() -> void:
-	var names: PackedStringArray = ["é".repeat(32), "é".repeat(32) + "a", "b" + "é".repeat(32) + "a"]
-	names.append("tab\tand \\ slash")
+	var full := "é".repeat(32)
+	var names: PackedStringArray = [full, full + "a", "b" + full + "a", "tab\tand \\ slash"]
 	for name in names:
 		add(StaticBody2D.new(), name)
 	run_pawl()
@@ -174,7 +174,8 @@ func _try_bounds(node: Node, field: String, member: String) -> void:
 		file.store_string(accepted.replace(inside, outside))
 		file.close()
 		var path := ProjectSettings.globalize_path(SCENE_FILE)
-		equal(OS.execute(pawl, ["run", path, "--ticks", "1"], [], true), 2, "Pawl's status, " + outside)
+		var status := OS.execute(pawl, ["run", path, "--ticks", "1"], [], true)
+		equal(status, 2, "Pawl's status with " + outside)
 
 
 ## Returns the field as a scene spells it.

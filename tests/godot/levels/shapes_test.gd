@@ -12,7 +12,8 @@ func test_generated_levels_answer_queries_as_in_godot() -> void:
 		for index in 6:
 			var group := Node.new() if index == 4 else Node2D.new()
 			var properties := {} if index == 4 else {"transform": _any_transform(400, number % 2)}
-			groups.append(add(group, "G%d" % index, properties, groups[random.randi() % (index + 1)]))
+			var parent := groups[random.randi() % groups.size()]
+			groups.append(add(group, "G%d" % index, properties, parent))
 		var shapes: Array[Node2D] = []
 		for index in 1 + number:
 			shapes += _add_any_body("B%d" % index, groups[random.randi() % 7], number % 2)
@@ -94,7 +95,8 @@ func test_shapes_that_are_off_or_broken() -> void:
 	add(CollisionShape2D.new(), "Empty", {}, body)
 	add(CollisionShape2D.new(), "Stray", {"shape": circle(5)})
 	run_pawl()
-	equal(entity("Wall")["shapes"], [{"type": "segment", "a": [0, 0], "b": [0, -0.2], "friction": 1}])
+	var segment := {"type": "segment", "a": [0, 0], "b": [0, -0.2], "friction": 1}
+	equal(entity("Wall")["shapes"], [segment])
 	warns("Wall/Shape: a separation ray")
 	warns("Wall/Empty: it has no shape")
 	warns("Stray: its parent is no body")

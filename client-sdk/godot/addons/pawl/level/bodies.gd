@@ -37,6 +37,8 @@ static func add(draft: Draft, place: Place) -> void:
 		draft.report.fail(place.path, "a static body cannot move; make it an AnimatableBody2D")
 	elif node is AnimatableBody2D and not is_driven:
 		draft.report.warn(place.path, "animation is left out: it stands still until rules move it")
+	elif node is CharacterBody2D and type == "kinematic" and not node.has_meta(&"pawl_character"):
+		draft.report.warn(place.path, "with no script or pawl_character, it is a platform")
 	if place.carrier != null and not body.is_dynamic():
 		draft.report.warn(place.path, "it will not follow the moving body that it is under")
 	for collider in colliders:
@@ -78,7 +80,14 @@ static func _type_of(place: Place) -> String:
 		return "static" if rigid.freeze_mode == RigidBody2D.FREEZE_MODE_STATIC else "kinematic"
 	if node is StaticBody2D:
 		return "kinematic" if node is AnimatableBody2D else "static"
-	return "dynamic"
+	return "kinematic" if node is CharacterBody2D and not _walks(node) else "dynamic"
+
+
+## Without a script a CharacterBody2D stands still, and levels use such ones as platforms.
+static func _walks(node: Node) -> bool:
+	if node.has_meta(&"pawl_character"):
+		return not is_same(node.get_meta(&"pawl_character"), false)
+	return node.get_script() != null
 
 
 ## Pawl's one-way shapes are solid from their body's top, so one that moves is turned to suit.

@@ -40,7 +40,7 @@ static func list(draft: Draft, of: Place) -> Array[Collider]:
 				var message := "its outline crosses itself, so Godot's pieces do not match it"
 				draft.report.warn(collider.path, message)
 		elif polygon != null and polygon.polygon.size() >= 3:
-			draft.report.fail(collider.path, "Godot cannot cut it up; does its outline cross itself?")
+			draft.report.fail(collider.path, "Godot cannot cut it up; does it cross itself?")
 		else:
 			draft.report.warn(collider.path, "it has no shape, and is left out")
 	colliders.sort_custom(func(a: Collider, b: Collider) -> bool: return a._order() < b._order())

@@ -36,7 +36,15 @@ const OF_PIN: PackedStringArray = ["max_motor_effort"]
 const MEMBERS: Dictionary[String, Array] = {
 	"fluid": ["density", "drag", "damping", "flow"],
 	"force_area":
-	["wind", "air_density", "gravity", "attraction", "center", "surface_radius", "replaces_gravity"],
+	[
+		"wind",
+		"air_density",
+		"gravity",
+		"attraction",
+		"center",
+		"surface_radius",
+		"replaces_gravity",
+	],
 	"character":
 	[
 		"speed",
