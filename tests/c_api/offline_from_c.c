@@ -160,6 +160,36 @@ static void testStepping(void) {
     leave(room, &player);
 }
 
+/* An empty, quiet room puts off its ticks and keyframes, and a large world loads in many parts. */
+static void testALateJoinerInALargeWorld(void) {
+    enum { bodies = 20000, idle_seconds = 60 };
+    static char scene[bodies * 64];
+    int length = sprintf(scene, "{\"bodies\": [");
+    for (uint32_t i = 0; i < bodies; ++i) {
+        const uint32_t noise = i * 2654435761U;
+        length += sprintf(scene + length, "%s{\"type\": \"static\", \"position\": [%.7f, %.7f]}",
+                          i == 0 ? "" : ",", noise / 1e7, noise * noise / 1e7);
+    }
+    sprintf(scene + length, "]}");
+    pawl_offline_options options = gameOptions();
+    options.scene = scene;
+    options.before_step = NULL;
+    options.journal_file = "large.journal";
+    pawl_offline* room = create(options);
+    for (int i = 0; i < idle_seconds; ++i) OK(pawl_offline_advance(room, second));
+    CHECK(statusOf(room).tick == idle_seconds * tick_rate);
+
+    Player player;
+    pawl_options joining = optionsFor(&player, NULL);
+    joining.predict = joining.keep_poses = 0;
+    player.journal = options.journal_file;
+    OK(pawl_offline_join(room, &joining, sizeof joining, &player.client));
+    play(room, &player, 250);
+    CHECK(player.status.tick == statusOf(room).tick && player.loads == 1);
+    CHECK(player.status.received_bytes > 256 << 10);
+    leave(room, &player);
+}
+
 static void testHostCommands(void) {
     pawl_offline* room = create(gameOptions());
     pawl_batch* make = batchOf("{\"op\": \"create_body\", \"name\": \"gift\"}");
@@ -410,6 +440,7 @@ int main(void) {
     testCouchPlay();
     testRealTime();
     testStepping();
+    testALateJoinerInALargeWorld();
     testHostCommands();
     testVetoFailureAndFinish();
     testAReasonWithNoEnd();

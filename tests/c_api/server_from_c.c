@@ -3,6 +3,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include <inttypes.h>
 #include <pawl/server.h>
+#include <pawl/worlds.h>
 #include <pthread.h>
 #include <signal.h>
 #include <time.h>
@@ -195,6 +196,33 @@ static void testRooms(void) {
     OK(pawl_batch_destroy(make));
 }
 
+static void cloneWorld(void* copy, pawl_world* world, uint64_t tick) {
+    (void)tick;
+    CHECK(pawl_world_advance(world) == PAWL_MISUSE);
+    CHECK(pawl_world_destroy(world) == PAWL_MISUSE);
+    OK(pawl_world_clone(world, copy));
+}
+
+/* Each library has its own copy of the engine, and one steps here what the other has made. */
+static void testAWorldThatOutlivesItsServer(void) {
+    pawl_server_options options = gameOptions("cloned");
+    options.paused = 1;
+    pawl_server* server = create(options);
+    pawl_world* copy;
+    uint64_t tick, hash;
+    OK(pawl_server_step(server, NULL, 30));
+    OK(pawl_server_read(server, NULL, cloneWorld, &copy));
+    OK(pawl_server_step(server, NULL, 60));
+    const uint64_t expected = statusOf(server, NULL).hash;
+    OK(pawl_server_destroy(server));
+
+    OK(pawl_world_set_rules(copy, gameRules, &gameContext));
+    for (int step = 0; step < 60; ++step) OK(pawl_world_advance(copy));
+    OK(pawl_world_hash(copy, &tick, &hash));
+    CHECK(tick == 90 && hash == expected);
+    OK(pawl_world_destroy(copy));
+}
+
 static void testTicketsAndTls(void) {
     pawl_server_options options = gameOptions("guarded");
     options.secret = secret;
@@ -278,9 +306,9 @@ static void testThreadsAndSignals(void) {
     options.log_context = &logLines;
     options.log_level = PAWL_LOG_INFO;
     options.no_lane = 1;
-    CHECK(signal(SIGPIPE, SIG_DFL) != SIG_ERR);
     calledBack = create(options);
     CHECK(sigaction(SIGPIPE, NULL, &action) == 0 && action.sa_handler == SIG_DFL);
+    CHECK(sigaction(SIGTERM, NULL, &action) == 0 && action.sa_handler == SIG_DFL);
     OK(pawl_server_ports(calledBack, &port, &httpPort, &lanePort));
     CHECK(port != 0 && httpPort != 0 && port != httpPort && lanePort == 0);
 
@@ -325,6 +353,7 @@ static void testBadOptions(void) {
 int main(void) {
     testOneFunctionEverywhere();
     testRooms();
+    testAWorldThatOutlivesItsServer();
     testTicketsAndTls();
     testThreadsAndSignals();
     testBadOptions();
