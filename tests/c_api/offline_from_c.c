@@ -162,7 +162,7 @@ static void testStepping(void) {
 
 /* An empty, quiet room puts off its ticks and keyframes, and a large world loads in many parts. */
 static void testALateJoinerInALargeWorld(void) {
-    enum { bodies = 20000, idle_seconds = 60 };
+    enum { bodies = 40000, idle_seconds = 60, send_window_bytes = 128 << 10 };
     static char scene[bodies * 64];
     int length = sprintf(scene, "{\"bodies\": [");
     for (uint32_t i = 0; i < bodies; ++i) {
@@ -186,7 +186,7 @@ static void testALateJoinerInALargeWorld(void) {
     OK(pawl_offline_join(room, &joining, sizeof joining, &player.client));
     play(room, &player, 250);
     CHECK(player.status.tick == statusOf(room).tick && player.loads == 1);
-    CHECK(player.status.received_bytes > 256 << 10);
+    CHECK(player.status.received_bytes > 2 * send_window_bytes);
     leave(room, &player);
 }
 

@@ -27,7 +27,7 @@ typedef pawl_bool (*pawl_veto_callback)(void* context, const char* room, pawl_wo
                                         uint32_t player, const char* json, char* reason,
                                         size_t reason_size);
 
-/* Is lent a room's world, for any pawl_world_ function that reads. */
+/* Is lent a room's world, for any pawl_world_ function that reads, copies or saves one. */
 typedef void (*pawl_read_callback)(void* context, pawl_world* world, uint64_t tick);
 
 typedef struct pawl_room_status {
