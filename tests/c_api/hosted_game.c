@@ -1,16 +1,9 @@
 #include "hosted_game.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <time.h>
 
 enum { patience_seconds = 240, failing_channel = 13, finishing_channel = 99 };
-
-void check(int holds, const char* condition, const char* file, int line) {
-    if (holds) return;
-    fprintf(stderr, "%s:%d: %s (last error: %s)\n", file, line, condition, pawl_last_error());
-    _Exit(1);
-}
 
 void checkPatience(void) {
     static time_t start;
@@ -28,23 +21,23 @@ const char gameScene[] =
 int gameContext;
 
 static void moveHero(pawl_game* game, pawl_world* world, const pawl_player* player) {
-    char name[20], json[200];
+    char name[20], command[200];
     pawl_id hero;
     snprintf(name, sizeof name, "hero%" PRIu32, player->id);
     if (pawl_world_find(world, PAWL_ENTITY_BODY, name, &hero) == PAWL_NOT_FOUND) {
-        snprintf(json, sizeof json,
+        snprintf(command, sizeof command,
                  "{\"op\": \"create_body\", \"name\": \"%s\", \"position\": [%" PRIu32
                  ", 1], \"shapes\": [{\"type\": \"circle\", \"radius\": 0.4}]}",
                  name, player->id);
-        OK(pawl_game_command(game, json, &hero));
+        OK(pawl_game_command(game, command, &hero));
     }
     if ((player->pressed & 1) == 0) return;
-    snprintf(json, sizeof json,
+    snprintf(command, sizeof command,
              "{\"op\": \"apply_impulse\", \"body\": \"%s\", \"impulse\": [0, 1]}", name);
-    OK(pawl_game_command(game, json, NULL));
-    snprintf(json, sizeof json, "{\"op\": \"signal\", \"name\": \"jump\", \"player\": %" PRIu32 "}",
-             player->id);
-    OK(pawl_game_command(game, json, NULL));
+    OK(pawl_game_command(game, command, NULL));
+    snprintf(command, sizeof command,
+             "{\"op\": \"signal\", \"name\": \"jump\", \"player\": %" PRIu32 "}", player->id);
+    OK(pawl_game_command(game, command, NULL));
 }
 
 void gameRules(void* context, pawl_game* game, pawl_world* world, uint64_t tick) {
@@ -52,7 +45,7 @@ void gameRules(void* context, pawl_game* game, pawl_world* world, uint64_t tick)
     const pawl_notice* messages;
     size_t count;
     double gust;
-    char json[100];
+    char command[100];
 
     CHECK(context == &gameContext);
     OK(pawl_world_players(world, sizeof *players, &players, &count));
@@ -60,11 +53,11 @@ void gameRules(void* context, pawl_game* game, pawl_world* world, uint64_t tick)
         if (players[i].id != 0 && players[i].present) moveHero(game, world, &players[i]);
     }
     OK(pawl_game_random(game, &gust));
-    snprintf(json, sizeof json,
+    snprintf(command, sizeof command,
              "{\"op\": \"apply_impulse\", \"body\": \"crate\", \"impulse\": [%g, 0]}",
              tick % 2 == 0 ? gust : -gust);
-    OK(pawl_game_command(game, json, NULL));
-    REFUSED(pawl_game_command(game, "{\"op\": \"nothing\"}", NULL), PAWL_INVALID, "nothing");
+    OK(pawl_game_command(game, command, NULL));
+    FAILS(pawl_game_command(game, "{\"op\": \"nothing\"}", NULL), PAWL_INVALID, "nothing");
 
     OK(pawl_game_messages(game, sizeof *messages, &messages, &count));
     for (size_t i = 0; i < count; ++i) {
@@ -74,16 +67,16 @@ void gameRules(void* context, pawl_game* game, pawl_world* world, uint64_t tick)
 }
 
 pawl_bool gameVeto(void* context, const char* room, pawl_world* world, uint32_t player,
-                   const char* json, char* reason, size_t reasonSize) {
+                   const char* command, char* reason, size_t reasonSize) {
     char start[100];
     pawl_id crate;
     CHECK(context == &gameContext);
     OK(pawl_world_find(world, PAWL_ENTITY_BODY, "crate", &crate));
     snprintf(start, sizeof start, "{\"player\": %" PRIu32 ", \"operations\": [{\"op\": ", player);
-    check(strncmp(json, start, strlen(start)) == 0, json, __FILE__, __LINE__);
-    CHECK(strstr(json, "set_input") == NULL);
+    check(strncmp(command, start, strlen(start)) == 0, command, __FILE__, __LINE__);
+    CHECK(strstr(command, "set_input") == NULL);
     snprintf(reason, reasonSize, "not in %s, player %" PRIu32, room, player);
-    return strstr(json, "\"destroy_body\"") != NULL;
+    return strstr(command, "\"destroy_body\"") != NULL;
 }
 
 static void noteTick(void* context, pawl_world* confirmed, uint64_t tick, uint64_t hash) {
@@ -140,10 +133,10 @@ void press(Player* player) {
     OK(pawl_client_set_button(player->client, 0, 0));
 }
 
-pawl_batch* batchOf(const char* json) {
+pawl_batch* batchOf(const char* command) {
     pawl_batch* batch;
     OK(pawl_batch_create(&batch));
-    OK(pawl_batch_add_json(batch, json));
+    OK(pawl_batch_add_json(batch, command));
     return batch;
 }
 

@@ -4,14 +4,9 @@
 
 #include <pawl/commands.h>
 #include <pawl/rooms.h>
-#include <stdio.h>
-#include <string.h>
 
-#define CHECK(condition) check(!!(condition), #condition, __FILE__, __LINE__)
-#define OK(call) CHECK((call) == PAWL_OK)
-#define REFUSED(call, code, words) CHECK((call) == (code) && strstr(pawl_last_error(), (words)))
+#include "checks.h"
 
-void check(int holds, const char* condition, const char* file, int line);
 /* Fails the test once it has run for minutes. Every wait calls it. */
 void checkPatience(void);
 
@@ -23,7 +18,7 @@ extern int gameContext;
 void gameRules(void* context, pawl_game* game, pawl_world* world, uint64_t tick);
 /* Refuses destroy_body, naming the room and the player. */
 pawl_bool gameVeto(void* context, const char* room, pawl_world* world, uint32_t player,
-                   const char* json, char* reason, size_t reasonSize);
+                   const char* command, char* reason, size_t reasonSize);
 
 typedef struct Player {
     pawl_client* client;
@@ -43,7 +38,7 @@ typedef struct Player {
 pawl_options optionsFor(Player* player, pawl_rules_callback rules);
 void pollPlayer(Player* player);
 void press(Player* player);
-pawl_batch* batchOf(const char* json);
+pawl_batch* batchOf(const char* command);
 
 typedef struct Reading {
     uint64_t tick, hash;

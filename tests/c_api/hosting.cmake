@@ -16,6 +16,7 @@ pawl_add_hosting_program(offline_from_c pawl::c)
 if(PAWL_BUILD_TESTS)
   find_package(Threads REQUIRED)
   pawl_add_hosting_program(server_from_c pawl::server_c Threads::Threads)
+  target_compile_definitions(server_from_c PRIVATE _POSIX_C_SOURCE=200809L)
   set(check_hosting ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_hosting_from_c.py
                     $<TARGET_FILE:pawl>)
   add_test(NAME CApiOfflineFromC COMMAND ${check_hosting} $<TARGET_FILE:offline_from_c>)

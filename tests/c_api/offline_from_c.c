@@ -70,7 +70,7 @@ static uint64_t playOnACouch(int framesPerSecond, const char* journal) {
         for (int i = 0; i < 3; ++i) pollPlayer(&players[i]);
     }
     const pawl_room_status status = statusOf(room);
-    CHECK(status.tick == seconds * tick_rate && status.clients == 3);
+    CHECK(status.tick == (uint64_t)seconds * tick_rate && status.clients == 3);
     CHECK(status.tick_rate == tick_rate && status.journal_failure[0] == 0);
     for (int i = 0; i < 3; ++i) {
         CHECK(players[i].verified == status.tick && players[i].loads == 1);
@@ -100,7 +100,7 @@ static void testRealTime(void) {
     Player player;
     join(room, &player, gameRules);
     CHECK(player.status.tick == 0);
-    REFUSED(pawl_offline_advance(room, 1), PAWL_MISUSE, "manual clock");
+    FAILS(pawl_offline_advance(room, 1), PAWL_MISUSE, "manual clock");
 
     const time_t start = time(NULL);
     while (player.status.tick < 25) {
@@ -141,7 +141,7 @@ static void testStepping(void) {
         pollPlayer(&player);
         OK(pawl_offline_step(room, 15));
         pollPlayer(&player);
-        CHECK(player.status.tick == 15U * round && player.jumps == round);
+        CHECK(player.status.tick == UINT64_C(15) * round && player.jumps == round);
     }
     /* More than the room remembers, and longer than a server lets a client be silent. */
     OK(pawl_offline_step(room, 5000));
@@ -149,13 +149,13 @@ static void testStepping(void) {
     OK(pawl_offline_read(room, readWorld, &reading));
     CHECK(reading.tick == 11000 && reading.bodies == 3 && reading.hash == statusOf(room).hash);
     CHECK(player.disconnects == 0);
-    REFUSED(pawl_offline_step(room, 1000001), PAWL_OUT_OF_RANGE, "at most 1000000");
+    FAILS(pawl_offline_step(room, 1000001), PAWL_OUT_OF_RANGE, "at most 1000000");
 
     OK(pawl_offline_set_paused(room, 0));
-    REFUSED(pawl_offline_step(room, 1), PAWL_MISUSE, "pause it");
-    REFUSED(pawl_offline_advance(room, -1), PAWL_OUT_OF_RANGE, "advance by");
-    REFUSED(pawl_offline_advance(room, 10 * second + 1), PAWL_OUT_OF_RANGE, "advance by");
-    OK(pawl_offline_advance(room, 10 * second));
+    FAILS(pawl_offline_step(room, 1), PAWL_MISUSE, "pause it");
+    FAILS(pawl_offline_advance(room, -1), PAWL_OUT_OF_RANGE, "advance by");
+    FAILS(pawl_offline_advance(room, INT64_C(10) * second + 1), PAWL_OUT_OF_RANGE, "advance by");
+    OK(pawl_offline_advance(room, INT64_C(10) * second));
     CHECK(statusOf(room).tick == 11000 + 10 * tick_rate);
     leave(room, &player);
 }
@@ -177,7 +177,7 @@ static void testALateJoinerInALargeWorld(void) {
     options.journal_file = "large.journal";
     pawl_offline* room = create(options);
     for (int i = 0; i < idle_seconds; ++i) OK(pawl_offline_advance(room, second));
-    CHECK(statusOf(room).tick == idle_seconds * tick_rate);
+    CHECK(statusOf(room).tick == (uint64_t)idle_seconds * tick_rate);
 
     Player player;
     pawl_options joining = optionsFor(&player, NULL);
@@ -186,7 +186,7 @@ static void testALateJoinerInALargeWorld(void) {
     OK(pawl_offline_join(room, &joining, sizeof joining, &player.client));
     play(room, &player, 250);
     CHECK(player.status.tick == statusOf(room).tick && player.loads == 1);
-    CHECK(player.status.received_bytes > 2 * send_window_bytes);
+    CHECK(player.status.received_bytes > UINT64_C(2) * send_window_bytes);
     leave(room, &player);
 }
 
@@ -250,13 +250,13 @@ static void testVetoFailureAndFinish(void) {
     play(room, &player, 5);
     CHECK(strcmp(player.reason, "finished") == 0 && strcmp(player.result, "{\"won\":1}") == 0);
     CHECK(strcmp(statusOf(room).result, player.result) == 0);
-    REFUSED(pawl_offline_step(room, 1), PAWL_MISUSE, "finished");
+    FAILS(pawl_offline_step(room, 1), PAWL_MISUSE, "finished");
     leave(room, &player);
 }
 
 static pawl_bool vetoAtLength(void* context, const char* room, pawl_world* world, uint32_t player,
-                              const char* json, char* reason, size_t reasonSize) {
-    (void)context, (void)room, (void)world, (void)player, (void)json;
+                              const char* command, char* reason, size_t reasonSize) {
+    (void)context, (void)room, (void)world, (void)player, (void)command;
     for (size_t i = 0; i < reasonSize; ++i) reason[i] = "\xC3\xA9"[i % 2];
     return 1;
 }
@@ -301,7 +301,7 @@ static void testLua(void) {
     joinWith(room, &viewer, viewing);
     play(room, &player, 5);
 
-    REFUSED(pawl_offline_set_rules(room, "return {", "new.lua"), PAWL_INVALID, "new.lua:1");
+    FAILS(pawl_offline_set_rules(room, "return {", "new.lua"), PAWL_INVALID, "new.lua:1");
     press(&player);
     play(room, &player, 5);
     CHECK(player.jumps == 1);
@@ -317,11 +317,11 @@ static void testLua(void) {
 static void testBadOptions(void) {
     pawl_offline* room;
     pawl_offline_options options = gameOptions();
-#define NO_ROOM(field, value, code, words)                                      \
-    options = gameOptions();                                                    \
-    options.journal_file = "never.journal";                                     \
-    options.field = (value);                                                    \
-    REFUSED(pawl_offline_create(&options, sizeof options, &room), code, words); \
+#define NO_ROOM(field, value, code, words)                                    \
+    options = gameOptions();                                                  \
+    options.journal_file = "never.journal";                                   \
+    options.field = (value);                                                  \
+    FAILS(pawl_offline_create(&options, sizeof options, &room), code, words); \
     CHECK(room == NULL && fopen("never.journal", "rb") == NULL)
     NO_ROOM(scene, "{\"bodies\": 3}", PAWL_INVALID, "scene:1");
     NO_ROOM(rules, "return {}", PAWL_INVALID, "not both");
@@ -330,15 +330,15 @@ static void testBadOptions(void) {
     NO_ROOM(log_level, 4, PAWL_INVALID, "log_level");
     NO_ROOM(journal_file, "fast.journal", PAWL_TAKEN, "fast.journal");
     NO_ROOM(journal_file, "no/such/folder", PAWL_IO, "cannot create");
-    REFUSED(pawl_offline_create(&options, 3, &room), PAWL_INVALID, "size");
-    REFUSED(pawl_offline_create(NULL, 0, NULL), PAWL_INVALID, "null");
-    REFUSED(pawl_offline_step(NULL, 1), PAWL_INVALID, "null");
+    FAILS(pawl_offline_create(&options, 3, &room), PAWL_INVALID, "size");
+    FAILS(pawl_offline_create(NULL, 0, NULL), PAWL_INVALID, "null");
+    FAILS(pawl_offline_step(NULL, 1), PAWL_INVALID, "null");
     OK(pawl_offline_destroy(NULL));
 
     OK(pawl_offline_create(NULL, 0, &room));
     CHECK(statusOf(room).tick_rate == 60);
-    REFUSED(pawl_offline_submit(room, NULL, 0, NULL), PAWL_INVALID, "null");
-    REFUSED(pawl_offline_read(room, NULL, NULL), PAWL_INVALID, "null");
+    FAILS(pawl_offline_submit(room, NULL, 0, NULL), PAWL_INVALID, "null");
+    FAILS(pawl_offline_read(room, NULL, NULL), PAWL_INVALID, "null");
     OK(pawl_offline_destroy(room));
 
     options = gameOptions();
@@ -358,7 +358,7 @@ static void testTeardownOrders(void) {
         join(room, &players[0], gameRules);
         const pawl_options late = optionsFor(&players[1], gameRules);
         OK(pawl_offline_join(room, &late, sizeof late, &players[1].client));
-        OK(pawl_offline_advance(room, 7 * tick_micros));
+        OK(pawl_offline_advance(room, INT64_C(7) * tick_micros));
         for (const char* next = orders[order]; *next != 0; ++next) {
             if (*next == 'r') {
                 OK(pawl_offline_destroy(room));
@@ -429,7 +429,7 @@ static void testCallsFromCallbacks(void) {
 
     play(meddler.room, &player, 2);
     CHECK(meddler.calls >= 2 && statusOf(meddler.room).clients == 1);
-    REFUSED(pawl_game_random(meddler.game, &number), PAWL_MISUSE, "only within");
+    FAILS(pawl_game_random(meddler.game, &number), PAWL_MISUSE, "only within");
     OK(pawl_offline_advance(meddler.room, tick_micros));
     pollPlayer(&player);
     CHECK(strcmp(player.reason, "room_closed") == 0);

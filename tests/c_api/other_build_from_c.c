@@ -4,7 +4,7 @@
 
 #include "hosted_game.h"
 
-PAWL_API const char* pawl_private_build_id(void);
+/* NOLINTNEXTLINE(readability-identifier-naming): the library names it. */
 const char* pawl_private_build_id(void) {
     return "another";
 }
@@ -14,8 +14,8 @@ int main(void) {
     pawl_server* server;
     OK(pawl_default_server_options(&options, sizeof options));
     options.port = options.http_port = 0;
-    REFUSED(pawl_server_create(&options, sizeof options, &server), PAWL_WRONG_VERSION,
-            "the pawl_c that is loaded is of build another");
+    FAILS(pawl_server_create(&options, sizeof options, &server), PAWL_WRONG_VERSION,
+          "the pawl_c that is loaded is of build another");
     CHECK(server == NULL);
     return 0;
 }

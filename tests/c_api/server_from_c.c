@@ -1,9 +1,7 @@
 /* server_from_c embeds servers on loopback. Their data, and for TLS the files certificate.pem and
  * key.pem, are in the working folder. */
-#define _POSIX_C_SOURCE 200809L
 #include <inttypes.h>
 #include <pawl/server.h>
-#include <pawl/worlds.h>
 #include <pthread.h>
 #include <signal.h>
 #include <time.h>
@@ -124,7 +122,7 @@ static void testOneFunctionEverywhere(void) {
     OK(pawl_client_destroy(players[1].client));
     OK(pawl_server_stop(server));
     OK(pawl_server_stop(server));
-    REFUSED(pawl_server_step(server, NULL, 1), PAWL_MISUSE, "stopped");
+    FAILS(pawl_server_step(server, NULL, 1), PAWL_MISUSE, "stopped");
     OK(pawl_server_destroy(server));
     UNTIL(first, first->disconnects == 1);
     CHECK(strcmp(first->reason, "unavailable") == 0);
@@ -152,11 +150,11 @@ static void testRooms(void) {
     room.pacing = PAWL_PACING_STEPPED;
     room.tick_rate = 30;
     OK(pawl_server_create_room(server, "c", &room, sizeof room));
-    REFUSED(pawl_server_create_room(server, "c", NULL, 0), PAWL_TAKEN, "\"c\"");
+    FAILS(pawl_server_create_room(server, "c", NULL, 0), PAWL_TAKEN, "\"c\"");
     CHECK(pawl_server_create_room(server, "../c", NULL, 0) == PAWL_INVALID);
     room.rules_name = "own.lua";
     room.rules = "return {";
-    REFUSED(pawl_server_create_room(server, "b", &room, sizeof room), PAWL_INVALID, "own.lua:1");
+    FAILS(pawl_server_create_room(server, "b", &room, sizeof room), PAWL_INVALID, "own.lua:1");
     room.rules = "return {before_step = function(game) game:command{op = 'create_body'} end}";
     OK(pawl_server_create_room(server, "b", &room, sizeof room));
     CHECK(pawl_server_create_room(server, "a", NULL, 0) == PAWL_LIMIT);
@@ -179,9 +177,9 @@ static void testRooms(void) {
     OK(pawl_server_close_room(server, "c", 1));
     reply = awaitReply(server);
     CHECK(reply.command == command && reply.code == PAWL_IO);
-    REFUSED(pawl_server_submit(server, "c", make, 0, NULL), PAWL_NOT_FOUND, "\"c\"");
-    REFUSED(pawl_server_submit(server, "b", NULL, 0, NULL), PAWL_INVALID, "null");
-    REFUSED(pawl_server_read(server, NULL, readWorld, &reading), PAWL_NOT_FOUND, "\"main\"");
+    FAILS(pawl_server_submit(server, "c", make, 0, NULL), PAWL_NOT_FOUND, "\"c\"");
+    FAILS(pawl_server_submit(server, "b", NULL, 0, NULL), PAWL_INVALID, "null");
+    FAILS(pawl_server_read(server, NULL, readWorld, &reading), PAWL_NOT_FOUND, "\"main\"");
 
     /* One more than are kept. The room refuses all but the first 1,024 at once. */
     const pawl_notice* replies;
@@ -200,7 +198,7 @@ static void cloneWorld(void* copy, pawl_world* world, uint64_t tick) {
     (void)tick;
     CHECK(pawl_world_advance(world) == PAWL_MISUSE);
     CHECK(pawl_world_destroy(world) == PAWL_MISUSE);
-    OK(pawl_world_clone(world, copy));
+    OK(pawl_world_clone(world, (pawl_world**)copy));
 }
 
 /* Each library has its own copy of the engine, and one steps here what the other has made. */
@@ -211,7 +209,7 @@ static void testAWorldThatOutlivesItsServer(void) {
     pawl_world* copy;
     uint64_t tick, hash;
     OK(pawl_server_step(server, NULL, 30));
-    OK(pawl_server_read(server, NULL, cloneWorld, &copy));
+    OK(pawl_server_read(server, NULL, cloneWorld, (void*)&copy));
     OK(pawl_server_step(server, NULL, 60));
     const uint64_t expected = statusOf(server, NULL).hash;
     OK(pawl_server_destroy(server));
@@ -240,8 +238,8 @@ static void testTicketsAndTls(void) {
     OK(pawl_default_ticket_options(&ticket, sizeof ticket));
     CHECK(pawl_sign_ticket(secret, &ticket, sizeof ticket, &joining.ticket) == PAWL_INVALID);
     ticket.player = "ann";
-    REFUSED(pawl_sign_ticket(secret + 1, &ticket, sizeof ticket, &joining.ticket), PAWL_INVALID,
-            "32");
+    FAILS(pawl_sign_ticket(secret + 1, &ticket, sizeof ticket, &joining.ticket), PAWL_INVALID,
+          "32");
     ticket.valid_seconds = 0;
     CHECK(pawl_sign_ticket(secret, &ticket, sizeof ticket, &joining.ticket) == PAWL_OUT_OF_RANGE);
     ticket.valid_seconds = INT64_MAX;
@@ -273,8 +271,8 @@ static int addTo(int* counter, int change) {
 static void meetInRules(void* context, pawl_game* game, pawl_world* world, uint64_t tick) {
     const struct timespec span = {0, 1000000};
     (void)context, (void)game, (void)world, (void)tick;
-    REFUSED(pawl_server_step(calledBack, "a", 1), PAWL_MISUSE, "callback");
-    REFUSED(pawl_server_destroy(calledBack), PAWL_MISUSE, "callback");
+    FAILS(pawl_server_step(calledBack, "a", 1), PAWL_MISUSE, "callback");
+    FAILS(pawl_server_destroy(calledBack), PAWL_MISUSE, "callback");
     addTo(&roomsInRules, 1);
     for (int waits = 0; addTo(&roomsInRules, 0) < 2; ++waits) {
         CHECK(waits < 60000);
@@ -328,10 +326,10 @@ static void testBadOptions(void) {
     pawl_server *server, *running = create(options);
     uint32_t port;
     OK(pawl_server_ports(running, &port, NULL, NULL));
-#define NO_SERVER(field, value, code, words)                                     \
-    options = gameOptions("refused");                                            \
-    options.field = (value);                                                     \
-    REFUSED(pawl_server_create(&options, sizeof options, &server), code, words); \
+#define NO_SERVER(field, value, code, words)                                   \
+    options = gameOptions("refused");                                          \
+    options.field = (value);                                                   \
+    FAILS(pawl_server_create(&options, sizeof options, &server), code, words); \
     CHECK(server == NULL)
     NO_SERVER(data_folder, "held", PAWL_TAKEN, "held");
     NO_SERVER(port, port, PAWL_IO, "127.0.0.1");
@@ -344,8 +342,8 @@ static void testBadOptions(void) {
     NO_SERVER(rules, "return {}", PAWL_INVALID, "not both");
     NO_SERVER(secret, "short", PAWL_INVALID, "32");
     NO_SERVER(tls_key, "key.pem", PAWL_INVALID, "certificate");
-    REFUSED(pawl_server_create(&options, 3, &server), PAWL_INVALID, "size");
-    REFUSED(pawl_server_ports(NULL, NULL, NULL, NULL), PAWL_INVALID, "null");
+    FAILS(pawl_server_create(&options, 3, &server), PAWL_INVALID, "size");
+    FAILS(pawl_server_ports(NULL, NULL, NULL, NULL), PAWL_INVALID, "null");
     OK(pawl_server_destroy(NULL));
     OK(pawl_server_destroy(running));
 }
