@@ -69,7 +69,7 @@ endif()
 if(PAWL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
-elseif(PROJECT_IS_TOP_LEVEL AND CMAKE_CROSSCOMPILING)
+elseif(PROJECT_IS_TOP_LEVEL AND (CMAKE_CROSSCOMPILING OR APPLE))
   # What the determinism matrix runs on other platforms.
   add_subdirectory(tests/determinism EXCLUDE_FROM_ALL)
   if(PAWL_BUILD_CLIENT)

@@ -18,7 +18,7 @@ test_packages=(
 # What builds for each other platform.
 aarch64_packages=(g++-aarch64-linux-gnu)
 wasm_packages=(emscripten)
-windows_packages=(g++-mingw-w64-x86-64-posix)
+windows_packages=(g++-mingw-w64-x86-64-posix make perl)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 
 # Installs those of the named packages that are missing, and says so.

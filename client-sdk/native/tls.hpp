@@ -5,6 +5,7 @@
 #include <asio/ssl.hpp>
 
 #include "pawl/client/client.hpp"
+#include "system_roots.hpp"
 
 namespace pawl::client {
 
@@ -18,7 +19,7 @@ public:
         SSL_CTX_set_min_proto_version(context_.native_handle(), TLS1_2_VERSION);
         context_.set_verify_mode(asio::ssl::verify_peer);
         try {
-            options.caFile.empty() ? context_.set_default_verify_paths()
+            options.caFile.empty() ? trustSystemRoots(context_.native_handle())
                                    : context_.load_verify_file(options.caFile);
         } catch (const asio::system_error& error) {
             throw Error(ErrorCode::invalid, "cannot read PEM certificates from \"" +

@@ -1,5 +1,5 @@
 # Lua as one small static library, compiled as C++, for a platform that Debian has no build of it
-# for. scripts/cross-build uses this. LUA_SOURCE is the folder of Debian's patched sources.
+# for. scripts/source-packages.sh uses this. LUA_SOURCE is the folder of Debian's patched sources.
 cmake_minimum_required(VERSION 3.22)
 project(lua LANGUAGES CXX)
 

@@ -1,5 +1,5 @@
 # zstd as one small static library, for a platform that Debian has no build of it for.
-# scripts/cross-build uses this. ZSTD_SOURCE is the folder of zstd's sources.
+# scripts/source-packages.sh uses this. ZSTD_SOURCE is the folder of zstd's sources.
 cmake_minimum_required(VERSION 3.22)
 project(zstd LANGUAGES C)
 

@@ -6,7 +6,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set(sanitized ON)
 endif()
 
-foreach(program replica_from_c rules_from_c commands_from_c worlds_from_c replays_from_c)
+foreach(program replica_from_c rules_from_c tls_from_c commands_from_c worlds_from_c replays_from_c)
   add_executable(${program} ${program}.c)
   target_link_libraries(${program} PRIVATE pawl::c)
   # A field added later must not land in what was padding, so the header may have none.
@@ -28,6 +28,11 @@ if(PAWL_BUILD_TESTS)
   add_test(NAME CApiRulesFromC
            COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_rules_from_c.py
                    $<TARGET_FILE:pawl> $<TARGET_FILE:rules_from_c>)
+  if(PAWL_CLIENT_TLS)
+    add_test(NAME CApiTlsFromC
+             COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_tls_from_c.py
+                     $<TARGET_FILE:pawl> $<TARGET_FILE:tls_from_c>)
+  endif()
   if(NOT sanitized)
     add_test(NAME CApiFromPython
              COMMAND ${PAWL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_from_python.py

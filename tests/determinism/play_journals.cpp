@@ -35,8 +35,10 @@ void setMode([[maybe_unused]] HostMode mode) {
     constexpr unsigned flushBits = 0x8040;  // Results, and inputs too.
     __builtin_ia32_ldmxcsr((__builtin_ia32_stmxcsr() & ~flushBits) | (flush ? flushBits : 0));
 #elif defined(__aarch64__)
-    constexpr unsigned flushBit = 1U << 24;
-    __builtin_aarch64_set_fpcr((__builtin_aarch64_get_fpcr() & ~flushBit) | (flush ? flushBit : 0));
+    constexpr std::uint64_t flushBit = 1U << 24;
+    std::uint64_t bits = 0;
+    asm volatile("mrs %0, fpcr" : "=r"(bits));
+    asm volatile("msr fpcr, %0" : : "r"((bits & ~flushBit) | (flush ? flushBit : 0)));
 #endif
 }
 
