@@ -9,10 +9,15 @@ constexpr std::chrono::steady_clock::duration leastPatience = std::chrono::milli
 constexpr std::chrono::steady_clock::duration mostPatience = std::chrono::seconds(12);
 constexpr auto leastSocketLife = std::chrono::milliseconds(250);
 
+/// Windows reports as a reset what others report as a refusal.
+bool isPortClosed(asio::error_code error) {
+    return error == asio::error::connection_refused || error == asio::error::connection_reset;
+}
+
 /// The socket's address has gone, as when a phone leaves its Wi-Fi.
 bool isUnroutable(asio::error_code error) {
     return error && error != asio::error::would_block && error != asio::error::message_size &&
-           error != asio::error::no_buffer_space && error != asio::error::connection_refused;
+           error != asio::error::no_buffer_space && !isPortClosed(error);
 }
 
 }  // namespace

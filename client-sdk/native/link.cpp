@@ -8,6 +8,8 @@
 #include <future>
 #include <thread>
 
+#include "error_text.hpp"
+
 #ifdef PAWL_CLIENT_TLS
 #include "lane_link.hpp"
 #include "tls.hpp"
@@ -62,7 +64,7 @@ public:
 #endif
 
     void connect(const Lookup& found) {
-        if (found.error) return fail("cannot find", found.error.message());
+        if (found.error) return fail("cannot find", errorText(found.error));
         asio::async_connect(socket_, found.endpoints,
                             [self = shared_from_this()](asio::error_code error, const auto&) {
                                 self->connected(error);
@@ -103,7 +105,7 @@ private:
     }
 
     void connected(asio::error_code error) {
-        if (error) return fail("cannot connect to", error.message());
+        if (error) return fail("cannot connect to", errorText(error));
         // NOLINTNEXTLINE(bugprone-unused-return-value): it still works without.
         socket_.set_option(tcp::no_delay(true), error);
 #ifdef PAWL_CLIENT_TLS
@@ -148,7 +150,7 @@ private:
 #ifdef PAWL_CLIENT_TLS
         if (TlsStream::isCutShort(error)) error = asio::error::eof;
 #endif
-        fail("lost", error == asio::error::eof ? "it closed the connection" : error.message());
+        fail("lost", error == asio::error::eof ? "it closed the connection" : errorText(error));
     }
 
     void write() {

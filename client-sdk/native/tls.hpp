@@ -4,6 +4,7 @@
 #include <asio/ip/tcp.hpp>
 #include <asio/ssl.hpp>
 
+#include "error_text.hpp"
 #include "pawl/client/client.hpp"
 #include "system_roots.hpp"
 
@@ -23,7 +24,7 @@ public:
                                    : context_.load_verify_file(options.caFile);
         } catch (const asio::system_error& error) {
             throw Error(ErrorCode::invalid, "cannot read PEM certificates from \"" +
-                                                options.caFile + "\": " + error.code().message());
+                                                options.caFile + "\": " + errorText(error.code()));
         }
     }
 
@@ -50,7 +51,8 @@ public:
         async_handshake(client, [done, ssl = native_handle()](asio::error_code failure) {
             if (!failure) return done(std::nullopt);
             const long verdict = SSL_get_verify_result(ssl);
-            done(verdict == X509_V_OK ? failure.message() : X509_verify_cert_error_string(verdict));
+            done(verdict == X509_V_OK ? errorText(failure)
+                                      : X509_verify_cert_error_string(verdict));
         });
     }
 
