@@ -63,7 +63,7 @@ namespace Pawl
         /// <summary>Whether its two bodies collide.</summary>
         public bool? ConnectedCollision { get; set; }
 
-        /// <summary>Whether the owner of either body may destroy it.</summary>
+        /// <summary>Assemblies stop at it, as at a seat or a tow rope.</summary>
         public bool? Attachment { get; set; }
 
         /// <summary>Whether its limits apply.</summary>

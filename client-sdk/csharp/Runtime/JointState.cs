@@ -80,7 +80,7 @@ namespace Pawl
         private readonly int attachment;
         private readonly uint reserved;
 
-        /// <summary>Whether the owner of either body may destroy it.</summary>
+        /// <summary>Assemblies stop at it, as at a seat or a tow rope.</summary>
         public bool Attachment => attachment != 0;
     }
 
