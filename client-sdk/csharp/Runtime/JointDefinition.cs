@@ -5,7 +5,7 @@ namespace Pawl
 {
     /// <summary>
     /// A joint to create. What is left null takes its type's default, and the world refuses a field that the type
-    /// lacks. Pulleys, ratchets and lines need <see cref="Batch.AddJson"/>.
+    /// lacks. Pulleys and ratchets need <see cref="Batch.AddJson"/>.
     /// </summary>
     public struct JointDefinition
     {

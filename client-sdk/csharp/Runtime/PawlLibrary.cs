@@ -61,7 +61,7 @@ namespace Pawl
             // The server's library finds its pawl_c among those that are loaded.
             EnsureLoaded();
             const string needs =
-                " It exists for Linux and macOS only, and needs the system libraries that Pawl's docs/csharp.md lists.";
+                " It is packed for Linux only, and needs the system libraries that Pawl's docs/install.md lists.";
             Native.Check(Probe(Native.ServerLibrary, ProbeServer, needs));
         }
 

@@ -6,7 +6,7 @@ using Pawl.Interop;
 namespace Pawl
 {
     /// <summary>
-    /// The server of <c>pawl serve</c>, in this process, on Linux or macOS. It runs on threads of its own, which also
+    /// The server of <c>pawl serve</c>, in this process, on Linux. It runs on threads of its own, which also
     /// run its callbacks, several at once. Any thread may use it, but its callbacks may not. A null room is "main".
     /// </summary>
     public sealed unsafe class Server : IDisposable

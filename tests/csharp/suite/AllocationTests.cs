@@ -27,7 +27,7 @@ internal static class AllocationTests
                 client.SetButton(ShooterRules.Fire, frame % 10 == 0);
                 client.SetAim(new Point(frame, 1));
                 client.SetInputData([1, 2]);
-                var spark = new BodyDefinition { Id = client.NewId(), Name = "spärk", Tag = "spark", Position = new(0, 50) };
+                var spark = new BodyDefinition { Id = client.NewId(), Name = "spärk", Tag = "spark" };
                 batch.Clear().CreateBody(spark, Shape.Polygon(wedge)).SetBodyData(spark.Id, "colour", "red")
                     .CreateJoint(new JointDefinition { Type = JointType.Revolute, Tag = "pin", BodyBName = "spärk" })
                     .ApplyImpulse(spark.Id, new Vec2(1, 0)).DestroyBody(spark.Id);

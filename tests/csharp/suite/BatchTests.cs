@@ -73,13 +73,13 @@ internal static class BatchTests
     [Test]
     public static void DefinesCharactersAndJoints()
     {
-        var character = new CharacterDefinition { Player = 3, Speed = 7, JumpCut = 0.5f, CoyoteTime = 0, DropButton = 4 };
+        var hero = new CharacterDefinition { Player = 3, Speed = 7, JumpCut = 0.5f, CoyoteTime = 0, DropButton = 4 };
         SameAs(
             """
             "op": "set_body", "body": "b",
             "character": {"player": 3, "speed": 7, "jump_cut": 0.5, "coyote_time": 0, "drop_button": 4}
             """,
-            batch => batch.SetCharacter(B, character));
+            batch => batch.SetCharacter(B, hero));
         var wheel = new JointDefinition
         {
             Type = JointType.Wheel,

@@ -22,7 +22,7 @@ internal static class CallbackTests
     {
         List<Exception> errors = [];
         var rules = new DelegateRules(game => _ = game.Tick == 5 ? throw Mistake : 0);
-        using var room = new OfflineRoom(new OfflineOptions { Rules = rules, ManualClock = true, OnError = errors.Add });
+        using var room = new OfflineRoom(new() { Rules = rules, ManualClock = true, OnError = errors.Add });
         Fixtures.Play(room, 20);
         Check.Equal((RoomState.Paused, Mistake), (room.Status.State, errors.Single()));
         Check.Contains("a mistake", room.Status.Message);

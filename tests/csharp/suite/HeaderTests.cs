@@ -132,7 +132,10 @@ internal static class HeaderTests
         };
         foreach (Type type in Package.GetExportedTypes().Where(type => type.IsEnum))
         {
-            foreach (object value in Enum.GetValues(type)) bound.Add(Plain($"PAWL{EnumPrefixes[type]}{value}"), (int)value);
+            foreach (object value in Enum.GetValues(type))
+            {
+                bound.Add(Plain($"PAWL{EnumPrefixes[type]}{value}"), (int)value);
+            }
         }
 
         var expected = new Dictionary<string, long>();
@@ -243,7 +246,7 @@ internal static class HeaderTests
             .. expected.Keys.Select(expression => $"printf(\"%lld\\n\", (long long)({expression}));"),
             "}",
         ]);
-        Fixtures.Output("cc", [.. IncludeFolders.Select(path => $"-I{path}"), folder["print.c"], "-o", folder["print"]]);
+        Fixtures.Output("cc", [.. IncludeFolders.Select(at => $"-I{at}"), folder["print.c"], "-o", folder["print"]]);
         string[] lines = Fixtures.Output(folder["print"]).Split('\n', StringSplitOptions.RemoveEmptyEntries);
         Check.Equal(expected.Count, lines.Length);
         foreach (((string expression, long value), string line) in expected.Zip(lines))

@@ -10,12 +10,13 @@ internal static class NetworkTests
     [Test]
     public static void PredictsTheLuaRulesOfARealServer()
     {
-        using var player = new Bot(Runner.Setting("PAWL_ADDRESS"), new ClientOptions());
+        string address = Runner.Setting("PAWL_ADDRESS");
+        using var player = new Bot(address, new ClientOptions());
         player.Client.SetAim(new Point(0, 1));
         PlayAndFire(button: 1, player);
         Check.That(player.Client.Confirmed.TryFind($"hero/{player.Client.Status.Player}", out _));
 
-        using var viewer = new Client(Runner.Setting("PAWL_ADDRESS"), new() { Feed = Feed.Viewer, Role = Role.Spectator });
+        using var viewer = new Client(address, new() { Feed = Feed.Viewer, Role = Role.Spectator });
         viewer.SetView("""{"rate_hertz": 20}""");
         PollUntil(viewer, () => viewer.Poses().Count > 0);
         Check.Refused(ErrorCode.Misuse, () => viewer.Confirmed.Hash());
@@ -64,7 +65,8 @@ internal static class NetworkTests
         });
         using Server server = Serve(folder, new() { Rules = rules, Threads = 4 });
         string[] rooms = ["a", "b", "c", "d"];
-        foreach (string room in rooms) server.CreateRoom(room, new() { Scene = Fixtures.Scene, Pacing = Pacing.Stepped });
+        var stepped = new RoomOptions { Scene = Fixtures.Scene, Pacing = Pacing.Stepped };
+        foreach (string room in rooms) server.CreateRoom(room, stepped);
         Parallel.ForEach(rooms, room => server.Step(2000, room));
         foreach (string room in rooms)
         {
@@ -144,7 +146,7 @@ internal static class NetworkTests
 
     private sealed class Bot : IDisposable
     {
-        private readonly HashSet<ulong> predictedShots = [];
+        private readonly HashSet<ulong> predicted = [];
         private Exception? error;
 
         public Bot(string address, ClientOptions options)
@@ -171,8 +173,8 @@ internal static class NetworkTests
             {
                 if (notice.Kind == NoticeKind.Disconnected) Goodbye = $"{notice.Reason}: {notice.Message}";
                 if (notice.Kind != NoticeKind.Event || notice.Event != EventKind.Spawn) continue;
-                if (notice.Certainty == Certainty.Predicted) predictedShots.Add(notice.Prediction);
-                if (notice.Certainty == Certainty.Confirmed && predictedShots.Remove(notice.Prediction)) ForeseenShots++;
+                if (notice.Certainty == Certainty.Predicted) predicted.Add(notice.Prediction);
+                if (notice.Certainty == Certainty.Confirmed && predicted.Remove(notice.Prediction)) ForeseenShots++;
             }
             Check.Equal(null, error);
             if (Client.Status.Phase == Phase.Live) RanAhead |= Client.Predicted.Info.Tick > Client.Confirmed.Info.Tick;

@@ -56,7 +56,8 @@ internal static class OfflineTests
         Results<Notice> replies = room.TakeReplies();
         Check.Equal((first, room.Read(world => world.Find("ball"))), (replies[0].Command, replies[0].Created[0]));
         Check.Equal((second, ErrorCode.Taken), (replies[1].Command, replies[1].Code));
-        Check.Equal((2ul, 30u, room.Read(world => world.Hash())), (room.Status.Tick, room.Status.TickRate, room.Status.Hash));
+        Check.Equal((2ul, 30u), (room.Status.Tick, room.Status.TickRate));
+        Check.Equal(room.Read(world => world.Hash()), room.Status.Hash);
         room.Step(10);
         Check.Contains("won", room.Status.Result);
     }

@@ -5,7 +5,7 @@ namespace Pawl.Tests;
 [AttributeUsage(AttributeTargets.Method)]
 internal sealed class TestAttribute : Attribute;
 
-/// <summary>Runs each test whose name holds the argument, or else all. The stage `csharp` sets what they need.</summary>
+/// <summary>Runs each test whose name holds the argument, or else all. The stage `csharp` sets them up.</summary>
 internal static class Runner
 {
     public static string Setting(string name) =>
