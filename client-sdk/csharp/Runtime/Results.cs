@@ -7,7 +7,7 @@ namespace Pawl
 {
     /// <summary>
     /// A list that the library gave. It lasts until its source is next polled, advanced or disposed, or its callback
-    /// returns, or 16 MiB of later results have come. Reading it after that throws
+    /// returns. It may also go after 16 MiB of later results. Reading it then throws
     /// <see cref="InvalidOperationException"/>.
     /// </summary>
     /// <typeparam name="T">What it lists.</typeparam>

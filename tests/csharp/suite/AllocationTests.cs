@@ -60,13 +60,14 @@ internal static class AllocationTests
         using var world = new LocalWorld(Fixtures.Scene) { Rules = new ShooterRules() };
         using var checkpoint = new Checkpoint();
         uint player = world.Join();
+        float[] controls = [1];
         world.Advance();
         Check.Equal(0, AllocatedBy(frame =>
         {
             world.Save(checkpoint);
             world.Advance();
             world.Restore(checkpoint);
-            world.SetInput(player, [1], buttons: (uint)frame & (1 << ShooterRules.Fire));
+            world.SetInput(player, controls, buttons: (uint)frame & (1 << ShooterRules.Fire));
             world.Advance();
             world.Notices();
         }));

@@ -24,6 +24,8 @@ internal static class HeaderTests
     {
         ["pawl_code_name"] = "ErrorCode has the names",
         ["pawl_game_command"] = "Batch.AddJson and Game.Apply do the same",
+        ["pawl_private_build_id"] = "for pawl_server_c alone",
+        ["pawl_private_fail"] = "for pawl_server_c alone",
         ["pawl_world_cast_ray"] = "pawl_world_cast does more",
         ["pawl_world_cast_shape"] = "pawl_world_cast does more",
         ["pawl_world_overlap_point"] = "pawl_world_overlap does more",

@@ -42,9 +42,12 @@ internal static class LifetimeTests
         Id[] created = world.Run(batch);
         Utf8Text tag = world.Tag(created[0]);
         const int listsIn16MiB = (16 << 20) / (4096 * 8);
-        for (int i = 0; i < listsIn16MiB - 2; i++) world.Tagged("t");
-        Check.That(tag == "t");
-        for (int i = 0; i < 3; i++) Check.That(world.Tagged("t").AsSpan().SequenceEqual(created));
+        for (int round = 0; round < 5; round++)
+        {
+            Utf8Text recent = world.Tag(created[round]);
+            for (int i = 1; i < listsIn16MiB; i++) Check.That(world.Tagged("t").AsSpan().SequenceEqual(created));
+            Check.That(recent == "t");
+        }
         Check.Throws<InvalidOperationException>(() => _ = tag == "t");
     }
 

@@ -19,10 +19,12 @@ internal static class OfflineTests
             Fixtures.Play(room, 90, left, right);
             Check.That(left.Predicted.Body(left.Predicted.Find("hero/1")).Position.X < 2);
             Check.That(room.Read(world => world.Body(world.Find("hero/2")).Position.X) > 13);
+            // Enough for many records, since damage to the last one is taken for a torn tail.
+            Fixtures.Play(room, 3000, left, right);
         }
 
         using Replay replay = Replay.Open(journal);
-        Check.That(replay.Verify(out Verification found, out _) && found.CheckedTicks >= 85);
+        Check.That(replay.Verify(out Verification found, out _) && found.CheckedTicks >= 3000);
         string commands = "";
         while (replay.Step())
         {
@@ -39,7 +41,7 @@ internal static class OfflineTests
         byte[] bytes = File.ReadAllBytes(journal);
         using Replay torn = Replay.FromBytes(bytes.AsSpan(..^3));
         Check.That(!torn.Status.Fault.IsEmpty);
-        bytes[bytes.Length * 3 / 4] ^= 0xFF;
+        bytes[bytes.Length / 2] ^= 0xFF;
         using Replay damaged = Replay.FromBytes(bytes);
         Check.That(!damaged.Verify(out _, out string failure) && failure != "");
         Check.Throws<PawlException>(() => Replay.Open(folder["absent"]));

@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 namespace Pawl.Interop
@@ -11,47 +10,36 @@ namespace Pawl.Interop
     /// </summary>
     internal sealed unsafe class Arena
     {
-        // A world that is queried for ever, and never advanced, must not grow for ever.
-        private const int ExpiryBytes = 16 << 20;
-        private const int Alignment = 8;
+        // A world that is read for ever, and never stepped, must not grow for ever. So two pages take turns, and
+        // only answers that are a whole page old are lost.
+        private const int PageBytes = 16 << 20;
 
-        // The first bytes stay zero, so offset 0 is the empty text.
-        private byte[] bytes = new byte[4 << 10];
-        private int used = Alignment;
-
-        public long Generation { get; private set; }
+        private Page page = new Page();
+        private Page? older;
 
         public void Expire()
         {
-            Generation++;
-            used = Alignment;
+            page.Expire();
+            older?.Expire();
         }
 
         /// <summary>Starts an answer.</summary>
         public Lease Begin()
         {
-            if (used > ExpiryBytes) Expire();
-            return new Lease(this, Generation);
-        }
-
-        public Span<byte> From(int offset) => bytes.AsSpan(offset, used - offset);
-
-        /// <summary>Gives the offset of the new space.</summary>
-        public int Reserve(int size)
-        {
-            int offset = used;
-            int end = checked(offset + size + Alignment - 1) & -Alignment;
-            if (end > bytes.Length) Array.Resize(ref bytes, Math.Max(end, 2 * bytes.Length));
-            used = end;
-            return offset;
+            if (page.Used > PageBytes)
+            {
+                (page, older) = (older ?? new Page(), page);
+                page.Expire();
+            }
+            return new Lease(page);
         }
 
         /// <summary>Gives the offset of the copy, to store where the pointer was.</summary>
         public nint Keep<T>(nint items, nuint count) where T : unmanaged
         {
             int size = checked((int)count * sizeof(T));
-            int offset = Reserve(size);
-            new ReadOnlySpan<byte>((void*)items, size).CopyTo(From(offset));
+            int offset = page.Reserve(size);
+            new ReadOnlySpan<byte>((void*)items, size).CopyTo(page.From(offset));
             return offset;
         }
 
@@ -74,11 +62,11 @@ namespace Pawl.Interop
             where T : unmanaged
         {
             Lease lease = Begin();
-            int start = Reserve(checked((int)count * sizeof(T)));
+            int start = page.Reserve(checked((int)count * sizeof(T)));
             for (int i = 0; i < (int)count; i++)
             {
                 T kept = keep(this, items[i]);
-                MemoryMarshal.Write(From(start + (i * sizeof(T))), ref kept);
+                MemoryMarshal.Write(page.From(start + (i * sizeof(T))), ref kept);
             }
             return new Results<TView>(lease, start, (int)count, sizeof(T), view);
         }

@@ -1,31 +1,30 @@
 #nullable enable
 using System;
-using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 namespace Pawl.Interop
 {
-    /// <summary>The right to read an arena until it expires.</summary>
+    /// <summary>The right to read a page until it expires.</summary>
     internal readonly struct Lease
     {
-        private readonly Arena? arena;
+        private readonly Page? page;
         private readonly long generation;
 
-        public Lease(Arena arena, long generation)
+        public Lease(Page page)
         {
-            this.arena = arena;
-            this.generation = generation;
+            this.page = page;
+            generation = page.Generation;
         }
 
         public ReadOnlySpan<byte> From(int offset)
         {
-            if (arena == null || arena.Generation != generation)
+            if (page == null || page.Generation != generation)
             {
                 throw new InvalidOperationException(
                     "This result has expired. It lasts until its source is next polled, advanced or disposed, " +
                     "or its callback returns. Copy what you need to keep, with ToString or ToArray.");
             }
-            return arena.From(offset);
+            return page.From(offset);
         }
 
         public ref readonly T At<T>(int offset) where T : unmanaged => ref MemoryMarshal.Cast<byte, T>(From(offset))[0];
