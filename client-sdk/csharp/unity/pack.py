@@ -1,4 +1,4 @@
-"""Packs the C# sources and the native libraries as a Unity package. scripts/pack-csharp runs it."""
+"""Packs the C# sources and the native libraries as a Unity package, for scripts/pack-csharp."""
 
 import argparse
 import gzip
@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 NAME = "com.pawl.sdk"
 SOURCE = Path(__file__).resolve().parent.parent
 
-# For each runtime id: Unity's names for the editor's system, the player's platform and the processor.
+# For each runtime id: Unity's names for the editor's system, the player and the processor.
 PLATFORMS = {
     "linux-x64": ("Linux", "Linux64", "x86_64"),
     "win-x64": ("Windows", "Win64", "x86_64"),
@@ -58,7 +58,7 @@ def plugin_importer(runtime_id: str) -> str:
 
 
 def meta(path: PurePosixPath, is_folder: bool) -> bytes:
-    """Unity ignores a packaged file that has none. The GUID follows from the path, so upgrades keep it."""
+    """Unity ignores a file with none. The GUID follows from the path, so upgrades keep it."""
     text = f"fileFormatVersion: 2\nguid: {uuid.uuid5(uuid.NAMESPACE_URL, f'{NAME}/{path}').hex}\n"
     if is_folder:
         text += "folderAsset: yes\nDefaultImporter:\n  externalObjects: {}\n"
@@ -84,17 +84,21 @@ def contents(version: str, native: Path) -> dict[PurePosixPath, bytes]:
         "LICENSE.md": SOURCE / "../../LICENSE",
         "Runtime/Pawl.asmdef": SOURCE / "unity/Pawl.asmdef",
     }
-    sources |= {path.relative_to(SOURCE).as_posix(): path for path in SOURCE.glob("Runtime/**/*.cs")}
+    sources |= {
+        path.relative_to(SOURCE).as_posix(): path for path in SOURCE.glob("Runtime/**/*.cs")
+    }
     for folder in sorted(path for path in native.iterdir() if path.is_dir()):
         if folder.name not in PLATFORMS:
-            print(f"The Unity package leaves out {folder.name}, for which it has no platform settings.")
+            print(f"The Unity package leaves out {folder.name}, whose settings it lacks.")
             continue
         sources |= {f"Plugins/{folder.name}/{path.name}": path for path in folder.iterdir()}
 
     files = {PurePosixPath(name): path.read_bytes() for name, path in sources.items()}
     files[PurePosixPath("package.json")] = (json.dumps(manifest, indent=2) + "\n").encode()
     folders = {folder for path in files for folder in path.parents if folder.name}
-    return files | {PurePosixPath(f"{path}.meta"): meta(path, path in folders) for path in [*files, *folders]}
+    return files | {
+        PurePosixPath(f"{path}.meta"): meta(path, path in folders) for path in [*files, *folders]
+    }
 
 
 def main() -> None:
@@ -106,7 +110,10 @@ def main() -> None:
 
     files = contents(arguments.version, arguments.native)
     package = arguments.output / f"{NAME}-{arguments.version}.tgz"
-    with gzip.GzipFile(package, "wb", mtime=0) as packed, tarfile.TarFile(mode="w", fileobj=packed) as archive:
+    with (
+        gzip.GzipFile(package, "wb", mtime=0) as packed,
+        tarfile.TarFile(mode="w", fileobj=packed) as archive,
+    ):
         for path, content in sorted(files.items()):
             # As in npm's packages, which Unity's follow.
             entry = tarfile.TarInfo(f"package/{path}")
