@@ -8,15 +8,20 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 # shellcheck disable=SC2034
 portable_headers=(asio asio.hpp flatbuffers nlohmann utf8cpp xxhash.h)
 
-# in_cache COMMAND... runs a command with an empty folder in $work, and no other such command beside it.
-in_cache() {
+# Makes the scratch folder $work, which the functions below need.
+make_work_folder() {
   mkdir -p "$cache"
-  (
+  work=$(mktemp -d "$cache/work.XXXXXX")
+  trap 'rm -rf "$work"' EXIT
+}
+
+# with_cache_locked COMMAND... lets builds run side by side. macOS has no flock.
+with_cache_locked() {
+  make_work_folder
+  {
     flock 9
-    work=$(mktemp -d "$cache/work.XXXXXX")
-    trap 'rm -rf "$work"' EXIT
     "$@"
-  ) 9>"$cache/cross.lock"
+  } 9>"$cache/cross.lock"
 }
 
 # fetch_source NAME PACKAGE unpacks a source package as $cache/NAME-source, with Debian's patches

@@ -21,8 +21,8 @@ def matches(pattern, *command):
     return set(re.findall(pattern, output, re.MULTILINE))
 
 
-def declared(folder):
-    text = "".join(header.read_text() for header in (ROOT / folder).rglob("*.h"))
+def declared(headers):
+    text = "".join(header.read_text() for header in ROOT.glob(headers))
     return set(re.findall(r"^PAWL_API [^(]*\b(pawl_\w+)\(", text, re.MULTILINE))
 
 
@@ -49,11 +49,13 @@ class Libraries(unittest.TestCase):
         self.assertEqual(matches(r"libpawl\S+ => (\S+)", "ldd", SERVER), {str(CLIENT)})
 
     def test_each_exports_its_headers_and_nothing_else(self):
-        client = declared("client-sdk/c/include")
+        client = declared("client-sdk/c/include/pawl/*.h") | declared(
+            "client-sdk/c/private_api.hpp"
+        )
         self.assertIn("pawl_client_create", client)
         self.assertEqual(exported(CLIENT), client)
         self.assertEqual(matches(r"^\t\[ *\d+\] (\w+)$", WINDOWS_OBJDUMP, "-p", DLL), client)
-        self.assertEqual(exported(SERVER), declared("server/c/include"))
+        self.assertEqual(exported(SERVER), declared("server/c/include/pawl/*.h"))
 
     def test_each_is_stripped(self):
         for objdump, library in [("objdump", CLIENT), ("objdump", SERVER), (WINDOWS_OBJDUMP, DLL)]:
@@ -75,8 +77,7 @@ class OnAnotherDistribution(WithATlsServer):
             inside = root / file.lstrip("/")
             inside.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, inside)
-        # The program was linked to the ordinary build, whose SONAME has a version.
-        shutil.copy(CLIENT, root / "lib/libpawl_c.so.1")
+        shutil.copy(CLIENT, root / "lib")
         shutil.copy(TLS_CLIENT, root / "client")
         return root
 

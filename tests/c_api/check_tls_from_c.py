@@ -6,6 +6,7 @@ With WINE it adds certificates to the stores of $WINEPREFIX, and takes them out 
 import hashlib
 import os
 import shutil
+import socket
 import ssl
 import struct
 import subprocess
@@ -113,6 +114,20 @@ class WindowsStores(WithATlsServer):
         self.add_authority("HKLM", "Root")
         other = make_certificate(self.folder / "other.pem", ELLIPTIC)
         self.assertIn(UNKNOWN_ISSUER, self.outcome(CLIENT, ca_file=other))
+
+
+@unittest.skipUnless(WINE, "only Windows has code pages")
+class WindowsInRussian(WithATlsServer):
+    def test_the_systems_reason_is_utf8(self):
+        self.serve(PROGRAM)
+        make_locale = ["localedef", "-i", "ru_RU", "-f", "UTF-8", f"{self.folder}/ru_RU.UTF-8"]
+        subprocess.run(make_locale, check=True)
+        client = ["env", f"LOCPATH={self.folder}", "LC_ALL=ru_RU.UTF-8", *CLIENT]
+        with socket.socket() as never_listening:
+            never_listening.bind(("127.0.0.1", 0))
+            self.port = never_listening.getsockname()[1]
+            reason = self.outcome(client, "127.0.0.1")
+        self.assertRegex(reason, r"cannot connect to 127.0.0.1:\d+: [А-я]{2}")
 
 
 unittest.main(argv=sys.argv[:1])

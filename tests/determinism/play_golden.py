@@ -18,7 +18,9 @@ def main(folder, *player):
         command = [*player, *way.split(), *journals]
         done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
         if done.returncode != 0 or done.stdout.split() != [str(ticks)]:
-            sys.exit(f"{way}: wanted {ticks} ticks, and got status {done.returncode}: {done.stdout}")
+            sys.exit(
+                f"{way}: wanted {ticks} ticks, and got status {done.returncode}: {done.stdout}"
+            )
         print(f"{way}: same on {ticks} ticks", flush=True)
 
 
