@@ -19,6 +19,10 @@ function(pawl_configure_target target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                          -Wno-sign-conversion $<$<BOOL:${PAWL_WARNINGS_AS_ERRORS}>:-Werror>)
+  if(MINGW)
+    # Each inline function that is not inlined takes sections, and a plain COFF object holds too few.
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Release>>:-Wa,-mbig-obj>)
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${PAWL_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
   if(PAWL_UNITY_BUILD)
     # GCC takes a source that a unity includes for a header.

@@ -2,8 +2,8 @@
  * lane in use. It prints "verified", or else why not.
  *
  * It reads four lines, which unlike arguments stay UTF-8 on Windows: the address, the CA file, the
- * server's name and the journal file. An empty line leaves an option unset. */
-#include <pawl/pawl.h>
+ * server's name and a journal to record and then open. An empty line leaves an option unset. */
+#include <pawl/replays.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -50,5 +50,9 @@ int main(void) {
     options.journal_file = readSetting(lines[3]);
     const pawl_code code = pawl_client_create(address, &options, sizeof options, &client);
     puts(code == PAWL_OK ? play(client) : pawl_last_error());
-    return pawl_client_destroy(client) == PAWL_OK ? 0 : 1;
+    if (pawl_client_destroy(client) != PAWL_OK) return 1;
+    if (options.journal_file == NULL) return 0;
+    pawl_replay* replay;
+    if (pawl_replay_open(options.journal_file, &replay) != PAWL_OK) puts(pawl_last_error());
+    return pawl_replay_destroy(replay) == PAWL_OK ? 0 : 1;
 }
