@@ -65,9 +65,15 @@ namespace Pawl
             Native.Check(Probe(Native.ServerLibrary, ProbeServer, needs));
         }
 
-        internal static PawlLibraryException MismatchedServer(string reason) => new PawlLibraryException(
-            ErrorCode.WrongVersion,
-            $"The native libraries {Native.ServerLibrary} and {Native.Library} do not match: {reason}. {Cure}");
+        internal static void CheckServerStart(ErrorCode code)
+        {
+            // A journal of a later format has the same code, and another cure.
+            if (code == ErrorCode.WrongVersion && Native.LastError.Contains(Native.ServerLibrary))
+            {
+                throw new PawlLibraryException(code, $"The native libraries do not match: {Native.LastError}. {Cure}");
+            }
+            Native.Check(code);
+        }
 
         private static ErrorCode ProbeServer()
         {

@@ -26,9 +26,8 @@ namespace Pawl
             {
                 using var arguments = Arguments.Begin();
                 NativeServerOptions given = options.ToNative(arguments, callbacks);
-                ErrorCode code = Native.pawl_server_create(&given, Native.Size<NativeServerOptions>(), &server);
-                if (code == ErrorCode.WrongVersion) throw PawlLibrary.MismatchedServer(Native.LastError);
-                Native.Check(code);
+                PawlLibrary.CheckServerStart(
+                    Native.pawl_server_create(&given, Native.Size<NativeServerOptions>(), &server));
             }
             catch
             {

@@ -69,7 +69,7 @@ def meta(path: PurePosixPath, is_folder: bool) -> bytes:
     return text.encode()
 
 
-def contents(version: str, native: Path) -> dict[PurePosixPath, bytes]:
+def contents(version: str, runtimes: Path) -> dict[PurePosixPath, bytes]:
     manifest = {
         "name": NAME,
         "version": version,
@@ -87,11 +87,11 @@ def contents(version: str, native: Path) -> dict[PurePosixPath, bytes]:
     sources |= {
         path.relative_to(SOURCE).as_posix(): path for path in SOURCE.glob("Runtime/**/*.cs")
     }
-    for folder in sorted(path for path in native.iterdir() if path.is_dir()):
+    for folder in sorted(runtimes.iterdir()):
         if folder.name not in PLATFORMS:
             print(f"The Unity package leaves out {folder.name}, whose settings it lacks.")
             continue
-        sources |= {f"Plugins/{folder.name}/{path.name}": path for path in folder.iterdir()}
+        sources |= {f"Plugins/{folder.name}/{path.name}": path for path in folder.glob("native/*")}
 
     files = {PurePosixPath(name): path.read_bytes() for name, path in sources.items()}
     files[PurePosixPath("package.json")] = (json.dumps(manifest, indent=2) + "\n").encode()
@@ -104,11 +104,11 @@ def contents(version: str, native: Path) -> dict[PurePosixPath, bytes]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("version")
-    parser.add_argument("native", type=Path, help="holds a folder of libraries for each runtime id")
+    parser.add_argument("runtimes", type=Path, help="holds RID/native, as in the NuGet package")
     parser.add_argument("output", type=Path, help="the folder to write the .tgz in")
     arguments = parser.parse_args()
 
-    files = contents(arguments.version, arguments.native)
+    files = contents(arguments.version, arguments.runtimes)
     package = arguments.output / f"{NAME}-{arguments.version}.tgz"
     with (
         gzip.GzipFile(package, "wb", mtime=0) as packed,
