@@ -1,5 +1,7 @@
 """Turns Pawl's FlatBuffers schemas into TypeScript types, and tables for the codec in src/wire."""
 
+import hashlib
+import json
 import re
 import sys
 from dataclasses import dataclass
@@ -197,10 +199,20 @@ def tag_key(wrapper: Declaration) -> str:
     return "op" if wrapper.name == "Operation" else "kind"
 
 
+def version_file(files: dict[Path, str]) -> str:
+    """The package's version, and a digest of the tables by which it talks to its engine."""
+    version = json.loads((WEB / "package.json").read_text(encoding="utf-8"))["version"]
+    tables = "".join(text for path, text in files.items() if path.name == "tables.gen.ts")
+    digest = hashlib.sha256(tables.encode()).hexdigest()[:8]
+    return f'{BANNER}export const engineVersion = "{version}+{digest}";\n'
+
+
 def main() -> None:
     wire = Writer(WIRE_SCHEMA, {})
     engine = Writer(WEB / "engine/engine.fbs", wire.known)
-    for path, text in (wire.files(WEB / "src/wire") | engine.files(WEB / "src/replica")).items():
+    files = wire.files(WEB / "src/wire") | engine.files(WEB / "src/replica")
+    files[WEB / "src/replica/version.gen.ts"] = version_file(files)
+    for path, text in files.items():
         if sys.argv[1:] != ["--check"]:
             path.write_text(text, encoding="utf-8")
         elif not path.exists() or path.read_text(encoding="utf-8") != text:

@@ -8,6 +8,7 @@ import { prefixBytes } from "../wire/frames.js";
 import type { Init } from "../wire/values.js";
 import * as tables from "./tables.gen.js";
 import type { Answer, Call, Exchange, Exchanged, Result } from "./types.gen.js";
+import { engineVersion } from "./version.gen.js";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -15,6 +16,8 @@ interface Exports {
   pawlReserve(bytes: number): number;
   pawlCall(): number;
 }
+
+const advice = "serve this package's own @pawl/client/pawl.wasm, and give its address as the option `engine`";
 
 /** By where they came from, so that many clients share one download and one compilation. */
 const modules = new Map<string, Promise<WebAssembly.Module>>();
@@ -37,6 +40,17 @@ async function compile(source: EngineSource): Promise<WebAssembly.Module> {
   modules.set(key, module);
   module.catch(() => modules.delete(key));
   return module;
+}
+
+/** Another version's engine would misread the calls, as when a site serves an old copy of it. */
+function checkVersion(module: WebAssembly.Module): void {
+  const [section] = WebAssembly.Module.customSections(module, "pawl.version");
+  const version = section ? new TextDecoder().decode(section) : "unknown";
+  if (version === engineVersion) return;
+  throw new PawlError(
+    "version",
+    `the engine, pawl.wasm, is of version ${version}, and this package needs ${engineVersion}; ${advice}`,
+  );
 }
 
 /** The engine does no I/O, so its C library calls the system only on its way to aborting. */
@@ -65,12 +79,14 @@ export class Engine {
   ): Promise<Engine> {
     try {
       const module = await compile(source);
+      checkVersion(module);
       const imports = importsFor(module, () => beforeStep?.(engine));
       const instance = await WebAssembly.instantiate(module, imports);
       const engine: Engine = new Engine(instance.exports as unknown as Exports);
       return engine;
     } catch (error) {
-      throw new PawlError("io", `cannot load the engine, pawl.wasm: ${messageOf(error)}`);
+      if (error instanceof PawlError) throw error;
+      throw new PawlError("io", `cannot load the engine, pawl.wasm: ${messageOf(error)}; ${advice}`);
     }
   }
 

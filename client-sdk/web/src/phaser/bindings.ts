@@ -1,0 +1,127 @@
+// Keeps game objects on the bodies that a client draws.
+import type { Client } from "../client.js";
+import { PawlError } from "../error.js";
+import type { Scenery } from "../types.js";
+import type { BodyDef } from "../wire/types.gen.js";
+import { byName } from "../wire/values.js";
+import type { Id, Ref } from "../wire/values.js";
+import type { Units } from "./units.js";
+
+/** What the plug-in needs of a game object. Sprites, images, shapes and containers all have it. */
+export interface Follower {
+  setPosition(x: number, y: number): unknown;
+  setRotation(radians: number): unknown;
+  setVisible(visible: boolean): unknown;
+  destroy(): void;
+}
+
+/** Makes the game object of a body, or none. It need not place it. */
+export type Factory = (body: BodyDef) => Follower | undefined;
+
+export type Source = Pick<Client, "poses" | "status" | "scenery" | "predicted">;
+
+interface Drawn {
+  body: BodyDef;
+  /** The scenery's definition when `body` was read. The scenery replaces it at each change. */
+  confirmed: BodyDef | undefined;
+  factory?: Factory | undefined;
+  object?: Follower | undefined;
+}
+
+const looksOf = ({ name, tag, owner, shapes }: BodyDef): string => JSON.stringify([name, tag, owner, shapes]);
+
+/** Poses lag the predicted world by up to a tick, so it may have lost a body that they still have. */
+function definitionOf(source: Source, id: Id): BodyDef | undefined {
+  try {
+    return source.predicted?.bodyDef(id) ?? source.scenery.bodies.get(id);
+  } catch (error) {
+    if (error instanceof PawlError && error.code === "not_found") return source.scenery.bodies.get(id);
+    throw error;
+  }
+}
+
+export class Bindings {
+  readonly factories = new Map<string, Factory>();
+  /** The game's own objects, each with the name or id of its body. */
+  readonly bound = new Map<Follower, Ref>();
+  readonly #drawn = new Map<Id, Drawn>();
+  #scenery: Scenery | undefined;
+
+  constructor(private readonly tell: (what: "spawn" | "despawn", object: Follower, body: BodyDef) => void) {}
+
+  objectOf(id: Id): Follower | undefined {
+    return this.#drawn.get(id)?.object;
+  }
+
+  update(source: Source, units: Units): void {
+    const poses = source.poses();
+    // The last picture stays up while the client reconnects or loads.
+    if (source.status.phase !== "live") return;
+    if (source.scenery !== this.#scenery) this.despawnAll();
+    this.#scenery = source.scenery;
+
+    const present = new Set(poses.map((pose) => pose.id));
+    for (const id of this.#drawn.keys()) if (!present.has(id)) this.#forget(id);
+
+    const places = new Map<Ref, (object: Follower) => void>();
+    for (const { id, position, angle } of poses) {
+      const drawn = this.#track(source, id);
+      if (!drawn) continue;
+      const place = (object: Follower): void => {
+        const { x, y } = units.toPixels(position);
+        object.setPosition(x, y);
+        object.setRotation(units.toRotation(angle));
+      };
+      this.#follow(drawn, place);
+      if (this.bound.size > 0) places.set(id, place).set(byName(drawn.body.name) || id, place);
+    }
+    for (const [object, body] of this.bound) {
+      const place = places.get(body);
+      object.setVisible(place !== undefined);
+      place?.(object);
+    }
+  }
+
+  despawnAll(): void {
+    for (const id of this.#drawn.keys()) this.#forget(id);
+  }
+
+  /** A predicted spawn has the id that the server will give it, so its object outlives the confirmation. */
+  #track(source: Source, id: Id): Drawn | undefined {
+    const confirmed = source.scenery.bodies.get(id);
+    const known = this.#drawn.get(id);
+    if (known && known.confirmed === confirmed) return known;
+    const body = definitionOf(source, id);
+    if (!body) return known;
+    if (known && looksOf(known.body) === looksOf(body)) return Object.assign(known, { body, confirmed });
+    this.#forget(id);
+    const drawn = { body, confirmed };
+    this.#drawn.set(id, drawn);
+    return drawn;
+  }
+
+  #follow(drawn: Drawn, place: (object: Follower) => void): void {
+    const factory = this.factories.get(drawn.body.tag);
+    const isNew = factory !== drawn.factory;
+    if (isNew) {
+      this.#despawn(drawn);
+      drawn.factory = factory;
+      drawn.object = factory?.(drawn.body);
+    }
+    if (!drawn.object) return;
+    place(drawn.object);
+    if (isNew) this.tell("spawn", drawn.object, drawn.body);
+  }
+
+  #forget(id: Id): void {
+    const drawn = this.#drawn.get(id);
+    this.#drawn.delete(id);
+    if (drawn) this.#despawn(drawn);
+  }
+
+  #despawn({ object, body }: Drawn): void {
+    if (!object) return;
+    this.tell("despawn", object, body);
+    object.destroy();
+  }
+}
