@@ -41,7 +41,7 @@ export class Arena extends Phaser.Scene {
     showConnection(this, pawl);
     showScores(this, pawl);
 
-    pawl.spawn("", (body) => drawSlab(this, body));
+    pawl.spawn("", (body) => drawSlab(this, body.id, pawl.units.boundsOf(body)));
     pawl.spawn("hero", ({ owner = 0 }) => new Hero(this, owner));
     pawl.spawn("block", ({ owner = 0 }) => sprite(this, `block${hueOf(owner)}`).setDepth(1));
     pawl.spawn("bullet", ({ owner = 0, settings: { velocity = { x: 1, y: 0 } } }) => {
@@ -59,7 +59,7 @@ export class Arena extends Phaser.Scene {
 
     pawl.events.on("effect", this.#play, this);
     pawl.events.on("despawn", (object, { tag, owner = 0 }) => {
-      if (tag !== "") this.#particles.sparks(object as Phaser.GameObjects.Image, owner, tag === "bullet" ? 5 : 14);
+      if (tag !== "") this.#particles.sparks(object, owner, tag === "bullet" ? 5 : 14);
     });
   }
 
@@ -97,7 +97,7 @@ export class Arena extends Phaser.Scene {
       this.#particles.dust(this.pawl.units.toPixels(point), Math.min(speed, 16));
       hero?.squash(speed);
     } else if (type === "spawn" && object) {
-      this.#particles.sparks(object as Phaser.GameObjects.Image, player, hero ? 20 : 4);
+      this.#particles.sparks(object, player, hero ? 20 : 3);
     } else if (type === "signal" && name === "hit" && hero) {
       const isKnockout = value === 0;
       hero.wince();

@@ -3,9 +3,11 @@ import type { Point } from "@pawl/client";
 import { METER } from "./art.js";
 import { ARENA_HALF_WIDTH } from "./rules.js";
 
-/** Every screen shows at least this many metres each way. */
-const MIN_VIEW = { width: 9.5, height: 9.5 };
-const MAX_VIEW_WIDTH = 30;
+/** What the shorter side of the screen shows. */
+const MIN_VIEW_METERS = 11.25;
+/** But a small screen shows less, to keep this many CSS pixels to the metre. */
+const MIN_SCALE = 40;
+const MAX_VIEW_WIDTH = 32;
 
 export class FollowCamera {
   #center: Phaser.Math.Vector2 | undefined;
@@ -14,8 +16,8 @@ export class FollowCamera {
 
   follow(hero: Point | undefined, delta: number): void {
     const camera = this.scene.cameras.main;
-    const fitting = Math.min(camera.width / MIN_VIEW.width, camera.height / MIN_VIEW.height);
-    camera.setZoom(Math.max(fitting, camera.width / MAX_VIEW_WIDTH) / METER);
+    const fitting = Math.min(camera.width, camera.height) / MIN_VIEW_METERS;
+    camera.setZoom(Math.max(fitting, MIN_SCALE * devicePixelRatio, camera.width / MAX_VIEW_WIDTH) / METER);
     const [width, height] = [camera.width / camera.zoom, camera.height / camera.zoom];
 
     // The ground stays put unless the hero climbs high. Thumbs need more room below it than a hint does.

@@ -1,12 +1,12 @@
 // The backdrop, and the level's slabs. They are vector shapes, so they are sharp at any zoom.
 import Phaser from "phaser";
-import type { BodyDef } from "@pawl/client";
 import { METER, SPRITE_SCALE, blend, paint } from "./art.js";
 
 type Graphics = Phaser.GameObjects.Graphics;
+type Random = (min: number, max: number) => number;
 
 /** Seeded, so that all players see the same land. */
-function randomFrom(seed: string): (min: number, max: number) => number {
+function randomFrom(seed: string): Random {
   const source = new Phaser.Math.RandomDataGenerator([seed]);
   return (min, max) => source.realInRange(min, max);
 }
@@ -36,11 +36,13 @@ export function drawBackdrop(scene: Phaser.Scene): void {
     pen.fillRect(-0.5, -0.5, 1, 1);
   });
   scene.cameras.main.setBackgroundColor("#1b1545");
-  scene.add.image(0, -METER, "sky").setOrigin(0.5, 1).setDisplaySize(60 * METER, 10 * METER).setDepth(-1);
+  const sky = scene.add.image(0, -0.8 * METER, "sky").setOrigin(0.5, 1).setDisplaySize(60 * METER, 11 * METER);
+  // A texture wraps, so its top row would take on the colour of its last.
+  sky.setCrop(0, 2, sky.width, sky.height - 4).setDepth(-1);
 
   const heavens = layer(0.03);
   for (let star = 0; star < 260; ++star) {
-    const [x, y, size] = [random(-16, 16), random(-20, -5.5), random(0.02, 0.06)];
+    const [x, y, size] = [random(-16, 16), random(-20, -5.5), random(0.015, 0.042)];
     heavens.fillStyle(0xfff4e6, random(0.3, 1) * Math.min((-y - 5) / 3, 1));
     heavens.fillTriangle(x - size, y, x + size, y, x, y - 1.4 * size);
     heavens.fillTriangle(x - size, y, x + size, y, x, y + 1.4 * size);
@@ -49,14 +51,14 @@ export function drawBackdrop(scene: Phaser.Scene): void {
     pen.fillStyle = blend(pen.createRadialGradient(0, 0, 0, 0, 0, 0.5), "#ffd9a0", "#ffc08f70", "#ff9d8e24", "#ff9d8e00");
     pen.fillRect(-0.5, -0.5, 1, 1);
   });
-  const glow = scene.add.image(0, -3.6 * METER, "glow").setDisplaySize(11 * METER, 11 * METER);
-  const sun = scene.add.circle(0, -3.6 * METER, 1.5 * METER, 0xffeec2);
+  const glow = scene.add.image(0, -4.4 * METER, "glow").setDisplaySize(11 * METER, 11 * METER);
+  const sun = scene.add.circle(0, -4.4 * METER, 1.7 * METER, 0xffe9b8);
   for (const each of [glow, sun]) each.setScrollFactor(0.03, 1).setDepth(-1);
 
   const clouds = layer(0.08);
   for (let x = -17; x < 17; x += random(3, 5)) {
-    const [y, width] = [random(-6.6, -4.2), random(1.8, 3.4)];
-    clouds.fillStyle(y < -5.4 ? 0xb9549a : 0xf58c94);
+    const [y, width] = [random(-7, -4.3), random(1.8, 3.4)];
+    clouds.fillStyle(y < -5.9 ? 0xb9549a : 0xf9979a);
     for (const [shift, rise, share] of [[0, 0, 1], [0.25, 0.18, 0.5], [0.45, -0.18, 0.7]] as const) {
       clouds.fillEllipse(x + shift * width, y - rise * 0.6, share * width, 0.2, 20);
     }
@@ -94,47 +96,56 @@ export function drawBackdrop(scene: Phaser.Scene): void {
   });
 }
 
-/** The floor, a wall or a ledge, by its shape. */
-export function drawSlab(scene: Phaser.Scene, { id, shapes: [shape] }: BodyDef): Graphics {
-  const { x: right, y: bottom } = shape?.halfExtents ?? { x: 0, y: 0 };
-  const [left, top] = [-right, -bottom];
-  const [random, pen] = [randomFrom(id), sheet(scene)];
-  const drawStones = (count: number, upper: number, lower: number): void => {
-    for (let stone = 0; stone < count; ++stone) {
-      const size = random(0.15, 0.5);
-      pen.fillStyle(stone % 2 ? 0x2b1f58 : 0x32245f);
-      pen.fillEllipse(random(left + 0.3, right - 0.3), random(upper, lower), size, size * 0.6, 12);
-    }
-  };
+function drawWall(pen: Graphics, random: Random, right: number, bottom: number): void {
+  pen.fillStyle(0x221848).fillRect(-right, -bottom, 2 * right, 2 * bottom);
+  for (let row = 0; row < 4 * bottom; ++row) {
+    const [y, joint] = [row / 2 - bottom + 0.03, row % 2 ? 0.25 : -0.25];
+    pen.fillStyle(random(0, 1) < 0.3 ? 0x54408f : 0x43327c).fillRect(-right, y, right + joint - 0.03, 0.44);
+    pen.fillStyle(random(0, 1) < 0.3 ? 0x54408f : 0x43327c).fillRect(joint + 0.03, y, right - joint - 0.03, 0.44);
+  }
+}
 
+function drawEarth(pen: Graphics, random: Random, right: number, top: number): void {
+  pen.fillStyle(0x221848).fillRect(-right, top, 2 * right, 16);
+  pen.fillStyle(0x2c2058);
+  for (let stone = 0; stone < 150; ++stone) {
+    const [x, y, size] = [random(-right, right), top + random(1, 7), random(0.1, 0.26)];
+    pen.fillTriangle(x - size, y, x + size, y, x - 0.3 * size, y - 0.7 * size);
+    pen.fillTriangle(x - size, y, x + size, y, x + 0.3 * size, y + 0.5 * size);
+  }
+  pen.fillStyle(0x38276a);
+  for (let x = -right; x < right; x += 0.8) pen.fillTriangle(x - 1, top, x + 1.4, top, x, top + random(0.6, 0.9));
+}
+
+function drawLedge(pen: Graphics, random: Random, right: number, top: number): void {
+  for (let x = 0.25 - right; x < right; x += 0.5) {
+    const tip = top + 0.42 + 0.3 * (1 - (x / right) ** 2) * random(0.5, 1);
+    const [from, to] = [Math.max(x - 0.6, -right), Math.min(x + 0.6, right)];
+    pen.fillStyle(0xa8566b).fillTriangle(from, top + 0.1, to, top + 0.1, x, tip);
+    pen.fillStyle(0xe08a78).fillTriangle(x + 0.1, top + 0.1, to, top + 0.1, x, tip);
+  }
+}
+
+function drawGrass(pen: Graphics, random: Random, right: number, top: number): void {
+  pen.fillStyle(0x1f9c92).fillRect(-right, top, 2 * right, 0.16);
+  for (let x = 0.15 - right; x < right; x += 0.3) pen.fillEllipse(x, top + 0.15, 0.3, random(0.12, 0.26), 10);
+  pen.fillStyle(0x5fe8b4).fillRect(-right, top, 2 * right, 0.08);
+  for (let x = 0.2 - right; x < right - 0.2; x += random(0.3, 1.3)) {
+    pen.fillStyle(0x45cfa6);
+    for (const lean of [-0.1, 0, 0.1]) pen.fillTriangle(x - 0.05, top, x + 0.05, top, x + lean, top - random(0.14, 0.22));
+    if (random(0, 1) < 0.25) pen.fillStyle(0xffe9b8).fillEllipse(x, top - 0.19, 0.11, 0.11, 10);
+  }
+}
+
+/** A wall, the floor or a ledge, by its size in pixels. */
+export function drawSlab(scene: Phaser.Scene, seed: string, size: { width: number; height: number }): Graphics {
+  const [right, bottom] = [size.width / 2 / METER, size.height / 2 / METER];
+  const [random, pen] = [randomFrom(seed), sheet(scene)];
   if (bottom > right) {
-    pen.fillStyle(0x221848).fillRect(left, top, 2 * right, 2 * bottom);
-    for (let y = top, row = 0; y < bottom; y += 0.5, ++row) {
-      for (const [x, width] of row % 2 ? [[-1, 1.2], [0.2, 0.8]] as const : [[-1, 0.8], [-0.2, 1.2]] as const) {
-        pen.fillStyle(random(0, 1) < 0.3 ? 0x43327c : 0x36286a).fillRect(x * right + 0.03, y + 0.03, width * right - 0.06, 0.44);
-      }
-    }
-    return pen;
-  }
-
-  if (bottom > 0.5) {
-    pen.fillStyle(0x221848).fillRect(left, top, 2 * right, 16);
-    drawStones(260, top + 0.7, top + 7);
-    pen.fillStyle(0x32245f);
-    for (let x = left; x < right; x += 0.8) pen.fillTriangle(x - 0.6, top + 0.2, x + 1, top + 0.2, x, top + random(0.6, 0.9));
+    drawWall(pen, random, right, bottom);
   } else {
-    for (let x = left + 0.3; x < right - 0.2; x += 0.3) {
-      const tip = top + 0.3 + 0.35 * (1 - (x / right) ** 2) * random(0.6, 1.1);
-      pen.fillStyle(random(0, 1) < 0.5 ? 0x2b1f58 : 0x36286a).fillTriangle(Math.max(x - 0.6, left), top + 0.1, Math.min(x + 0.6, right), top + 0.1, x, tip);
-    }
-  }
-  pen.fillStyle(0x1f8f8c).fillRect(left, top, 2 * right, 0.17);
-  for (let x = left + 0.15; x < right; x += 0.3) pen.fillEllipse(x, top + 0.16, 0.3, random(0.12, 0.3), 10);
-  pen.fillStyle(0x54dcae).fillRect(left, top, 2 * right, 0.08);
-  for (let x = left + 0.2; x < right - 0.2; x += random(0.3, 1.3)) {
-    pen.fillStyle(0x54dcae);
-    for (const lean of [-0.1, 0, 0.1]) pen.fillTriangle(x - 0.05, top, x + 0.05, top, x + lean, top - random(0.1, 0.22));
-    if (random(0, 1) < 0.3) pen.fillStyle(x % 2 < 1 ? 0xffd04d : 0xff8ad0).fillEllipse(x, top - 0.22, 0.11, 0.11, 10);
+    (bottom > 0.5 ? drawEarth : drawLedge)(pen, random, right, -bottom);
+    drawGrass(pen, random, right, -bottom);
   }
   return pen;
 }

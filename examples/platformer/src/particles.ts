@@ -18,10 +18,10 @@ export class Particles {
     this.#sparks = HUES.map((_, hue) =>
       scene.add.particles(0, 0, `spark${hue}`, {
         ...burst,
-        speed: { min: 70, max: 330 },
+        speed: { min: 120, max: 460 },
         rotate: { min: 0, max: 90 },
         gravityY: 420,
-        scale: { start: SPRITE_SCALE * 1.2, end: 0 },
+        scale: { start: SPRITE_SCALE, end: 0 },
       }),
     );
     for (const emitter of [this.#dust, ...this.#sparks]) emitter.setDepth(5);

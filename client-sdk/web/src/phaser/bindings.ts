@@ -9,6 +9,8 @@ import type { Units } from "./units.js";
 
 /** What the plug-in needs of a game object. Sprites, images, shapes and containers all have it. */
 export interface Follower {
+  readonly x: number;
+  readonly y: number;
   setPosition(x: number, y: number): unknown;
   setRotation(radians: number): unknown;
   setVisible(visible: boolean): unknown;
