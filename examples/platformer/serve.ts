@@ -11,6 +11,7 @@ import { createInterface } from "node:readline";
 
 const [host = "127.0.0.1", port = "8080"] = process.argv.slice(2);
 const secret = randomBytes(32).toString("hex");
+const maxNameLetters = 16;
 const names = ["Pip", "Mochi", "Juno", "Biscuit", "Fig", "Nova", "Pickle", "Ziggy"];
 const files = new Map<string, [type: string, contents: Buffer]>([
   ["/", ["text/html", readFileSync("examples/platformer/index.html")]],
@@ -60,7 +61,8 @@ site.on("request", ({ url = "" }, response) => {
   const [type, contents] = files.get(path) ?? [];
   response.setHeader("Cache-Control", "no-store");
   if (path === "/join") {
-    const ticket = ticketFor(new URLSearchParams(query).get("name")?.trim() || nextName());
+    const letters = Array.from(new URLSearchParams(query).get("name")?.trim() ?? "");
+    const ticket = ticketFor(letters.slice(0, maxNameLetters).join("") || nextName());
     response.writeHead(200, { "Content-Type": "application/json" }).end(JSON.stringify({ port: gamePort, ticket }));
   } else if (type) {
     response.writeHead(200, { "Content-Type": type }).end(contents);

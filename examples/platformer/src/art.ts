@@ -94,9 +94,14 @@ function paintForHue(scene: Phaser.Scene, hue: number, color: string, shade: str
   });
   paint(scene, `bullet${hue}`, 2, (pen) => {
     shape(pen, "M0-.13L-1 0L0 .13z", blend(pen.createLinearGradient(-1, 0, 0, 0), `${color}00`, color), 0);
-    shape(pen, oval(0, 0, 0.4), blend(pen.createRadialGradient(0, 0, 0, 0, 0, 0.4), color, `${color}40`, `${color}00`), 0);
-    shape(pen, oval(0, 0, 0.15), color, 0);
-    shape(pen, oval(0, 0, 0.1), "#ffffff", 0);
+    shape(
+      pen,
+      oval(0, 0, 0.4),
+      blend(pen.createRadialGradient(0, 0, 0, 0, 0, 0.4), color, `${color}40`, `${color}00`),
+      0,
+    );
+    shape(pen, oval(0, 0, 0.15), color, 0.03);
+    shape(pen, oval(0, 0, 0.085), "#ffffff", 0);
   });
   paint(scene, `spark${hue}`, 0.5, (pen) => {
     shape(pen, "M0-.2Q.04-.04.2 0Q.04 .04 0 .2Q-.04 .04-.2 0Q-.04-.04 0-.2", color, 0);

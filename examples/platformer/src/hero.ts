@@ -17,7 +17,6 @@ export interface HeroState {
 
 const { Clamp } = Phaser.Math;
 const SOLE = 0.8;
-const MAX_LABEL_LETTERS = 16;
 
 export class Hero extends Phaser.GameObjects.Container {
   readonly #hue: number;
@@ -83,16 +82,23 @@ export class Hero extends Phaser.GameObjects.Container {
     this.#face.setTexture(mood).setPosition(0.08 * lookX * METER, (0.04 * lookY - 1.1) * METER);
     this.#pupils.setVisible(mood === "smile" || mood === "gasp");
     this.#pupils.setPosition(this.#face.x + 0.045 * lookX * METER, this.#face.y + 0.05 * lookY * METER);
-    this.#blaster.setPosition(0.5 * lookX * METER, (0.14 + 0.4 * lookY) * METER).setRotation(angle).setFlipY(lookX < 0);
+    this.#blaster
+      .setPosition(0.5 * lookX * METER, (0.14 + 0.4 * lookY) * METER)
+      .setRotation(angle)
+      .setFlipY(lookX < 0);
 
     for (const [at, heart] of this.#hearts.entries()) heart.setTexture(at < health ? "heart" : "lostHeart");
     const { zoom, worldView } = this.scene.cameras.main;
     if (this.#label.style.resolution !== zoom) this.#label.setResolution(zoom);
-    this.#label.setText(Array.from(name).slice(0, MAX_LABEL_LETTERS).join("") + (isMe ? " (you)" : ""));
+    this.#label.setText(isMe ? `${name} (you)` : name);
     this.setDepth(isMe ? 3 : 2);
 
     // An arrow at the screen's edge points to a hero who is out of sight.
     const away = Clamp(this.x, worldView.left + 0.4 * METER, worldView.right - 0.4 * METER) - this.x;
-    this.#arrow.setVisible(Math.abs(away) > 0.8 * METER).setX(away).setScale(1.3 * SPRITE_SCALE).setFlipX(away > 0);
+    this.#arrow
+      .setVisible(Math.abs(away) > 0.8 * METER)
+      .setX(away)
+      .setScale(1.3 * SPRITE_SCALE)
+      .setFlipX(away > 0);
   }
 }

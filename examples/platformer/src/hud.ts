@@ -49,7 +49,11 @@ export function showScores(scene: Phaser.Scene, pawl: PawlPlugin): void {
     const { scenery, status } = pawl.client;
     const { players, values } = scenery;
     const ranking = [...players.values()]
-      .map(({ player, name }) => ({ player, name, score: Number(new TextDecoder().decode(values.get(`score/${player}`))) }))
+      .map(({ player, name }) => ({
+        player,
+        name,
+        score: Number(new TextDecoder().decode(values.get(`score/${player}`))),
+      }))
       .sort((a, b) => b.score - a.score)
       .filter(({ player }, rank) => rank < MAX_ROWS || player === status.player);
     const rows = ranking.map(({ player, name, score }) => {

@@ -1,6 +1,6 @@
 // The backdrop, and the level's slabs. They are vector shapes, so they are sharp at any zoom.
 import Phaser from "phaser";
-import { METER, SPRITE_SCALE, blend, paint } from "./art.js";
+import { INK, METER, SPRITE_SCALE, blend, paint } from "./art.js";
 
 type Graphics = Phaser.GameObjects.Graphics;
 type Random = (min: number, max: number) => number;
@@ -22,68 +22,79 @@ function drawPine(pen: Graphics, x: number, height: number): void {
   }
 }
 
-export function drawBackdrop(scene: Phaser.Scene): void {
-  const random = randomFrom("dusk");
-  const layer = (parallax: number): Graphics => sheet(scene).setScrollFactor(parallax, 1).setDepth(-1);
-  // Phaser scales parallax about the screen's corner, so a layer must shift to have its middle on the level's.
+/** Far things scroll by a smaller share of the camera's move. */
+function addLayer<Layer extends Graphics | Phaser.GameObjects.Container>(layer: Layer, share: number): Layer {
+  const { events, cameras } = layer.scene;
+  // Phaser measures the scroll from the screen's corner, so this puts the layer's middle on the level's.
   const centre = (): void => {
-    for (const each of layers) each.setX((scene.cameras.main.width / 2) * (1 - each.scrollFactorX));
+    layer.x = (cameras.main.width / 2) * (1 - share);
   };
+  events.on("update", centre);
+  layer.once("destroy", () => events.off("update", centre));
+  layer.setScrollFactor(share, 1);
+  layer.setDepth(-1);
+  return layer;
+}
 
+function drawSky(scene: Phaser.Scene, random: Random): void {
   paint(scene, "sky", 1, (pen) => {
-    const colors = ["#1b1545", "#251a58", "#382272", "#5c2d88", "#9a4190", "#e0648a", "#ff9d7e", "#ffd08f"];
+    const colors = [INK, "#251a58", "#382272", "#5c2d88", "#9a4190", "#e0648a", "#ff9d7e", "#ffd08f"];
     pen.fillStyle = blend(pen.createLinearGradient(0, -0.5, 0, 0.5), ...colors);
     pen.fillRect(-0.5, -0.5, 1, 1);
   });
-  scene.cameras.main.setBackgroundColor("#1b1545");
-  const sky = scene.add.image(0, -0.8 * METER, "sky").setOrigin(0.5, 1).setDisplaySize(60 * METER, 11 * METER);
+  scene.cameras.main.setBackgroundColor(INK);
+  const sky = scene.add
+    .image(0, -0.8 * METER, "sky")
+    .setOrigin(0.5, 1)
+    .setDisplaySize(60 * METER, 11 * METER);
   // A texture wraps, so its top row would take on the colour of its last.
   sky.setCrop(0, 2, sky.width, sky.height - 4).setDepth(-1);
 
-  const heavens = layer(0.03);
+  const stars = addLayer(sheet(scene), 0.03);
   for (let star = 0; star < 260; ++star) {
     const [x, y, size] = [random(-16, 16), random(-20, -5.5), random(0.015, 0.042)];
-    heavens.fillStyle(0xfff4e6, random(0.3, 1) * Math.min((-y - 5) / 3, 1));
-    heavens.fillTriangle(x - size, y, x + size, y, x, y - 1.4 * size);
-    heavens.fillTriangle(x - size, y, x + size, y, x, y + 1.4 * size);
+    stars.fillStyle(0xfff4e6, random(0.3, 1) * Math.min((-y - 5) / 3, 1));
+    stars.fillTriangle(x - size, y, x + size, y, x, y - 1.4 * size);
+    stars.fillTriangle(x - size, y, x + size, y, x, y + 1.4 * size);
   }
+
   paint(scene, "glow", 1, (pen) => {
-    pen.fillStyle = blend(pen.createRadialGradient(0, 0, 0, 0, 0, 0.5), "#ffd9a0", "#ffc08f70", "#ff9d8e24", "#ff9d8e00");
+    const colors = ["#ffd9a0", "#ffc08f70", "#ff9d8e24", "#ff9d8e00"];
+    pen.fillStyle = blend(pen.createRadialGradient(0, 0, 0, 0, 0, 0.5), ...colors);
     pen.fillRect(-0.5, -0.5, 1, 1);
   });
-  const glow = scene.add.image(0, -4.4 * METER, "glow").setDisplaySize(11 * METER, 11 * METER);
-  const sun = scene.add.circle(0, -4.4 * METER, 1.7 * METER, 0xffe9b8);
-  for (const each of [glow, sun]) each.setScrollFactor(0.03, 1).setDepth(-1);
+  const [sunX, sunY] = [2.5 * METER, -4.4 * METER];
+  const glow = scene.add.image(sunX, sunY, "glow").setDisplaySize(11 * METER, 11 * METER);
+  addLayer(scene.add.container(0, 0, [glow, scene.add.circle(sunX, sunY, 1.6 * METER, 0xffe9b8)]), 0.03);
 
-  const clouds = layer(0.08);
+  const clouds = addLayer(sheet(scene), 0.08);
   for (let x = -17; x < 17; x += random(3, 5)) {
     const [y, width] = [random(-7, -4.3), random(1.8, 3.4)];
-    clouds.fillStyle(y < -5.9 ? 0xb9549a : 0xf9979a);
-    for (const [shift, rise, share] of [[0, 0, 1], [0.25, 0.18, 0.5], [0.45, -0.18, 0.7]] as const) {
-      clouds.fillEllipse(x + shift * width, y - rise * 0.6, share * width, 0.2, 20);
-    }
+    clouds.fillStyle(y < -5.9 ? 0xb9549a : 0xf9979a).fillEllipse(x, y, width, 0.2, 20);
+    clouds.fillEllipse(x + 0.25 * width, y - 0.11, 0.5 * width, 0.2, 20);
+    clouds.fillEllipse(x + 0.45 * width, y + 0.11, 0.7 * width, 0.2, 20);
   }
+}
 
-  const ranges = [
-    { pen: layer(0.14), low: 2.9, high: 4.6, lit: 0xd3709a, shaded: 0xb85c97 },
-    { pen: layer(0.28), low: 1.9, high: 3.3, lit: 0x96498f, shaded: 0x7e3e88 },
-  ];
-  for (const { pen, low, high, lit, shaded } of ranges) {
-    pen.fillStyle(shaded).fillRect(-25, -1.1, 50, 1.1);
-    for (let x = -24; x < 24; x += random(2.2, 3.8)) {
-      const height = random(low, high);
-      const [half, ridge] = [height * random(1.15, 1.5), x + random(-0.9, 0.9)];
-      pen.fillStyle(shaded).fillTriangle(x - half, 0, x + half, 0, x, -height);
-      pen.fillStyle(lit).fillTriangle(ridge, 0, x < 0 ? x + half : x - half, 0, x, -height);
-    }
+function drawMountains(pen: Graphics, random: Random, highest: number, lit: number, shaded: number): void {
+  pen.fillStyle(shaded).fillRect(-25, -1.1, 50, 1.1);
+  for (let x = -24; x < 24; x += random(2.2, 3.8)) {
+    const height = highest * random(0.6, 1);
+    const [half, ridge] = [height * random(1.15, 1.5), x + random(-0.9, 0.9)];
+    pen.fillStyle(shaded).fillTriangle(x - half, 0, x + half, 0, x, -height);
+    pen.fillStyle(lit).fillTriangle(ridge, 0, x < 2 ? x + half : x - half, 0, x, -height);
   }
-  const [farWood, nearWood] = [layer(0.45).fillStyle(0x5c3079), layer(0.65).fillStyle(0x402566)];
-  farWood.fillRect(-26, -0.6, 52, 0.6);
+}
+
+export function drawBackdrop(scene: Phaser.Scene): void {
+  const random = randomFrom("dusk");
+  drawSky(scene, random);
+  drawMountains(addLayer(sheet(scene), 0.14), random, 4.6, 0xd3709a, 0xb85c97);
+  drawMountains(addLayer(sheet(scene), 0.28), random, 3.3, 0x96498f, 0x7e3e88);
+  const farWood = addLayer(sheet(scene), 0.45).fillStyle(0x5c3079).fillRect(-26, -0.6, 52, 0.6);
   for (let x = -26; x < 26; x += random(0.25, 0.7)) drawPine(farWood, x, random(1.1, 2.1));
+  const nearWood = addLayer(sheet(scene), 0.65).fillStyle(0x402566);
   for (let x = -26; x < 26; x += random(0.5, 3.2)) drawPine(nearWood, x, random(1.8, 3.6));
-
-  const layers = [heavens, glow, sun, clouds, ...ranges.map((range) => range.pen), farWood, nearWood];
-  scene.events.on("update", centre).once("shutdown", () => scene.events.off("update", centre));
 
   scene.add.particles(0, 0, "firefly", {
     x: { min: -20 * METER, max: 20 * METER },
@@ -118,11 +129,14 @@ function drawEarth(pen: Graphics, random: Random, right: number, top: number): v
 }
 
 function drawLedge(pen: Graphics, random: Random, right: number, top: number): void {
-  for (let x = 0.25 - right; x < right; x += 0.5) {
-    const tip = top + 0.42 + 0.3 * (1 - (x / right) ** 2) * random(0.5, 1);
-    const [from, to] = [Math.max(x - 0.6, -right), Math.min(x + 0.6, right)];
-    pen.fillStyle(0xa8566b).fillTriangle(from, top + 0.1, to, top + 0.1, x, tip);
-    pen.fillStyle(0xe08a78).fillTriangle(x + 0.1, top + 0.1, to, top + 0.1, x, tip);
+  const facets = 6;
+  let [x, y] = [-right, top + 0.22];
+  for (let facet = 1; facet <= facets; ++facet) {
+    const nextX = right * ((2 * facet) / facets - 1);
+    const nextY = top + 0.22 + (1 - (nextX / right) ** 2) * random(0.25, 0.45);
+    pen.fillStyle(0xd47d74).fillTriangle(x, top, nextX, top, nextX, nextY);
+    pen.fillStyle(0xb05e70).fillTriangle(x, top, nextX, nextY, x, y);
+    [x, y] = [nextX, nextY];
   }
 }
 
@@ -132,7 +146,8 @@ function drawGrass(pen: Graphics, random: Random, right: number, top: number): v
   pen.fillStyle(0x5fe8b4).fillRect(-right, top, 2 * right, 0.08);
   for (let x = 0.2 - right; x < right - 0.2; x += random(0.3, 1.3)) {
     pen.fillStyle(0x45cfa6);
-    for (const lean of [-0.1, 0, 0.1]) pen.fillTriangle(x - 0.05, top, x + 0.05, top, x + lean, top - random(0.14, 0.22));
+    for (const lean of [-0.1, 0, 0.1])
+      pen.fillTriangle(x - 0.05, top, x + 0.05, top, x + lean, top - random(0.14, 0.22));
     if (random(0, 1) < 0.25) pen.fillStyle(0xffe9b8).fillEllipse(x, top - 0.19, 0.11, 0.11, 10);
   }
 }

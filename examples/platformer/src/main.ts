@@ -8,7 +8,8 @@ const parent = document.getElementById("game") as HTMLElement;
 /** Phaser's own scale modes count CSS pixels, which blurs a dense screen. */
 function fitCanvas(game: Phaser.Game): void {
   const fit = (): void => {
-    game.scale.resize(Math.round(parent.clientWidth * devicePixelRatio), Math.round(parent.clientHeight * devicePixelRatio));
+    const { clientWidth, clientHeight } = parent;
+    game.scale.resize(Math.round(clientWidth * devicePixelRatio), Math.round(clientHeight * devicePixelRatio));
     game.scale.setZoom(1 / devicePixelRatio);
   };
   const watchRatio = (): void => {
@@ -29,8 +30,8 @@ async function start(): Promise<Phaser.Game> {
     plugins: { scene: [pawlPlugin] },
     callbacks: { postBoot: fitCanvas },
     render: { mipmapFilter: "LINEAR_MIPMAP_LINEAR" },
-    // Fingers go to the page's own controls.
-    input: { touch: false },
+    // Fingers go to the page's own controls, and a click must take the focus from its form.
+    input: { touch: false, mouse: { preventDefaultDown: false } },
     disableContextMenu: true,
     audio: { noAudio: true },
     banner: false,

@@ -16,7 +16,9 @@ export function addTouchControls(scene: Phaser.Scene, input: PawlInput): void {
 
   // They show on a phone, and on a laptop once its screen is touched.
   document.body.classList.toggle("touch", matchMedia("(pointer: coarse)").matches);
-  addEventListener("pointerdown", (event) => document.body.classList.toggle("touch", event.pointerType === "touch"), { signal });
+  addEventListener("pointerdown", (event) => document.body.classList.toggle("touch", event.pointerType === "touch"), {
+    signal,
+  });
 
   /** `hear` gets each event of the finger that is on the control, and then undefined. */
   const track = (control: HTMLElement, hear: (event?: PointerEvent) => void): void => {
@@ -46,7 +48,11 @@ export function addTouchControls(scene: Phaser.Scene, input: PawlInput): void {
   track(stick, (event) => {
     const { left, top, width } = stick.getBoundingClientRect();
     const tilt = new Phaser.Math.Vector2();
-    if (event) tilt.set(event.clientX - left - width / 2, event.clientY - top - width / 2).scale(3 / width).limit(1);
+    if (event)
+      tilt
+        .set(event.clientX - left - width / 2, event.clientY - top - width / 2)
+        .scale(3 / width)
+        .limit(1);
     element("#stick i").style.translate = `${(tilt.x * width) / 3}px ${(tilt.y * width) / 3}px`;
     input.setControl(RUN, Math.abs(tilt.x) < DEAD_ZONE ? 0 : Phaser.Math.Clamp(1.5 * tilt.x, -1, 1));
     if (tilt.length() < DEAD_ZONE) return;

@@ -3,7 +3,7 @@ import Phaser from "phaser";
 import { pawlPlugin } from "@pawl/client/phaser";
 import type { ConnectOptions, PawlPlugin } from "@pawl/client/phaser";
 
-export class BareScene extends Phaser.Scene {
+class BareScene extends Phaser.Scene {
   declare pawl: PawlPlugin;
   readonly heard: string[] = [];
 
@@ -11,11 +11,13 @@ export class BareScene extends Phaser.Scene {
     if (!address) return;
     const { pawl, heard } = this;
     pawl.connect(address, { engine: "/pawl.wasm", pixelsPerMeter: 10, ...options });
-    for (const tag of ["hero", "bullet", "block"]) pawl.spawn(tag, () => this.add.rectangle());
+    for (const tag of ["hero", "bullet", "block", "crate"]) pawl.spawn(tag, () => this.add.rectangle());
     pawl.input.mapControl(0, ["A"], ["D", "RIGHT"]).mapButton(1, ["F", "POINTER_LEFT"]);
     pawl.input.mapButton(2, ["POINTER_RIGHT"]).aimAtPointer();
     pawl.events
-      .on("spawn", (_, { id, tag }) => heard.push(`${pawl.client?.scenery.bodies.has(id) ? "confirmed" : "predicted"} ${tag}`))
+      .on("spawn", (_, { id, tag }) =>
+        heard.push(`${pawl.client?.scenery.bodies.has(id) ? "confirmed" : "predicted"} ${tag}`),
+      )
       .on("despawn", (_, { tag }) => heard.push(`despawn ${tag}`))
       .on("effect", ({ type }) => heard.push(`effect ${type}`))
       .on("event", ({ event, certainty }) => heard.push(`event ${event.type} ${certainty}`))

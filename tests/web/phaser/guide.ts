@@ -8,7 +8,7 @@ import type { AddressInfo } from "node:net";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { scratchFolder, until } from "../viewer/programs.js";
-import { newTab, placeOf, playerOf, sceneOf } from "./tab.js";
+import { newTab, placeOf, playerOf, sceneOf, slowFrames } from "./tab.js";
 
 async function freePorts(count: number): Promise<string[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
@@ -28,7 +28,11 @@ test("the guide leads from an empty folder to two players moving", async (t) => 
   assert.equal(blocks.length, 4);
 
   const cwd = await scratchFolder(t);
-  const env = { ...process.env, PATH: `${resolve("build/release/bin")}:${process.env["PATH"] ?? ""}`, PAWL_HTTP_PORT: httpPort };
+  const env = {
+    ...process.env,
+    PATH: `${resolve("build/release/bin")}:${process.env["PATH"] ?? ""}`,
+    PAWL_HTTP_PORT: httpPort,
+  };
   execFileSync("bash", ["-ec", setUp], { cwd, env });
   writeFileSync(join(cwd, "rules.lua"), rules);
   writeFileSync(join(cwd, "game.ts"), game);
@@ -41,12 +45,21 @@ test("the guide leads from an empty folder to two players moving", async (t) => 
   }
   const address = /Open <(.+?)>/.exec(guide)?.[1] ?? "";
   for (const url of [address, `http://127.0.0.1:${httpPort}/readyz`]) {
-    await until(`${url} answers`, () => fetch(url).then(({ ok }) => ok, () => false));
+    await until(`${url} answers`, () =>
+      fetch(url).then(
+        ({ ok }) => ok,
+        () => false,
+      ),
+    );
   }
 
   const players = [];
-  for (const [key, direction] of [["ArrowLeft", -1], ["ArrowRight", 1]] as const) {
+  for (const [key, direction] of [
+    ["ArrowLeft", -1],
+    ["ArrowRight", 1],
+  ] as const) {
     const tab = await newTab(t);
+    await slowFrames(tab.page);
     await tab.page.goto(address);
     const scene = await sceneOf(tab.page);
     players.push({ ...tab, key, direction, scene, player: await playerOf(scene) });

@@ -7,7 +7,7 @@ import type { TestContext } from "node:test";
 import { Client } from "@pawl/client";
 import type { BrowserContextOptions } from "playwright-core";
 import { until } from "../viewer/programs.js";
-import { newTab, placeOf, playerOf, sceneOf } from "./tab.js";
+import { newTab, placeOf, playerOf, sceneOf, slowFrames } from "./tab.js";
 
 const command = "examples/platformer/play";
 const meter = 64;
@@ -30,6 +30,7 @@ async function play(t: TestContext, ...flags: string[]) {
 
 async function join(t: TestContext, url: string, options: BrowserContextOptions = {}) {
   const tab = await newTab(t, options);
+  await slowFrames(tab.page);
   await tab.page.goto(url);
   const scene = await sceneOf(tab.page);
   return { ...tab, scene, player: await playerOf(scene) };
@@ -37,11 +38,12 @@ async function join(t: TestContext, url: string, options: BrowserContextOptions 
 
 test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
   const { url, group, pressCtrlC } = await play(t);
-  const name = "<img src=x onerror=alert(1)>";
-  const desk = await join(t, `${url.href}?name=${encodeURIComponent(name)}`);
+  const name = "<i>Zoë</i>&amp;!";
+  const desk = await join(t, `${url.href}?name=${encodeURIComponent(`${name}, and then too much`)}`);
   const handset = { viewport: { width: 360, height: 600 }, deviceScaleFactor: 1.5, hasTouch: true, isMobile: true };
   const phone = await join(t, url.href, handset);
   assert.notEqual(desk.player, phone.player);
+  assert.ok(await desk.scene.evaluate(({ renderer }) => "gl" in renderer), "it draws with WebGL, as for a player");
   for (const { page } of [desk, phone]) await page.locator("#status", { hasText: "Live" }).waitFor();
   await phone.page.locator("#scores li").nth(1).waitFor();
   assert.deepEqual(await phone.page.locator("#scores bdi").allTextContents(), [name, "Pip"]);
@@ -49,6 +51,8 @@ test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
 
   await t.test("the phone sees the keyboard's hero run", async () => {
     const { x } = await placeOf(desk.scene, desk.player);
+    await desk.page.focus("input");
+    await desk.page.mouse.click(320, 20);
     await desk.page.keyboard.down("a");
     await until("it has run left", async () => (await placeOf(phone.scene, desk.player)).x < x - meter);
     await desk.page.keyboard.up("a");
@@ -81,7 +85,9 @@ test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
     const deskSees = (control: number, buttons: number): Promise<void> =>
       until(`the desk sees the control at ${control} and the buttons ${buttons}`, async () => {
         const players = await desk.scene.evaluate(({ pawl }) => pawl.client?.confirmed?.players());
-        return players?.some((p) => p.id === phone.player && p.controls[0] === control && p.buttons === buttons) ?? false;
+        return (
+          players?.some((p) => p.id === phone.player && p.controls[0] === control && p.buttons === buttons) ?? false
+        );
       });
     const { x } = await placeOf(desk.scene, phone.player);
     for (const count of [1, 2, 3]) {
@@ -96,7 +102,10 @@ test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
   });
 
   await t.test("the canvas has the phone's own pixels, and the controls fit, either way up", async () => {
-    for (const [width, height] of [[600, 320], [320, 600]] as const) {
+    for (const [width, height] of [
+      [600, 320],
+      [320, 600],
+    ] as const) {
       await phone.page.setViewportSize({ width, height });
       const canvas = phone.page.locator(`canvas[width="${1.5 * width}"][height="${1.5 * height}"]`);
       assert.deepEqual(await canvas.boundingBox(), { x: 0, y: 0, width, height });
@@ -105,7 +114,9 @@ test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
         .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON() as DOMRect));
       for (const a of boxes) {
         assert.ok(a.left >= 0 && a.top >= 0 && a.right <= width && a.bottom <= height, JSON.stringify(a));
-        const touched = boxes.filter((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
+        const touched = boxes.filter(
+          (b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom,
+        );
         assert.deepEqual(touched, [a]);
       }
     }
@@ -123,7 +134,9 @@ test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
     );
     await until("they share 30 ticks", async () => {
       const [first = {}, second = {}] = await Promise.all(hashes.map((each) => each.jsonValue()));
-      const shared = Object.keys(first).map(Number).filter((tick) => tick in second);
+      const shared = Object.keys(first)
+        .map(Number)
+        .filter((tick) => tick in second);
       for (const tick of shared) assert.equal(first[tick], second[tick]);
       return shared.length >= 30;
     });
@@ -134,7 +147,10 @@ test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
   });
 
   await t.test("a tab whose name is taken says so", async () => {
-    const { port, ticket } = (await (await fetch(new URL("join?name=Pip", url))).json()) as { port: number; ticket: string };
+    const { port, ticket } = (await (await fetch(new URL("join?name=Pip", url))).json()) as {
+      port: number;
+      ticket: string;
+    };
     const rival = new Client(`127.0.0.1:${port}`, { ticket, feed: "none" });
     await rival.ready();
     rival.close();
@@ -153,7 +169,10 @@ test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
 test("only --lan listens beyond 127.0.0.1, and the game still needs a ticket", async (t) => {
   const joinAt = (url: URL): Promise<Response> => fetch(`http://127.0.0.2:${url.port}/join`);
   await assert.rejects(joinAt((await play(t)).url));
-  const { port, ticket } = (await (await joinAt((await play(t, "--lan")).url)).json()) as { port: number; ticket: string };
+  const { port, ticket } = (await (await joinAt((await play(t, "--lan")).url)).json()) as {
+    port: number;
+    ticket: string;
+  };
   await assert.rejects(new Client(`127.0.0.2:${port}`).ready(), /needs a ticket/);
   const client = new Client(`127.0.0.2:${port}`, { ticket });
   await client.ready();

@@ -13,13 +13,16 @@ import type { ConnectOptions } from "@pawl/client/phaser";
 import type { JSHandle } from "playwright-core";
 import { engineVersion } from "../../../client-sdk/web/src/replica/version.gen.js";
 import { admin, listen, until } from "../viewer/programs.js";
-import type { BareScene } from "./bare_game.js";
 import { newTab, placeOf, playerOf, sceneOf } from "./tab.js";
+import type { Scene } from "./tab.js";
 
 const engine = readFileSync("build/web/pawl.wasm");
 const bundle = ["tests/web/phaser/bare_game.ts", "--bundle", "--format=esm", "--target=es2022"];
 const files: Record<string, [type: string, body: string | Buffer]> = {
-  "/": ["text/html", '<!doctype html><link rel="icon" href="data:,"><body style="margin: 0"><input style="float: right">'],
+  "/": [
+    "text/html",
+    '<!doctype html><link rel="icon" href="data:,"><body style="margin: 0"><input style="float: right">',
+  ],
   "/game.js": ["text/javascript", execFileSync("esbuild", bundle, { maxBuffer: 64 << 20 })],
   "/pawl.wasm": ["application/wasm", engine],
   "/other.wasm": ["application/wasm", Buffer.concat([engine.subarray(0, -8), Buffer.from("00000000")])],
@@ -36,7 +39,7 @@ async function setUp(t: TestContext) {
   const origin = `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
   const rules = "examples/rules/platformer.lua";
   const server = await listen(t, "serve", "--rules", rules, "--http-port", "0", "--allow-origin", origin);
-  const { page, faults } = await newTab(t);
+  const { page, faults } = await newTab(t, { hasTouch: true });
 
   // A round trip of 100 ms puts some frames between a prediction and its confirmation.
   const link: { hello?: Uint8Array } = {};
@@ -49,7 +52,7 @@ async function setUp(t: TestContext) {
     back.onClose(() => later(() => front.close()));
   });
   await page.goto(origin);
-  const scene = (await sceneOf(page)) as JSHandle<BareScene>;
+  const scene = (await sceneOf(page)) as JSHandle<Scene & { heard: string[] }>;
 
   const heard = (pattern: RegExp): Promise<string[]> =>
     scene.evaluate((each, wanted) => each.heard.filter((line) => wanted.test(line)), pattern);
@@ -131,10 +134,16 @@ test("keys and the pointer become input, which is let go when the game loses the
   await page.mouse.click(140, 40, { button: "right" });
   await hears(/predicted block|confirmed block/);
   assert.equal((await heard(/(predicted|confirmed) bullet/)).length, 1, "typing and shortcuts fire nothing");
+  await page.touchscreen.tap(20, 110);
+  await hears(/(predicted|confirmed) bullet/, 2);
+  await serverHas("a tap aims, and lets go", ({ aim, buttons }) => aim.x < -0.9 && buttons === 0);
 
   const mapping = scene.evaluate(({ pawl }) => void pawl.input.mapButton(0, ["Space" as "SPACE"]));
   await assert.rejects(mapping, /there is no key "Space"/);
-  await assert.rejects(scene.evaluate(({ pawl }) => void pawl.input.mapButton(16, [])), /from 0 to 15/);
+  await assert.rejects(
+    scene.evaluate(({ pawl }) => void pawl.input.mapButton(16, [])),
+    /from 0 to 15/,
+  );
   assert.deepEqual(faults, []);
 });
 
@@ -170,7 +179,10 @@ test("a restart leaves the room and joins it anew, and a reloaded world is drawn
   const { server, page, faults, scene, heard, hears, restart } = await setUp(t);
   const objects = (): Promise<number> => scene.evaluate(({ children }) => children.length);
   const playersAre = (count: number): Promise<void> =>
-    until(`the room has ${count} players`, async () => (await admin(server, "GET", "rooms/main")).players.length === count);
+    until(
+      `the room has ${count} players`,
+      async () => (await admin(server, "GET", "rooms/main")).players.length === count,
+    );
   await restart();
   const first = await playerOf(scene);
   await restart();
@@ -181,8 +193,13 @@ test("a restart leaves the room and joins it anew, and a reloaded world is drawn
   await hears(/despawn bullet/);
   assert.equal((await heard(/(predicted|confirmed) bullet/)).length, 1);
 
-  const crate = { op: "create_body", name: "crate", tag: "block", position: [3, 5], angle: 0.5, gravity_scale: 0 };
-  await admin(server, "POST", "rooms/main/commands", JSON.stringify({ ...crate, shapes: [{ type: "circle", radius: 1 }] }));
+  const crate = { op: "create_body", name: "crate", tag: "crate", position: [3, 5], angle: 0.5, gravity_scale: 0 };
+  await admin(
+    server,
+    "POST",
+    "rooms/main/commands",
+    JSON.stringify({ ...crate, shapes: [{ type: "circle", radius: 1 }] }),
+  );
   await restart({ corrupt: "crate" });
   const bound = await scene.evaluateHandle(({ add, pawl }) => {
     const label = add.container();
@@ -209,7 +226,10 @@ test("an engine that is missing or of another version is a clear error", async (
     await hears(/^error/);
     return (await heard(/^error/)).join();
   };
-  assert.match(await errorWith({ engine: "/gone.wasm" }), /^error io: cannot load the engine.*status 404; serve this package's/);
+  assert.match(
+    await errorWith({ engine: "/gone.wasm" }),
+    /^error io: cannot load the engine.*status 404; serve this package's/,
+  );
   assert.match(await errorWith({ engine: "/" }), /^error io: cannot load the engine/);
   const other = await errorWith({ engine: "/other.wasm" });
   assert.match(other, /^error version: the engine, pawl.wasm, is of version .*\+00000000, and this package needs/);
@@ -220,8 +240,15 @@ test("an engine that is missing or of another version is a clear error", async (
   assert.match(await errorWith({}), /^error version: .*the client has simulation revision 1 and the server has/);
 
   faults.length = 0;
-  await scene.evaluate((each) => new Promise((resolve) => each.scene.restart({}).systems.events.once("create", resolve)));
+  await scene.evaluate(
+    (each) => new Promise((resolve) => each.scene.restart({}).systems.events.once("create", resolve)),
+  );
   await scene.evaluate(({ pawl }, address) => void pawl.connect(address, { engine: "/other.wasm" }), server.address);
-  await until("an error with no listener is in the console", () => Promise.resolve(faults.join().includes("is of version")));
-  await assert.rejects(scene.evaluate(({ pawl }) => void pawl.connect("http://127.0.0.1")), /the address must be/);
+  await until("an error with no listener is in the console", () =>
+    Promise.resolve(faults.join().includes("is of version")),
+  );
+  await assert.rejects(
+    scene.evaluate(({ pawl }) => void pawl.connect("http://127.0.0.1")),
+    /the address must be/,
+  );
 });

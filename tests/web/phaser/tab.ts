@@ -12,7 +12,7 @@ export type Scene = Phaser.Scene & { pawl: PawlPlugin };
 
 const browser = await chromium.launch({
   executablePath: process.env["CHROMIUM"] ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+  args: ["--disable-gpu", "--disable-quic", "--enable-unsafe-swiftshader"],
   timeout: 2 * patienceMillis,
 });
 after(() => browser.close());
@@ -35,6 +35,14 @@ export async function newTab(t: TestContext, options: BrowserContextOptions = {}
     if (message.type() === "error") faults.push(message.text());
   });
   return { page, faults };
+}
+
+/** WebGL in software takes every processor that it can get, and would starve the other tab. */
+export async function slowFrames(page: Page): Promise<void> {
+  await page.addInitScript(() => {
+    const request = window.requestAnimationFrame.bind(window);
+    window.requestAnimationFrame = (callback) => window.setTimeout(() => request(callback), 250);
+  });
 }
 
 /** The first scene of the `game` that the page's game.js exports, once it runs. */

@@ -25,7 +25,11 @@ test("a body's bounds take in all its shapes and their rounding", () => {
   const boundsOf = (...shapes: Partial<ShapeDef>[]) => new Units(10).boundsOf({ shapes: shapes as ShapeDef[] });
   const circle = { type: "circle", center: { x: 5, y: 0 }, radius: 1 } as const;
   const capsule = { type: "capsule", a: { x: 0, y: 0 }, b: { x: 0, y: 3 }, radius: 0.5 } as const;
-  const vertices = [{ x: -1, y: -2 }, { x: 3, y: -2 }, { x: 0, y: 1 }];
+  const vertices = [
+    { x: -1, y: -2 },
+    { x: 3, y: -2 },
+    { x: 0, y: 1 },
+  ];
   assert.deepEqual(boundsOf(circle), { x: 40, y: -10, width: 20, height: 20 });
   assert.deepEqual(boundsOf(capsule), { x: -5, y: -35, width: 10, height: 40 });
   assert.deepEqual(boundsOf({ type: "polygon", vertices, radius: 0 }), { x: -10, y: -10, width: 40, height: 30 });
@@ -169,13 +173,16 @@ test("a bound object follows its body by name or id, and is hidden but kept with
   const stage = new Stage();
   const sprites = ["crate", "1:1", byName("1:1")].map((body) => {
     const sprite = new Sprite();
-    stage.bindings.bound.set(sprite, body);
+    stage.bindings.bind(body, sprite);
     return sprite;
   });
   const shown = (): boolean[] => sprites.map((sprite) => sprite.visible && sprite.y === -20);
   stage.confirm("1:1", "", "crate");
   stage.frame();
   assert.deepEqual(shown(), [true, true, false]);
+  sprites[0]?.setVisible(false);
+  stage.frame();
+  assert.deepEqual(shown(), [false, true, false]);
   stage.drawn = [];
   stage.confirm("1:2", "", "1:1");
   stage.frame();

@@ -45,11 +45,16 @@ function definitionOf(source: Source, id: Id): BodyDef | undefined {
 export class Bindings {
   readonly factories = new Map<string, Factory>();
   /** The game's own objects, each with the name or id of its body. */
-  readonly bound = new Map<Follower, Ref>();
+  readonly bound = new Map<Follower, { body: Ref; hasBody: boolean }>();
   readonly #drawn = new Map<Id, Drawn>();
   #scenery: Scenery | undefined;
 
   constructor(private readonly tell: (what: "spawn" | "despawn", object: Follower, body: BodyDef) => void) {}
+
+  bind(body: Ref, object: Follower): void {
+    this.bound.set(object, { body, hasBody: false });
+    object.setVisible(false);
+  }
 
   objectOf(id: Id): Follower | undefined {
     return this.#drawn.get(id)?.object;
@@ -77,9 +82,12 @@ export class Bindings {
       this.#follow(drawn, place);
       if (this.bound.size > 0) places.set(id, place).set(byName(drawn.body.name) || id, place);
     }
-    for (const [object, body] of this.bound) {
-      const place = places.get(body);
-      object.setVisible(place !== undefined);
+    for (const [object, binding] of this.bound) {
+      const place = places.get(binding.body);
+      const hasBody = place !== undefined;
+      // Only on a change, so that the game can still hide it.
+      if (hasBody !== binding.hasBody) object.setVisible(hasBody);
+      binding.hasBody = hasBody;
       place?.(object);
     }
   }

@@ -148,9 +148,11 @@ export class PawlInput {
 
   readonly #hearKey = (event: KeyboardEvent): void => {
     const isPress = event.type === "keydown";
-    if (isPress && (isTyping(event) || event.ctrlKey || event.metaKey) && !/^(Control|Meta)$/.test(event.key)) return;
     const sides = [...this.#controls.values()].flatMap(({ negative, positive }) => [negative, positive]);
-    for (const trigger of [...sides, ...this.#buttons.values()].flat()) {
+    const triggers = [...sides, ...this.#buttons.values()].flat();
+    const isShortcut = event.metaKey || (event.ctrlKey && !triggers.includes("CTRL"));
+    if (isPress && (isShortcut || isTyping(event))) return;
+    for (const trigger of triggers) {
       // eslint-disable-next-line @typescript-eslint/no-deprecated -- Phaser's key codes are these.
       if (KeyCodes[trigger as keyof typeof KeyCodes] !== event.keyCode) continue;
       // Or the arrows and the space bar would scroll the page.

@@ -12,7 +12,17 @@ import { PawlInput } from "./input.js";
 import { Units } from "./units.js";
 
 const defaultPixelsPerMeter = 50;
-const forwarded = ["connected", "disconnected", "loaded", "tick", "event", "message", "change", "reply", "desync"] as const;
+const forwarded = [
+  "connected",
+  "disconnected",
+  "loaded",
+  "tick",
+  "event",
+  "message",
+  "change",
+  "reply",
+  "desync",
+] as const;
 
 /** A client's options. Here the defaults make a player with a predicting replica. */
 export interface ConnectOptions extends Options {
@@ -22,7 +32,7 @@ export interface ConnectOptions extends Options {
 
 /** The client's notices come at once, even in a hidden tab. The last three here come within a frame. */
 export type PawlEvents = { [Kind in (typeof forwarded)[number]]: [notice: Notices[Kind]] } & {
-  /** The client has closed for good, and not by `disconnect`. With no listener it goes to the console. */
+  /** The client has closed for good, and not at the game's wish. With no listener it goes to the console. */
   error: [error: PawlError];
   /** An event to show or play. It comes once, as early as it is known, and not again when it is confirmed. */
   effect: [event: Event];
@@ -86,8 +96,8 @@ export class PawlPlugin extends Phaser.Plugins.ScenePlugin {
       client.on("event", (notice) => {
         this.#effects.hear(notice, performance.now());
       }),
-      client.on("disconnected", ({ retrying, code, message }) => {
-        if (retrying) return;
+      client.on("disconnected", ({ retrying, reason, code, message }) => {
+        if (retrying || reason === "leaving") return;
         const error = new PawlError(code === "none" ? "io" : code, message);
         if (!this.#emitter.emit("error", error)) console.error(error);
       }),
@@ -112,8 +122,7 @@ export class PawlPlugin extends Phaser.Plugins.ScenePlugin {
 
   /** An object of your own follows the body with this name or id, and is hidden while there is none. */
   bind(body: Ref, object: Follower): this {
-    this.#bindings.bound.set(object, body);
-    object.setVisible(false);
+    this.#bindings.bind(body, object);
     if (object instanceof Phaser.GameObjects.GameObject) object.once("destroy", () => this.unbind(object));
     return this;
   }
