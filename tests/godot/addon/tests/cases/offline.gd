@@ -220,7 +220,7 @@ func test_a_room_that_cannot_start_says_why() -> void:
 	expect_error("there is no file res://absent.json")
 
 	client.scene_file = "user://broken.json"
-	FileAccess.open(client.scene_file, FileAccess.WRITE).store_string('{"bodys": []}')
+	_write(client.scene_file, '{"bodys": []}'.to_utf8_buffer())
 	equal(client.start(), FAILED)
 	expect_error('broken.json:1: unknown field "bodys"')
 
@@ -245,10 +245,16 @@ func test_scene_files_as_editors_save_them() -> void:
 	var utf8: PackedByteArray = "efbbbf".hex_decode() + text.to_utf8_buffer()
 	var utf16: PackedByteArray = "fffe".hex_decode() + text.to_utf16_buffer()
 	for bytes: PackedByteArray in [utf8, utf16]:
-		FileAccess.open(client.scene_file, FileAccess.WRITE).store_buffer(bytes)
+		_write(client.scene_file, bytes)
 		equal(client.start(), OK)
 		await live(client)
 		equal(client.world.find_body("größe"), 1)
+
+
+func _write(path: String, bytes: PackedByteArray) -> void:
+	var file: FileAccess = FileAccess.open(path, FileAccess.WRITE)
+	file.store_buffer(bytes)
+	file.close()
 
 
 func _settled_player(client: PawlClient) -> PawlPlayer:
