@@ -83,6 +83,29 @@ func test_nodes_outlast_a_lost_connection_and_a_restart() -> void:
 	check_hashes(serve.data.path_join("main"), [seen])
 
 
+func test_a_wrong_hash_is_announced_and_the_world_is_loaded_again() -> void:
+	var serve: Serve = _serve_shooter()
+	var link: SlowLink = _add_link(serve.port)
+	var client: PawlClient = add_client(link.port)
+	var witness: PawlClient = add_client(serve.port)
+	client.datagrams = false
+	var seen: Recorder = Recorder.new(client)
+	var spawner: PawlSpawner = add_spawner(client, ["hero"])
+	var hero: int = await hero_of(client)
+	var node: Node2D = spawner.node_of(hero)
+	var corrupted: Array[int] = []
+	witness.tick_verified.connect(
+		func(tick: int, world_hash: int) -> void:
+			if corrupted.is_empty() and link.corrupt(world_hash):
+				corrupted.append(tick)
+	)
+	await until(func() -> bool: return seen.desyncs == 1 and seen.loads == 2, "it loads again")
+	await live(client)
+	check(not seen.hashes.has(corrupted[0]), "that tick was not verified")
+	check(spawner.node_of(hero) == node and node.visible, "its node stays")
+	equal(seen.removed.size(), 0)
+
+
 func test_a_first_attempt_that_fails_is_final() -> void:
 	var serve: Serve = _serve_shooter()
 	var client: PawlClient = add_client(serve.port)

@@ -22,7 +22,7 @@ func check(condition: bool, what: String) -> void:
 
 func equal(actual: Variant, expected: Variant) -> void:
 	var same: bool = typeof(actual) == typeof(expected) and actual == expected
-	check(same, "%s is %s" % [var_to_str(actual), var_to_str(expected)])
+	check(same, "%s is %s" % [actual, expected])
 
 
 func near(actual: Vector2, expected: Vector2, tolerance: float = 0.01) -> void:

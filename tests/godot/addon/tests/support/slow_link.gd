@@ -38,6 +38,17 @@ func _process(_delta: float) -> void:
 			end.put_data(bytes)
 
 
+## Flips a bit of this number, if it is on its way to the client. Gives whether it was.
+func corrupt(number: int) -> bool:
+	for parcel: Array in _in_flight:
+		var bytes: PackedByteArray = parcel[2]
+		for offset: int in bytes.size() - 7:
+			if parcel[1] == _ends[0] and bytes.decode_s64(offset) == number:
+				bytes.encode_s64(offset, number ^ 1)
+				return true
+	return false
+
+
 func cut() -> void:
 	for end: StreamPeerTCP in _ends:
 		end.disconnect_from_host()
