@@ -36,8 +36,6 @@ Variant fieldsOf(const pawl_notice& notice) {
                                         {"reason", notice.reason},
                                         {"retrying", notice.retrying != 0},
                                         {"result", data}});
-        case PAWL_NOTICE_LOADED:
-            return Variant::dictionary({{"reason", notice.reason}});
         case PAWL_NOTICE_REPLY:
             return Variant::dictionary(
                 {{"command", notice.command},

@@ -14,7 +14,7 @@ signal disconnected(message: String, reason: String, retrying: bool)
 ## [method start] failed, as for a missing library or a bad scene. The message says what to do.
 signal failed(message: String)
 ## The world is new: on joining, after a long absence, and after a desync.
-signal loaded
+signal loaded(tick: int)
 ## A body is drawn for the first time. A predicted one does not come again when it is confirmed.
 signal body_spawned(id: int)
 ## A body is gone for certain. One whose name or tag changes is removed and spawned again.
@@ -363,7 +363,7 @@ func _announce(notice: Dictionary) -> void:
 			_announce_disconnection(notice)
 		_Notice.LOADED:
 			_bodies.note_load()
-			loaded.emit()
+			loaded.emit(notice["tick"])
 		_Notice.REPLY:
 			_announce_reply(PawlRecord.filled(PawlReply.new(), notice) as PawlReply)
 		_Notice.EVENT:

@@ -59,7 +59,7 @@ func node_of(id: int) -> Node2D:
 	return _nodes[id] if _nodes.has(id) and is_instance_valid(_nodes[id]) else null
 
 
-func _bind_level() -> void:
+func _bind_level(_tick: int = 0) -> void:
 	if level != null and _binding == null:
 		_binding = PawlLevelBinding.new(level, client)
 

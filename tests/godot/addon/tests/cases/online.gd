@@ -99,7 +99,8 @@ func test_a_wrong_hash_is_announced_and_the_world_is_loaded_again() -> void:
 			if corrupted.is_empty() and link.corrupt(world_hash):
 				corrupted.append(tick)
 	)
-	await until(func() -> bool: return seen.desyncs == 1 and seen.loads == 2, "it loads again")
+	await until(func() -> bool: return seen.desyncs == 1, "it is announced")
+	await until(func() -> bool: return seen.loaded_ticks.size() == 2, "it loads again")
 	await live(client)
 	check(not seen.hashes.has(corrupted[0]), "that tick was not verified")
 	check(spawner.node_of(hero) == node and node.visible, "its node stays")

@@ -139,7 +139,7 @@ func fixture(file: String) -> String:
 	return ProjectSettings.globalize_path("res://tests/fixtures/" + file)
 
 
-## Each client verified every tick in turn, and with the hash that a replay of the journal has.
+## Each client verified every tick since it loaded, and with the hash that a replay of the journal has.
 func check_hashes(journal: String, recorders: Array[Recorder]) -> void:
 	var output: Array[String] = []
 	equal(OS.execute(program, ["replay", journal, "--every", "1", "--json"], output), 0)
@@ -152,7 +152,7 @@ func check_hashes(journal: String, recorders: Array[Recorder]) -> void:
 	for recorder: Recorder in recorders:
 		var verified: Array[int] = recorder.hashes.keys()
 		check(verified.size() >= 30, "it verified ticks")
-		equal(verified.back() - verified.front() + 1, verified.size())
 		equal(recorder.desyncs, 0)
 		for tick: int in verified:
+			check(recorder.hashes.has(tick - 1) or recorder.loaded_ticks.has(tick - 1), "no gap")
 			equal(PawlWorld.hash_to_text(recorder.hashes[tick]), replayed.get(tick))

@@ -12,8 +12,8 @@ var removed: Array[int] = []
 ## The message, the reason and whether it retries.
 var disconnections: Array[Array] = []
 var results: Array = []
+var loaded_ticks: Array[int] = []
 var connections: int = 0
-var loads: int = 0
 var desyncs: int = 0
 
 
@@ -30,7 +30,7 @@ func _init(client: PawlClient) -> void:
 	client.match_finished.connect(_keep.bind(results))
 	client.disconnected.connect(_on_disconnected)
 	client.connected.connect(_count.bind(&"connections").unbind(1))
-	client.loaded.connect(_count.bind(&"loads"))
+	client.loaded.connect(_keep.bind(loaded_ticks))
 	client.desynced.connect(_count.bind(&"desyncs").unbind(3))
 
 
