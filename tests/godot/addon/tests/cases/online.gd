@@ -83,7 +83,7 @@ func test_nodes_outlast_a_lost_connection_and_a_restart() -> void:
 	check_hashes(serve.data.path_join("main"), [seen])
 
 
-func test_a_wrong_hash_is_announced_and_the_world_is_loaded_again() -> void:
+func test_a_desync_is_announced_and_the_world_is_loaded_again() -> void:
 	var serve: Serve = _serve_shooter()
 	var link: SlowLink = _add_link(serve.port)
 	var client: PawlClient = add_client(link.port)
@@ -93,16 +93,13 @@ func test_a_wrong_hash_is_announced_and_the_world_is_loaded_again() -> void:
 	var spawner: PawlSpawner = add_spawner(client, ["hero"])
 	var hero: int = await hero_of(client)
 	var node: Node2D = spawner.node_of(hero)
-	var corrupted: Array[int] = []
-	witness.tick_verified.connect(
-		func(tick: int, world_hash: int) -> void:
-			if corrupted.is_empty() and link.corrupt(world_hash):
-				corrupted.append(tick)
-	)
+	var marker: PackedByteArray = "a marker".to_utf8_buffer()
+	witness.set_input_data(marker)
+	await until(func() -> bool: return link.corrupt(marker.decode_s64(0)), "it is sent")
 	await until(func() -> bool: return seen.desyncs == 1, "it is announced")
 	await until(func() -> bool: return seen.loaded_ticks.size() == 2, "it loads again")
 	await live(client)
-	check(not seen.hashes.has(corrupted[0]), "that tick was not verified")
+	equal(client.confirmed_world.player(witness.player_id).input_data, marker)
 	check(spawner.node_of(hero) == node and node.visible, "its node stays")
 	equal(seen.removed.size(), 0)
 

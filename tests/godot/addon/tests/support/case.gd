@@ -42,9 +42,10 @@ func expect_error(text: String) -> void:
 
 func until(condition: Callable, what: String) -> void:
 	var deadline: int = Time.get_ticks_msec() + PATIENCE_MSEC
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		await get_tree().process_frame
 	var held: bool = condition.call()
+	while not held and Time.get_ticks_msec() < deadline:
+		await get_tree().process_frame
+		held = condition.call()
 	check(held, what)
 	if not held:
 		get_tree().quit(1)
