@@ -8,6 +8,7 @@ signal replied(reply: PawlReply)
 signal logged(level: int, text: String)
 
 const _WARNING: int = 2
+const _ERROR: int = 3
 
 var _native: RefCounted
 
@@ -51,8 +52,10 @@ func flush() -> void:
 	for fields: Dictionary in PawlLibrary.invoke(_native, &"replies", [], []):
 		replied.emit(PawlRecord.filled(PawlReply.new(), fields))
 	for line: Dictionary in PawlLibrary.invoke(_native, &"take_log", [], []):
-		if line["level"] >= _WARNING:
-			push_warning("Pawl: ", line["text"])
+		if line["level"] == _ERROR:
+			push_error("Pawl: ", line["text"])
+		elif line["level"] == _WARNING:
+			printerr("Pawl: ", line["text"])
 		else:
 			print("Pawl: ", line["text"])
 		logged.emit(line["level"], line["text"])
