@@ -42,10 +42,9 @@ func _process(_delta: float) -> void:
 func corrupt(number: int) -> bool:
 	for parcel: Array in _in_flight:
 		var bytes: PackedByteArray = parcel[2]
-		# Ticks are packed, so it may start at any bit. Its lowest 56 are enough to know it by.
-		for bit: int in 8 * (bytes.size() - 7) if parcel[1] == _ends[0] else 0:
-			if ((bytes.decode_s64(bit >> 3) >> (bit & 7)) ^ number) << 8 == 0:
-				bytes[bit >> 3] ^= 1 << (bit & 7)
+		for offset: int in bytes.size() - 7:
+			if parcel[1] == _ends[0] and bytes.decode_s64(offset) == number:
+				bytes[offset] ^= 1
 				return true
 	return false
 
