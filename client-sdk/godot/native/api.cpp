@@ -10,11 +10,11 @@ namespace {
 
 constexpr const char* cure = " Unzip the whole add-on again, from one release.";
 
-SharedLibrary open(const char* stem) {
+SharedLibrary open(const char* stem, const char* hint = "") {
     try {
         return SharedLibrary(stem);
     } catch (const std::runtime_error& error) {
-        throw Failure(PAWL_IO, error.what() + std::string(cure));
+        throw Failure(PAWL_IO, error.what() + std::string(cure) + hint);
     }
 }
 
@@ -55,7 +55,10 @@ void openClientLibrary() {
 void openServerLibrary() {
     if (api.server_create != nullptr) return;
     openClientLibrary();
-    const SharedLibrary library = open("pawl_server_c");
+    const SharedLibrary library =
+        open("pawl_server_c",
+             " It also needs the packages of docs/install.md, and an export has it only if its "
+             "preset has the custom feature pawl_server.");
     Api found = api;
     PAWL_SERVER_FUNCTIONS(PAWL_LOOK_UP)
     api = found;
