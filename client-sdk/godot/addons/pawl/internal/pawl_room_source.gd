@@ -21,7 +21,7 @@ func _init(level: Node, scene_file: String, rules: PawlRules, lua_file: String) 
 
 
 ## The native library cannot open a path that is within an exported game's pack. So this copies a
-## resource to a temporary file, which lasts as long as the [FileAccess] that is added to [param keep].
+## resource to a temporary file, which lasts as long as the [FileAccess] added to [param keep].
 static func path_on_disk(path: String, keep: Array[FileAccess]) -> String:
 	path = ResourceUID.ensure_path(path)
 	if not path.begins_with("res://") or not FileAccess.file_exists(path):

@@ -47,7 +47,7 @@ const _BODY: int = 0
 
 enum _Notice { CONNECTED, DISCONNECTED, LOADED, REPLY, EVENT, MESSAGE, CHANGE, DESYNC }
 
-## Starts on its first frame in the tree. So any [code]_ready[/code] can still change its properties.
+## Starts on its first frame in the tree, so any [code]_ready[/code] can still set it up.
 @export var autostart: bool = true
 ## Runs the room in this process, from the properties under Offline Room.
 @export var offline: bool = false

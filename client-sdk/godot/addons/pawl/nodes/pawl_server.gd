@@ -10,7 +10,7 @@ signal started
 ## [method start] failed, as for a missing library or a port in use.
 signal failed(message: String)
 
-## Starts on its first frame in the tree. So any [code]_ready[/code] can still change its properties.
+## Starts on its first frame in the tree, so any [code]_ready[/code] can still set it up.
 @export var autostart: bool = true
 
 @export_group("Room")
@@ -25,8 +25,8 @@ signal failed(message: String)
 @export var rules: PawlRules
 ## Or rules in Lua, which clients are sent.
 @export_file_path("*.lua") var lua_rules_file: String = ""
-## Keeps the room's journal. A room that is there is resumed, in place of the level or scene. If this
-## is empty, each start makes a new room in a temporary folder.
+## Keeps the room's journal. A room that is there is resumed, in place of the level or scene. If
+## this is empty, each start makes a new room in a temporary folder.
 @export var data_folder: String = ""
 
 @export_group("Network")

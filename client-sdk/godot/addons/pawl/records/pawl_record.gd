@@ -10,5 +10,6 @@ static func filled(record: PawlRecord, fields: Variant) -> PawlRecord:
 	if fields == null:
 		return null
 	for key: String in fields:
+		assert(key in record or key == "kind", "the record lacks " + key)
 		record.set(key, fields[key])
 	return record

@@ -21,6 +21,19 @@ func test_bodies_read_in_pixels() -> void:
 	check(client.world.body_json(plank).contains("9007199254740993"), "the JSON is whole")
 
 
+## The run script repeats this one with another pawl/pixels_per_meter.
+func test_the_scale_is_the_projects() -> void:
+	var scale: float = ProjectSettings.get_setting("pawl/pixels_per_meter", 100.0)
+	var client: PawlClient = await _start()
+	var plank: int = client.world.find_body("plank")
+	near(client.body_transform(plank).origin, Vector2(2, -3) * scale)
+	await _apply(client, PawlCommand.teleport(plank, Vector2(4, -6) * scale))
+	var raw: Dictionary = JSON.parse_string(client.world.body_json(plank))
+	equal(raw["position"], [4.0, 6.0])
+	equal(client.world.overlap_point(Vector2(4, -6) * scale)[0].body, plank)
+	print("The scale is %s." % scale)
+
+
 func test_what_is_not_there_reads_as_nothing() -> void:
 	var client: PawlClient = add_offline_client(SCENE)
 	for _pass: int in 2:
@@ -120,7 +133,8 @@ func test_a_joint_carries_its_load_and_breaks() -> void:
 func test_no_bits_are_lost() -> void:
 	var client: PawlClient = await _start()
 	var plank: int = client.world.find_body("plank")
-	equal(client.world.data_of(plank), {"big": 9007199254740993, "friend": -2, "word": "héllo ✓"})
+	var saved: Dictionary = {"big": 9007199254740993, "friend": -2, "word": "héllo ✓"}
+	equal(client.world.data_of(plank), saved)
 	equal(PawlJson.of_command({"body": -2}).text, '{"body":[4294967295,4294967294]}')
 	equal(PawlWorld.hash_to_text(-2), "fffffffffffffffe")
 	equal(PawlWorld.hash_to_text(10), "000000000000000a")

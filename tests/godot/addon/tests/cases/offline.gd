@@ -11,11 +11,23 @@ class Hoarder:
 
 	var kept: PawlGame
 	var refusal: PawlReply
+	var drawn: float
+	var spawn_id: int
 
 	func _before_step(game: PawlGame) -> void:
 		kept = game
 		if refusal == null:
 			refusal = game.command(PawlCommand.destroy_body("absent"))
+			drawn = game.random()
+			spawn_id = game.new_id()
+
+
+class Doorkeeper:
+	extends PawlRules
+
+	func _allows(world: PawlWorld, player: int, operations: Array) -> bool:
+		# This is a script error for any command that has no body.
+		return operations[0]["body"] == "plank" and world.player(player).name == "ada"
 
 
 func test_two_players_share_an_offline_room_under_lua_rules() -> void:
@@ -63,6 +75,12 @@ func test_input_follows_the_input_map() -> void:
 	get_viewport().canvas_transform = Transform2D(0.0, Vector2(-300, 50))
 	player = await _settled_player(client)
 	near(player.aim, get_viewport().get_mouse_position() + Vector2(300, -50), 0.1)
+	input.aim = PawlInput.Aim.MOUSE_DIRECTION
+	input.aim_origin = Node2D.new()
+	add_child(input.aim_origin)
+	input.aim_origin.position = player.aim + Vector2(0, 700)
+	player = await _settled_player(client)
+	near(player.aim, Vector2(0, -100), 0.1)
 	get_viewport().canvas_transform = Transform2D.IDENTITY
 
 	input.buttons.append(&"no_such_action")
@@ -103,7 +121,8 @@ func test_a_named_body_is_followed_between_ticks() -> void:
 	# It goes 10 pixels a tick, so only interpolation puts it anywhere else.
 	client.send(PawlCommand.set_linear_velocity(node.body_id, Vector2(600, 0)))
 	var is_between: Callable = func() -> bool:
-		return node.global_position.x > 500.0 and absf(fmod(node.global_position.x, 10.0) - 5.0) < 3.0
+		var x: float = node.global_position.x
+		return x > 500.0 and absf(fmod(x, 10.0) - 5.0) < 3.0
 	await until(is_between, "it is drawn between two ticks")
 	near(node.scale, Vector2(2, 3))
 	client.send(PawlCommand.destroy_body("plank"))
@@ -185,12 +204,39 @@ func test_failed_rules_pause_the_room_until_it_is_resumed() -> void:
 	check(str(seen.disconnections[0][0]).contains("asked to leave"), "it says why")
 
 
+func test_rules_choose_what_to_allow_and_a_broken_check_refuses() -> void:
+	var client: PawlClient = add_offline_client(STILL)
+	client.rules = Doorkeeper.new()
+	client.player_name = "ada"
+	var seen: Recorder = Recorder.new(client)
+	await live(client)
+	client.send(PawlCommand.destroy_body("wall"))
+	client.send(PawlCommand.set_gravity(Vector2.ONE))
+	client.send(PawlCommand.destroy_body("plank"))
+	await until(func() -> bool: return seen.replies.size() == 3, "all are answered")
+	expect_error("'body'")
+	equal([seen.replies[0].code, seen.replies[1].code], ["vetoed", "vetoed"])
+	check(seen.replies[2].ok, "the plank may go")
+
+
+## The run script copies them out of docs/godot.md.
+func test_the_rules_in_the_guide() -> void:
+	var client: PawlClient = add_offline_client(ARENA)
+	client.rules = (load("res://tests/guide_rules.gd") as GDScript).new()
+	add_input(client, "a")
+	var hero: int = await hero_of(client)
+	Input.action_press(&"a_right")
+	await until(func() -> bool: return client.body_transform(hero).origin.x > 200.0, "it runs")
+
+
 func test_a_world_that_is_kept_too_long_says_so() -> void:
 	var rules: Hoarder = Hoarder.new()
 	var client: PawlClient = add_offline_client(ARENA)
 	client.rules = rules
 	await live(client)
 	equal([rules.refusal.ok, rules.refusal.code], [false, "not_found"])
+	check(rules.drawn > 0.0 and rules.drawn < 1.0, "it drew a number")
+	equal(rules.spawn_id, (1 << 31) + 1)
 	equal(rules.kept.bodies().size(), 0)
 	expect_error("this world is gone")
 	var world: PawlWorld = client.world
@@ -273,7 +319,8 @@ func _tile_layer() -> TileMapLayer:
 	layer.tile_set.add_physics_layer()
 	layer.tile_set.add_source(source, 0)
 	source.create_tile(Vector2i.ZERO)
-	var square: PackedVector2Array = [Vector2(-8, -8), Vector2(8, -8), Vector2(8, 8), Vector2(-8, 8)]
+	var square: PackedVector2Array = [Vector2(-8, -8), Vector2(8, -8)]
+	square.append_array([Vector2(8, 8), Vector2(-8, 8)])
 	source.get_tile_data(Vector2i.ZERO, 0).add_collision_polygon(0)
 	source.get_tile_data(Vector2i.ZERO, 0).set_collision_polygon_points(0, 0, square)
 	layer.set_cell(Vector2i(3, 2), 0, Vector2i.ZERO)

@@ -5,6 +5,15 @@ const Shooter := preload("../fixtures/shooter.gd")
 const SlowLink := preload("../support/slow_link.gd")
 
 
+class Sparks:
+	extends PawlRules
+
+	func _before_step(game: PawlGame) -> void:
+		for spark: int in game.tagged("spark"):
+			game.command(PawlCommand.destroy_body(spark))
+		game.command(PawlCommand.create_body(Vector2.ZERO, [], {"tag": "spark"}))
+
+
 func test_two_players_under_lua_rules() -> void:
 	var serve: Serve = _serve_shooter()
 	var recorders: Array[Recorder] = await _play(serve.port, null)
@@ -52,6 +61,38 @@ func test_a_spawn_that_turns_out_to_be_something_else_gets_the_other_scene() -> 
 	equal(seen.spawned[0], seen.spawned[1])
 	equal(client.body_tag(seen.spawned[0]), "rocket")
 	equal(spawner.get_child_count(), 1)
+
+
+func test_a_removal_that_the_server_never_makes_only_hides_the_node() -> void:
+	var rules: Shooter = Shooter.new()
+	rules.sweeps_early = true
+	var client: PawlClient = await _slow_player_of(Shooter.new(), rules)
+	var seen: Recorder = Recorder.new(client)
+	var spawner: PawlSpawner = add_spawner(client, ["bullet"])
+	var toggles: Array[bool] = []
+	await tap(&"a_fire")
+	var node: Node2D = (await spawner.spawned)[0]
+	node.visibility_changed.connect(func() -> void: toggles.append(node.visible))
+	await spawner.despawned
+	equal(toggles, [false, true, false] as Array[bool])
+	equal([seen.spawned.size(), seen.removed.size()], [1, 1])
+
+
+func test_a_body_that_is_drawn_after_its_removal_keeps_its_tag() -> void:
+	var server: PawlServer = _add_server(Sparks.new())
+	equal(server.start(), OK)
+	var client: PawlClient = add_client(_add_link(server.bound_port).port)
+	client.datagrams = false
+	client.predict = false
+	await live(client)
+	var late: Array[String] = []
+	client.body_spawned.connect(
+		func(id: int) -> void:
+			equal(client.body_tag(id), "spark")
+			if client.world.tag_of(id).is_empty():
+				late.append(client.body_tag(id))
+	)
+	await until(func() -> bool: return late.size() >= 3, "some are drawn late")
 
 
 func test_nodes_outlast_a_lost_connection_and_a_restart() -> void:

@@ -140,7 +140,7 @@ func fixture(file: String) -> String:
 	return ProjectSettings.globalize_path("res://tests/fixtures/" + file)
 
 
-## Each client verified every tick since it loaded, and with the hash that a replay of the journal has.
+## Each client verified every tick since it loaded, with the hash that the journal's replay has.
 func check_hashes(journal: String, recorders: Array[Recorder]) -> void:
 	var output: Array[String] = []
 	equal(OS.execute(program, ["replay", journal, "--every", "1", "--json"], output), 0)

@@ -1,5 +1,5 @@
 extends Node
-## Carries one TCP connection at a time to a port on loopback, late, so that there is time to predict.
+## Carries one TCP connection at a time to a port on loopback, late, to leave time to predict.
 
 const DELAY_MSEC: int = 60
 
