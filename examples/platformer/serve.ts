@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { networkInterfaces } from "node:os";
+import { networkInterfaces, tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 
 const [host = "127.0.0.1", port = "8080"] = process.argv.slice(2);
@@ -45,7 +45,8 @@ await once(site, "listening").catch((error: unknown) => {
 // Any origin will do, since a page needs a ticket.
 const flags = `--host ${host} --port 0 --http-port 0 --allow-origin * --json --log-level error`.split(" ");
 const server = spawn("build/release/bin/pawl", ["serve", "--rules", "examples/rules/platformer.lua", ...flags], {
-  env: { PAWL_SECRET: secret },
+  // Not the whole environment, whose PAWL_ variables may be meant for another server.
+  env: { PAWL_SECRET: secret, TMPDIR: tmpdir() },
   stdio: ["ignore", "pipe", "inherit"],
 });
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => server.kill());

@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { test } from "node:test";
 import type { TestContext } from "node:test";
 import { Client } from "@pawl/client";
@@ -13,7 +15,12 @@ const command = "examples/platformer/play";
 const meter = 64;
 
 async function play(t: TestContext, ...flags: string[]) {
-  const child = spawn(command, ["--port", "0", ...flags], { detached: true, stdio: ["ignore", "pipe", "inherit"] });
+  const folder = mkdtempSync(`${tmpdir()}/pawl-platformer-`);
+  const child = spawn(command, ["--port", "0", ...flags], {
+    detached: true,
+    env: { ...process.env, TMPDIR: folder },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const group = -(child.pid ?? assert.fail(`cannot start ${command}`));
   const closed = once(child, "close");
   let output = "";
@@ -23,9 +30,12 @@ async function play(t: TestContext, ...flags: string[]) {
     if (child.exitCode === null) process.kill(group, "SIGINT");
     return { status: (await closed)[0], output };
   };
-  t.after(pressCtrlC);
+  t.after(async () => {
+    await pressCtrlC();
+    rmSync(folder, { recursive: true });
+  });
   await until("it prints the address", () => Promise.resolve(output.includes("Ctrl-C")));
-  return { url: new URL(/http:\S+/.exec(output)?.[0] ?? ""), group, pressCtrlC };
+  return { url: new URL(/http:\S+/.exec(output)?.[0] ?? ""), group, folder, pressCtrlC };
 }
 
 async function join(t: TestContext, url: string, options: BrowserContextOptions = {}) {
@@ -37,7 +47,7 @@ async function join(t: TestContext, url: string, options: BrowserContextOptions 
 }
 
 test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
-  const { url, group, pressCtrlC } = await play(t);
+  const { url, group, folder, pressCtrlC } = await play(t);
   const name = "<i>Zoë</i>&amp;!";
   const desk = await join(t, `${url.href}?name=${encodeURIComponent(`${name}, and then too much`)}`);
   const handset = { viewport: { width: 360, height: 600 }, deviceScaleFactor: 1.5, hasTouch: true, isMobile: true };
@@ -159,7 +169,9 @@ test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
   });
 
   await t.test("Ctrl-C stops everything, and the page says that it has lost the server", async () => {
+    assert.equal(readdirSync(folder).length, 1, "the server has a temporary folder");
     const { status, output } = await pressCtrlC();
+    assert.deepEqual(readdirSync(folder), []);
     assert.deepEqual([status, output.trim().split("\n").at(-1)], [0, "Stopped."]);
     assert.throws(() => process.kill(group, 0), /ESRCH/);
     await desk.page.locator("#notice", { hasText: /Reconnecting|Disconnected/ }).waitFor();

@@ -42,8 +42,13 @@ async function setUp(t: TestContext) {
   const { page, faults } = await newTab(t, { hasTouch: true });
 
   // A round trip of 100 ms puts some frames between a prediction and its confirmation.
-  const link: { hello?: Uint8Array } = {};
+  const link: { hello?: Uint8Array; isDown?: boolean; drop?: () => Promise<void> } = {};
   await page.routeWebSocket(/./, (front) => {
+    link.drop = () => front.close();
+    if (link.isDown) {
+      void front.close();
+      return;
+    }
     const back = front.connectToServer();
     const later = (act: () => unknown): unknown => setTimeout(act, 50);
     front.onMessage((bytes) => later(back.send.bind(back, link.hello ? Buffer.from(link.hello) : bytes)));
@@ -172,6 +177,30 @@ test("a tab with no frames stays in the room, and then plays no stale effects", 
   await page.keyboard.press("f");
   await hears(/effect spawn/);
   assert.deepEqual(await heard(/effect jump/), []);
+  assert.deepEqual(faults, []);
+});
+
+test("while it reconnects the objects stay and presses are dropped, but a held key goes on", async (t) => {
+  const { page, link, scene, heard, restart, serverHas } = await setUp(t);
+  await restart();
+  const player = await playerOf(scene);
+  link.isDown = true;
+  await link.drop?.();
+  await until("it has lost the server", () => scene.evaluate(({ pawl }) => pawl.client?.status.phase === "connecting"));
+  await page.keyboard.press("f");
+  await page.keyboard.down("d");
+  assert.ok((await placeOf(scene, player)).x < 0);
+  link.isDown = false;
+  await serverHas("it runs again", ({ controls }) => controls[0] === 1);
+  assert.deepEqual(await heard(/bullet|^error/), []);
+});
+
+test("a viewer's scene follows the bodies with no engine", async (t) => {
+  const { page, faults, scene, restart } = await setUp(t);
+  await restart({ feed: "viewer", engine: "/gone.wasm" });
+  const player = await playerOf(scene);
+  await page.keyboard.down("d");
+  await until("the hero has run", async () => (await placeOf(scene, player)).x > -110);
   assert.deepEqual(faults, []);
 });
 
