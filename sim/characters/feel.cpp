@@ -6,9 +6,6 @@
 namespace pawl {
 namespace {
 
-/// A normal that rises or falls by less is a wall's, and one that leans by less is a floor's.
-constexpr float leastTilt = 0.05F;
-
 class Feeler {
 public:
     Feeler(const Simulation& sim, const Stride& stride)

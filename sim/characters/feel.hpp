@@ -11,6 +11,8 @@ namespace pawl {
 inline constexpr float restingGap = 0.003F;
 /// Leaving the ground faster than this, it was lifted, and the ground did not fall away.
 inline constexpr float liftOffSpeed = 0.02F;
+/// A normal that rises or falls by less is a wall's, and one that leans by less is a floor's.
+inline constexpr float leastTilt = 0.05F;
 /// The cosine between two normals that count as one.
 inline constexpr float sameSlope = 0.9999F;
 

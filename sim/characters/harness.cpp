@@ -12,6 +12,11 @@ bool isLighterLeaf(const Simulation& sim, Slot other, Slot body) {
            sim.cache.bulks[other].mass < sim.cache.bulks[body].mass;
 }
 
+/// Whether the joint welds a lighter body to the character, and to nothing else.
+bool isCarriedBy(const Simulation& sim, const Joint& joint, Slot body) {
+    return joint.kind == kindOf(JointType::weld) && isLighterLeaf(sim, joint.other(body), body);
+}
+
 /// Visits the character, and then what it carries, in no fixed order.
 template <class Visit>
 void withCarried(const Simulation& sim, Slot body, Visit visit) {
@@ -23,10 +28,6 @@ void withCarried(const Simulation& sim, Slot body, Visit visit) {
 }
 
 }  // namespace
-
-bool isCarriedBy(const Simulation& sim, const Joint& joint, Slot body) {
-    return joint.kind == kindOf(JointType::weld) && isLighterLeaf(sim, joint.other(body), body);
-}
 
 bool isSeated(const Simulation& sim, Slot body) {
     return sim.cache.jointsOf.any(body, [&](Slot slot) {

@@ -14,8 +14,6 @@ bool isTethered(const Simulation& sim, Slot body);
 void shiftCharacter(Simulation& sim, Slot body, Vec2 offset);
 void accelerateCharacter(Simulation& sim, Slot body, Vec2 change);
 
-/// Whether the joint welds a lighter body to the character, and to nothing else.
-bool isCarriedBy(const Simulation& sim, const Joint& joint, Slot body);
 /// With what it carries.
 double ladenMass(const Simulation& sim, Slot body);
 

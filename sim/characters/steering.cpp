@@ -1,5 +1,6 @@
 // What a character does before the step.
 #include "characters/characters.hpp"
+#include "characters/feel.hpp"
 #include "characters/harness.hpp"
 #include "characters/jump.hpp"
 #include "solver/scratch.hpp"
@@ -20,8 +21,6 @@ constexpr float unnoticedTilt = 1e-4F;
 /// A kinematic platform takes its rider through a change of velocity up to this. A greater one
 /// throws them.
 constexpr float greatestCarriedJerk = 12;
-/// A wall's normal rises by less.
-constexpr float leastSlopeRise = 0.05F;
 /// On a rope it leans and swings, and cannot drive itself over the top.
 constexpr float tetheredShareOfGravity = 0.5F;
 /// It swims once this share of it is under.
@@ -99,7 +98,7 @@ bool facesSteepSlope(const Simulation& sim, Slot body, const Character& characte
         const Contact& contact = sim.state.contacts[slot];
         if (contact.isSensor()) return false;
         const Vec2 normal = normalToward(sim, contact, body);
-        return dot(normal, character.up) > leastSlopeRise && !isWalkable(character, normal) &&
+        return dot(normal, character.up) > leastTilt && !isWalkable(character, normal) &&
                dot(normal, rightOf(character.up)) * character.move < 0;
     });
 }
@@ -111,15 +110,15 @@ void steerInAir(Simulation& sim, Slot body, const Character& character) {
     const Vec2 right = rightOf(character.up);
     const float speed = dot(sim.state.motions[body].velocity - character.groundVelocity, right);
     const float lack = character.move * tuning.speed - speed;
+    const bool tethered = isTethered(sim, body);
     float share = 0;
     if (lack * character.move > 0) {
         share = facesSteepSlope(sim, body, character) ? 0 : tuning.airControl;
-    } else if (magnitude(speed) <= tuning.speed + linearSlop && !isTethered(sim, body)) {
+    } else if (magnitude(speed) <= tuning.speed + linearSlop && !tethered) {
         share = tuning.airBraking;
     }
     float acceleration = share * tuning.acceleration;
-    if (isTethered(sim, body))
-        acceleration = minOf(acceleration, tetheredShareOfGravity * character.gravity);
+    if (tethered) acceleration = minOf(acceleration, tetheredShareOfGravity * character.gravity);
     const float most = acceleration / static_cast<float>(sim.state.settings().tickRate);
     accelerateCharacter(sim, body, clampTo(lack, most) * right);
 }

@@ -2,21 +2,21 @@
 
 #include "characters/characters.hpp"
 #include "commands/operations.hpp"
+#include "game/permission.hpp"
 #include "game/players.hpp"
 
 namespace pawl {
 namespace {
 
-/// What a player sent lasts while they are there, and own or drive the character.
+/// What a player sent lasts while they are there, and could send it again.
 float heldMoveOf(Memory& world, Slot body) {
     State& state = world.state;
     const PlayerId sender = state.characters[body].heldBy;
     if (sender == hostPlayer) return state.characters[body].heldMove;
     const Slot player = findPlayer(world, sender);
-    const bool mayDrive = state.bodies[body].owner == sender ||
-                          state.characterTunings[body].player == sender ||
-                          state.settings().playersEditOthers || state.settings().playersEditTeam;
-    if (player != noSlot && state.players[player].present && mayDrive)
+    if (player != noSlot && state.players[player].present &&
+        (state.characterTunings[body].player == sender ||
+         hasAccess(world, state.players[player], state.bodies[body].owner)))
         return state.characters[body].heldMove;
     Character& character = state.characters.edit(body);
     character.heldBy = hostPlayer;

@@ -103,7 +103,9 @@ public:
     void operator()(const DestroyJoint& op) const {
         const Joint& joint = world_.state.joints[slotOf(world_, EntityType::joint, op.joint)];
         // Either side may get free of an attachment.
-        const auto isTheirs = [&](Slot body) { return hasAccess(world_.state.bodies[body].owner); };
+        const auto isTheirs = [&](Slot body) {
+            return hasAccess(world_, sender_, world_.state.bodies[body].owner);
+        };
         if (joint.tuning.attachment && (isTheirs(joint.bodyA) || isTheirs(joint.bodyB))) return;
         checkOwner(joint.id);
     }
@@ -220,14 +222,9 @@ private:
         checkQuota(owner, {.data = dataGained(world_, id, data)});
     }
 
-    [[nodiscard]] bool hasAccess(PlayerId owner) const {
-        if (owner == sender_.id || settings_.playersEditOthers) return true;
-        return settings_.playersEditTeam && sender_.team != 0 &&
-               playerOf(owner).team == sender_.team;
-    }
     void checkOwner(Id id) const {
         const PlayerId owner = ownerOf(world_, findEntity(world_, id));
-        if (!hasAccess(owner))
+        if (!hasAccess(world_, sender_, owner))
             forbid(describe(world_, id) + " belongs to " + playerOf(owner).label());
     }
     Slot usable(EntityType type, const Ref& ref) const {
@@ -290,6 +287,13 @@ private:
 // NOLINTEND(modernize-use-nodiscard)
 
 }  // namespace
+
+bool hasAccess(const Simulation& world, const Player& player, PlayerId owner) {
+    const WorldTuning& settings = world.state.settings();
+    if (owner == player.id || settings.playersEditOthers) return true;
+    return settings.playersEditTeam && player.team != 0 &&
+           world.state.players[playerSlot(world, owner)].team == player.team;
+}
 
 void authorize(const Simulation& world, PlayerId sender, const Operation& operation) {
     if (sender == hostPlayer) return;

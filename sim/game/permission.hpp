@@ -9,4 +9,7 @@ namespace pawl {
 /// item of a blueprint is authorized in its turn, as an operation of its own.
 void authorize(const Simulation& world, PlayerId sender, const Operation& operation);
 
+/// Whether a player may act on what `owner` owns.
+bool hasAccess(const Simulation& world, const Player& player, PlayerId owner);
+
 }  // namespace pawl

@@ -132,14 +132,6 @@ bool holdsCollider(const Simulation& sim, Slot oneWayCollider, Slot collider) {
     return !landing.isPassing() && (landing.isOnTop() || landing.isBodyHeld());
 }
 
-bool holds(const Simulation& sim, Slot oneWayCollider, Slot body) {
-    if (isPassing(sim, oneWayCollider, body)) return false;
-    return !sim.cache.collidersOf.any(body, [&](Slot limb) {
-        const Landing landing(sim, oneWayCollider, limb);
-        return !sim.state.colliders[limb].sensor && !landing.isOnTop() && !landing.isBodyHeld();
-    });
-}
-
 void fitToTop(const PlacedCollider& piece, const PlacedCollider& mover, Manifold& manifold) {
     const Vec2 up = piece.isA ? localUp : rotate(piece.bInA.rotation, localUp);
     if (manifold.count == 0 || facesUp(piece.outward(manifold.normal), up)) return;

@@ -20,11 +20,9 @@ inline bool isOneWayPair(const Simulation& sim, Slot a, Slot b) {
 /// Lets a dynamic body fall through the one-way pieces that it rests on. Not within a solve.
 void dropThrough(Simulation& sim, Slot body);
 
-/// Whether the piece holds the body now, or would if the body came straight down on it.
-bool holds(const Simulation& sim, Slot oneWayCollider, Slot body);
-/// The same for one of a body's colliders.
+/// Whether the piece holds the collider now, or would if that came straight down on it.
 bool holdsCollider(const Simulation& sim, Slot oneWayCollider, Slot collider);
-/// Those two charge nothing. This is what one collider costs them.
+/// `holdsCollider` charges nothing. This is what it costs.
 Work priceOfHolding(const Simulation& sim, Slot body);
 
 /// Moves a manifold that does not push upward to the piece's top, or empties it.

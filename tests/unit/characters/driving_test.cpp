@@ -65,6 +65,18 @@ TEST(Driving, WhatItsPlayerSentEndsWhenTheyAreStunnedOrLeave) {
     }
 }
 
+TEST(Driving, WhereTeamsShareOnlyATeamMatesMoveOutlastsAStun) {
+    for (const PlayerId driver : {bob, eve}) {
+        Match match = level({.player = driver}, ann);
+        match.accept(hostPlayer, {SetWorld{{.playersEditTeam = true}}});
+        match.accept(driver, {MoveCharacter{"hero", 1}});
+        match.run(10);
+        match.accept(hostPlayer, {SetBody{"hero", {.character = {{.player = hostPlayer}}}}});
+        match.run(10);
+        EXPECT_NEAR(velocityOf(match).x, driver == bob ? 4 : 0, 1e-3);
+    }
+}
+
 TEST(Driving, ItStopsWhenItsOwnerLeavesAndFollowsTheNext) {
     Match match = level({.player = ann}, ann);
     match.accept(ann, {MoveCharacter{"hero", 1}});
