@@ -288,7 +288,7 @@ private:
 
 }  // namespace
 
-bool hasAccess(const Simulation& world, const Player& player, PlayerId owner) {
+bool hasAccess(const Memory& world, const Player& player, PlayerId owner) {
     const WorldTuning& settings = world.state.settings();
     if (owner == player.id || settings.playersEditOthers) return true;
     return settings.playersEditTeam && player.team != 0 &&

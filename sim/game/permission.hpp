@@ -10,6 +10,6 @@ namespace pawl {
 void authorize(const Simulation& world, PlayerId sender, const Operation& operation);
 
 /// Whether a player may act on what `owner` owns.
-bool hasAccess(const Simulation& world, const Player& player, PlayerId owner);
+bool hasAccess(const Memory& world, const Player& player, PlayerId owner);
 
 }  // namespace pawl
