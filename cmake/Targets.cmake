@@ -19,9 +19,11 @@ function(pawl_configure_target target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                          -Wno-sign-conversion $<$<BOOL:${PAWL_WARNINGS_AS_ERRORS}>:-Werror>)
-  if(MINGW)
-    # Each inline function that is not inlined takes sections, and a plain COFF object holds too few.
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Release>>:-Wa,-mbig-obj>)
+  if(MINGW AND NOT CMAKE_BUILD_TYPE MATCHES "Rel")
+    # Each function that is not inlined takes named sections, and a plain COFF object holds too few.
+    # Even a big one has no room for the names of a unity's.
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+    set(PAWL_UNITY_BUILD OFF)
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${PAWL_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
   if(PAWL_UNITY_BUILD)
