@@ -189,13 +189,12 @@ jobs:
           pattern: native-*
           merge-multiple: true
           path: build/native
-      - name: Pack for NuGet and Unity
-        run: scripts/pack-csharp
-      # Only now, since the packages above take every file in that folder.
       - uses: actions/download-artifact@v8
         with:
           name: godot-extension-macos
           path: build/native/osx-arm64
+      - name: Pack for NuGet and Unity
+        run: scripts/pack-csharp
       - name: Pack the Godot add-on
         run: scripts/pack-godot
       - name: Pack for npm
