@@ -65,7 +65,7 @@ namespace Pawl
         /// <summary>Whether to open a datagram lane beside TCP.</summary>
         public bool UseLane { get; set; } = true;
 
-        /// <summary>How long to keep trying. The default is 60 s, and zero never reconnects.</summary>
+        /// <summary>How long to keep trying, which may be infinite. The default is 60 s, and zero never does.</summary>
         public TimeSpan? ReconnectFor { get; set; }
 
         /// <summary>From dialling to the welcome. The default is 10 s.</summary>

@@ -28,6 +28,22 @@ namespace Pawl
         public static implicit operator DataValue(long value) =>
             new DataValue(DatumType.Integer, new NativeDatum { Integer = value });
 
+        /// <summary>
+        /// A whole number, such as a tick. It keeps all 64 bits, so cast <see cref="Datum.AsInteger"/> back.
+        /// </summary>
+        public static implicit operator DataValue(ulong value) => unchecked((long)value);
+
+        // Without these three, the smaller types could not choose between long and ulong.
+
+        /// <summary>A whole number.</summary>
+        public static implicit operator DataValue(int value) => (long)value;
+
+        /// <summary>A whole number.</summary>
+        public static implicit operator DataValue(uint value) => (long)value;
+
+        /// <summary>A whole number.</summary>
+        public static implicit operator DataValue(ushort value) => (long)value;
+
         /// <summary>A real number.</summary>
         public static implicit operator DataValue(double value) =>
             new DataValue(DatumType.Real, new NativeDatum { Real = value });

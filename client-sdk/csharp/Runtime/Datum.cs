@@ -27,7 +27,7 @@ namespace Pawl
     }
 
     /// <summary>
-    /// A named value on a body, joint or kind of tile. The values of the other types are zero or empty. It expires as
+    /// A named value on a body, joint or kind of tile. Read as what it is not, it is zero or empty. It expires as
     /// <see cref="Results{T}"/> do.
     /// </summary>
     public readonly struct Datum
@@ -49,8 +49,8 @@ namespace Pawl
         /// <summary>Its value, if it is a whole number.</summary>
         public long AsInteger => Fields.Integer;
 
-        /// <summary>Its value, if it is a real number.</summary>
-        public double AsReal => Fields.Real;
+        /// <summary>Its value, if it is any number. A scene's <c>3</c> is whole, and its <c>3.5</c> is real.</summary>
+        public double AsReal => Type == DatumType.Integer ? Fields.Integer : Fields.Real;
 
         /// <summary>Its value, if it is text.</summary>
         public Utf8Text AsText => lease.Text(Fields.Text);

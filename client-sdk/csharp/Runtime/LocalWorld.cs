@@ -122,9 +122,7 @@ namespace Pawl
 
         /// <summary>Applies the queue, runs the rules and takes one step.</summary>
         /// <exception cref="PawlException">
-        /// <summary>
         /// The rules failed, and what C# rules threw is inside. The step was still taken, with what they had issued.
-        /// </summary>
         /// </exception>
         public void Advance()
         {
@@ -167,7 +165,9 @@ namespace Pawl
         public void Restore(ReadOnlySpan<byte> saved)
         {
             using Pin world = Pin();
-            fixed (byte* bytes = saved) Native.Check(Native.pawl_world_restore(world, bytes, (nuint)saved.Length));
+            // An empty span is fixed as null, and an empty file would then be blamed on a pointer.
+            ReadOnlySpan<byte> source = saved.IsEmpty ? stackalloc byte[1] : saved;
+            fixed (byte* bytes = source) Native.Check(Native.pawl_world_restore(world, bytes, (nuint)saved.Length));
             Arena.Expire();
         }
 

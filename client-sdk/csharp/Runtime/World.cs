@@ -140,6 +140,7 @@ namespace Pawl
         {
             using Pin world = Pin();
             body = default;
+            if (id.IsNone) return false;
             fixed (BodyState* state = &body)
             {
                 return Native.Found(Native.pawl_world_body(world, id, state, Native.Size<BodyState>()));
@@ -151,6 +152,7 @@ namespace Pawl
         {
             using Pin world = Pin();
             character = default;
+            if (body.IsNone) return false;
             fixed (CharacterState* state = &character)
             {
                 return Native.Found(Native.pawl_world_character(world, body, state, Native.Size<CharacterState>()));

@@ -2,6 +2,7 @@
 using System;
 using System.Runtime.InteropServices;
 using System.Text;
+using System.Threading;
 
 namespace Pawl.Interop
 {
@@ -34,7 +35,8 @@ namespace Pawl.Interop
 
         public static int Bool(bool value) => value ? 1 : 0;
 
-        public static long Micros(TimeSpan time) => time.Ticks / TicksPerMicro;
+        public static long Micros(TimeSpan time) =>
+            (time == Timeout.InfiniteTimeSpan ? TimeSpan.MaxValue : time).Ticks / TicksPerMicro;
 
         public static TimeSpan FromMicros(long micros) => TimeSpan.FromTicks(micros * TicksPerMicro);
 
