@@ -34,6 +34,9 @@ namespace Pawl
             }
         }
 
+        /// <summary>A game lends it again on every tick, so a <c>using</c> in the rules must not free it.</summary>
+        internal bool Lent { get; set; }
+
         /// <summary>Removes every operation.</summary>
         public Batch Clear()
         {
@@ -272,8 +275,13 @@ namespace Pawl
                 batch, channel, (byte*)arguments.Copy(data), (nuint)data.Length));
         }
 
-        /// <summary>Frees it.</summary>
-        public void Dispose() => handle.Dispose();
+        /// <summary>Frees it, unless it is that of <see cref="Game.BeginBatch"/>.</summary>
+        public void Dispose()
+        {
+            if (!Lent) Free();
+        }
+
+        internal void Free() => handle.Dispose();
 
         internal static Pin Pin(Batch batch) => (batch ?? throw new ArgumentNullException(nameof(batch))).handle.Pin();
 

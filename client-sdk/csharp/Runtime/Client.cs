@@ -28,18 +28,20 @@ namespace Pawl
     {
         private readonly Arena arena = new Arena();
         private readonly Handle handle;
+        private readonly OfflineRoom? room;
 
         /// <summary>Connecting begins with the first poll.</summary>
         /// <param name="address">"host", "host:port" or "[IPv6]:port".</param>
         /// <param name="options">They are copied. Null takes the defaults.</param>
         public Client(string address, ClientOptions? options = null)
-            : this(options, new Gate(), (arguments, given, client) =>
+            : this(options, null, new Gate(), (arguments, given, client) =>
                 Native.pawl_client_create(arguments.Text(address), given, Native.Size<NativeOptions>(), client))
         {
         }
 
-        internal Client(ClientOptions? options, Gate gate, Creator create)
+        internal Client(ClientOptions? options, OfflineRoom? room, Gate gate, Creator create)
         {
+            this.room = room;
             PawlLibrary.EnsureLoaded();
             options ??= new ClientOptions();
             var callbacks = new Callbacks(options.OnError) { Rules = options.Rules };
@@ -96,6 +98,8 @@ namespace Pawl
             NativeNotice* notices;
             nuint count;
             Native.Check(Native.pawl_client_poll(client, Native.Size<NativeNotice>(), &notices, &count));
+            // A game may hold only the client, and the collector would then close its room.
+            GC.KeepAlive(room);
             return Notice.List(arena, notices, count);
         }
 

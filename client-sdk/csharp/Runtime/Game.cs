@@ -81,12 +81,13 @@ namespace Pawl
         }
 
         /// <summary>
-        /// Empties and gives this game's own batch, which no other room is using. Do not keep or dispose it.
+        /// Empties and gives this game's own batch, which no other room is using. Do not keep it. Disposing it does
+        /// nothing.
         /// </summary>
         public Batch BeginBatch()
         {
             using Pin game = Pin();
-            return (batch ??= new Batch()).Clear();
+            return (batch ??= new Batch { Lent = true }).Clear();
         }
 
         /// <summary>
@@ -159,7 +160,7 @@ namespace Pawl
             World.Lend(world);
         }
 
-        internal void Free() => batch?.Dispose();
+        internal void Free() => batch?.Free();
 
         private Pin Pin()
         {

@@ -132,8 +132,8 @@ namespace Pawl
     }
 
     /// <summary>
-    /// How to run a <see cref="Server"/>. Its scene becomes the room "main", unless the data folder has one. What is
-    /// left null takes the library's default.
+    /// How to run a <see cref="Server"/>. Its scene becomes the room "main", unless the data folder has one. With no
+    /// scene, it makes no room. What is left null takes the library's default.
     /// </summary>
     public sealed class ServerOptions : HostOptions
     {

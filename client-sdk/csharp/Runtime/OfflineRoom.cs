@@ -47,12 +47,15 @@ namespace Pawl
             }
         }
 
-        /// <summary>Adds a client, for one player at this screen. It joins within its first poll.</summary>
+        /// <summary>
+        /// Adds a client, for one player at this screen. It joins within its first poll, and keeps the room from being
+        /// collected.
+        /// </summary>
         public Client Join(ClientOptions? options = null)
         {
             using Pin pin = handle.Pin();
             nint room = pin;
-            return new Client(options, gate, (_, given, client) =>
+            return new Client(options, this, gate, (_, given, client) =>
                 Native.pawl_offline_join(room, given, Native.Size<NativeOptions>(), client));
         }
 

@@ -8,6 +8,7 @@ namespace Pawl
     /// <summary>
     /// The server of <c>pawl serve</c>, in this process, on Linux. It runs on threads of its own, which also
     /// run its callbacks, several at once. Any thread may use it, but its callbacks may not. A null room is "main".
+    /// It serves until it is stopped or disposed, even if nothing refers to it.
     /// </summary>
     public sealed unsafe class Server : IDisposable
     {
@@ -35,6 +36,8 @@ namespace Pawl
                 throw;
             }
             handle = new Handle(nameof(Server), server, Native.pawl_server_destroy, null, callbacks);
+            // Its players use it, even if the game never does again.
+            callbacks.Root = this;
             uint port, httpPort, lanePort;
             Native.Check(Native.pawl_server_ports(server, &port, &httpPort, &lanePort));
             (Port, HttpPort, LanePort) = ((ushort)port, (ushort)httpPort, (ushort)lanePort);
@@ -207,7 +210,9 @@ namespace Pawl
         }
 
         /// <summary>
-        /// Stops it if need be, and waits for its threads. Call <see cref="Stop"/> first to hear of a failure.
+        /// Waits for other threads' calls, stops it if need be, and waits for its threads. Within
+        /// <see cref="Read{T}"/>, that is put off until the read ends. Call <see cref="Stop"/> first to hear of a
+        /// failure.
         /// </summary>
         /// <exception cref="InvalidOperationException">It was called from one of the server's callbacks.</exception>
         public void Dispose()

@@ -139,6 +139,61 @@ internal static class LifetimeTests
     }
 
     [Test]
+    public static void AClientKeepsItsOfflineRoomFromTheCollector()
+    {
+        using Client client = JoinAForgottenRoom();
+        Collect();
+        PlayOn(client);
+    }
+
+    [Test]
+    public static void AForgottenServerServesOn()
+    {
+        using var folder = new TemporaryFolder();
+        var (port, server) = StartAndForget(folder.Path);
+        Collect();
+        using var client = new Client($"127.0.0.1:{port}");
+        PlayOn(client);
+        ((IDisposable)server.Target!).Dispose();
+    }
+
+    [Test]
+    public static void DisposingAServerWaitsForAnotherThreadsCall()
+    {
+        using var folder = new TemporaryFolder();
+        var options = new ServerOptions { Port = 0, HttpPort = 0, DataFolder = folder.Path, Scene = Fixtures.Scene };
+        using var server = new Server(options);
+        CheckDisposeWaits(server, during => server.Read(_ => during()));
+        using var next = new Server(options);
+        Check.Equal(2u, next.Read(world =>
+        {
+            next.Dispose();
+            return world.Info.Bodies;
+        }));
+        new Server(options).Dispose();
+    }
+
+    [Test]
+    public static void DisposingARoomWaitsForAnotherThreadsCall()
+    {
+        using var room = new OfflineRoom();
+        CheckDisposeWaits(room, during => room.Read(_ => during()));
+    }
+
+    [Test]
+    public static void RulesMayDisposeTheGamesBatch()
+    {
+        using var world = new LocalWorld();
+        world.Rules = new DelegateRules(game =>
+        {
+            using Batch batch = game.BeginBatch();
+            game.Apply(batch.CreateBody(new() { Position = new(3 * game.Tick, 0) }, Shape.Circle(1)));
+        });
+        world.Advance(3);
+        Check.Equal(3u, world.Info.Bodies);
+    }
+
+    [Test]
     public static void ThreadsTakeTurns()
     {
         using var alone = new LocalWorld(Fixtures.Scene);
@@ -159,6 +214,45 @@ internal static class LifetimeTests
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static void CheckStillReadable(World?[] held) => Check.Equal(2u, held[0]!.Info.Bodies);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static Client JoinAForgottenRoom() => new OfflineRoom().Join();
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static (ushort, WeakReference) StartAndForget(string folder)
+    {
+        var server = new Server(new() { Port = 0, HttpPort = 0, DataFolder = folder, Scene = Fixtures.Scene });
+        return (server.Port, new WeakReference(server));
+    }
+
+    private static void PlayOn(Client client) => Fixtures.Until(() => client.Status.Tick >= 10, () =>
+    {
+        client.Wait(Fixtures.Frame);
+        foreach (Notice notice in client.Poll())
+        {
+            Check.That(notice.Kind != NoticeKind.Disconnected, notice.Message.ToString());
+        }
+    });
+
+    /// <summary>Within a call, has another thread dispose the owner. That thread must block, and not end.</summary>
+    private static void CheckDisposeWaits(IDisposable owner, Func<Func<bool>, bool> call)
+    {
+        bool returned = false;
+        var disposer = new Thread(() =>
+        {
+            owner.Dispose();
+            Volatile.Write(ref returned, true);
+        });
+        bool waited = call(() =>
+        {
+            disposer.Start();
+            const ThreadState atRest = ThreadState.WaitSleepJoin | ThreadState.Stopped;
+            Fixtures.Until(() => (disposer.ThreadState & atRest) != 0, () => Thread.Sleep(1));
+            return !Volatile.Read(ref returned);
+        });
+        disposer.Join();
+        Check.That(waited);
+    }
 
     private static void Collect()
     {

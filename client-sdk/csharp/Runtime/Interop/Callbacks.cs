@@ -62,6 +62,9 @@ namespace Pawl.Interop
         public Action<LogSeverity, string>? Log { get; set; }
         public Action<World>? Read { get; set; }
 
+        /// <summary>Is kept from the collector until the callbacks are disposed.</summary>
+        public object? Root { get; set; }
+
         public nint Context => GCHandle.ToIntPtr(self);
         public nint TickEntry => Tick == null ? 0 : TickPointer;
         public nint RulesEntry => Rules == null ? 0 : RulesPointer;

@@ -1,17 +1,24 @@
 #nullable enable
 using System;
 using System.Runtime.InteropServices;
+using System.Threading;
 
 namespace Pawl.Interop
 {
     /// <summary>Owns a native object, and the callbacks that it may call.</summary>
     internal sealed class Handle : SafeHandle
     {
+        // The calls that this thread is in, on handles with no gate.
+        [ThreadStatic]
+        private static int ungatedCalls;
+
+        private readonly object ending = new object();
         private readonly string typeName;
         private readonly Func<nint, ErrorCode> destroy;
         private readonly Gate? gate;
         private readonly Callbacks? callbacks;
         private volatile bool disposed;
+        private bool destroyed;
 
         /// <summary>With no gate, threads may call at once.</summary>
         public Handle(
@@ -34,29 +41,50 @@ namespace Pawl.Interop
         /// </summary>
         public Pin Pin(nint part)
         {
-            if (disposed) throw new ObjectDisposedException(typeName);
+            Enter();
             bool added = false;
-            DangerousAddRef(ref added);
-            gate?.Enter();
+            try
+            {
+                if (disposed) throw new ObjectDisposedException(typeName);
+                DangerousAddRef(ref added);
+            }
+            finally
+            {
+                if (!added) Exit();
+            }
             return new Pin(this, part);
         }
 
         public void Unpin()
         {
-            gate?.Exit();
             DangerousRelease();
+            Exit();
         }
 
         public void Destroy()
         {
             // A library that refuses may still call back.
             if (destroy(handle) != ErrorCode.Misuse) callbacks?.Dispose();
+            lock (ending)
+            {
+                destroyed = true;
+                Monitor.PulseAll(ending);
+            }
         }
 
         protected override void Dispose(bool disposing)
         {
+            // A game expects the journal, the folder and the ports to be free once this returns. So it waits for the
+            // calls of other threads, though it cannot wait for one that it is within.
+            gate?.Enter();
             disposed = true;
             base.Dispose(disposing);
+            gate?.Exit();
+            if (gate != null || !disposing || ungatedCalls > 0) return;
+            lock (ending)
+            {
+                while (!destroyed) Monitor.Wait(ending);
+            }
         }
 
         protected override bool ReleaseHandle()
@@ -64,6 +92,18 @@ namespace Pawl.Interop
             if (gate == null) Destroy();
             else gate.Destroy(this);
             return true;
+        }
+
+        private void Enter()
+        {
+            if (gate == null) ungatedCalls++;
+            else gate.Enter();
+        }
+
+        private void Exit()
+        {
+            if (gate == null) ungatedCalls--;
+            else gate.Exit();
         }
     }
 
