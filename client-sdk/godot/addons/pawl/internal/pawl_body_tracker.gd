@@ -141,15 +141,9 @@ func _move_followers() -> void:
 func _move(node: Node2D, id: int) -> void:
 	var found: Variant = pose(id)
 	_set_hidden(node, found == null)
-	if found == null:
-		return
-	var to: Transform2D = found * _offsets[node]
-	var turn: float = angle_difference(node.global_rotation, to.get_rotation())
-	# Most bodies rest, and moving a node costs far more than this test.
-	if node.global_position != to.origin or not is_zero_approx(turn):
-		node.global_transform = Transform2D(
-			to.get_rotation(), node.global_scale, node.global_skew, to.origin
-		)
+	if found != null:
+		var body: Transform2D = found
+		PawlPlacement.move(node, body * _offsets[node])
 
 
 # It shows again only what it has hidden, so a game may hide a node for its own reasons.

@@ -2,6 +2,8 @@ class_name PawlLevelBinding
 extends RefCounted
 ## Makes the nodes of a level follow the bodies that were exported from them.
 
+const Text := preload("../level/text.gd")
+
 ## The level's nodes that are bodies, by their names in Pawl, and so in the order of the tree.
 var _nodes: Dictionary[String, Node2D] = {}
 ## Where each node is in its body's frame. A tile map's origin, for one, is not its node's.
@@ -13,34 +15,58 @@ var _client: PawlClient
 ## The level must be as it was when it was exported. Each node is hidden until it is bound.
 func _init(level: Node, client: PawlClient) -> void:
 	_client = client
-	var frames: Dictionary[String, Transform2D] = _frames_of(level)
-	for found: Node in _with_descendants(level):
-		var node: Node2D = found as Node2D
-		var name: String = PawlLevel.name_of(level, found)
-		if node != null and frames.has(name):
-			_nodes[name] = node
-			_first_transforms[name] = node.transform
-			var rigid: Transform2D = Transform2D(node.global_rotation, node.global_position)
-			_offsets[name] = frames[name].inverse() * rigid
+	if level is CanvasItem and level.is_inside_tree():
+		if not PawlPlacement.parent_frame(level as CanvasItem).is_equal_approx(Transform2D.IDENTITY):
+			push_warning(
+				"Pawl: the parent of %s is moved, turned or scaled, " % level.name
+				+ "which the room does not know. Transform the level itself, or a camera."
+			)
+	hold_still(level)
+	_collect(level, ".", _frames_of(level), {})
 	for name: String in _nodes:
 		client.follow(_nodes[name], 0)
 
 
 ## Keeps Godot's own physics from moving a level, and changes nothing that an export reads.
-static func hold_still(level: Node) -> void:
-	if level == null:
+static func hold_still(node: Node) -> void:
+	if node == null or is_same(node.get_meta(&"pawl_skip", false), true):
 		return
-	for node: Node in _with_descendants(level):
-		if node is RigidBody2D:
-			var body: RID = (node as RigidBody2D).get_rid()
-			PhysicsServer2D.body_set_mode(body, PhysicsServer2D.BODY_MODE_STATIC)
-		elif node is AnimatableBody2D:
-			(node as AnimatableBody2D).sync_to_physics = false
+	if node is RigidBody2D:
+		var body: RID = (node as RigidBody2D).get_rid()
+		PhysicsServer2D.body_set_mode(body, PhysicsServer2D.BODY_MODE_STATIC)
+	elif node is AnimatableBody2D:
+		(node as AnimatableBody2D).sync_to_physics = false
+	var is_map: bool = node is TileMapLayer or node is TileMap
+	if is_map and not node.child_entered_tree.is_connected(_hold_scene_tile):
+		node.child_entered_tree.connect(_hold_scene_tile)
+	for child: Node in node.get_children():
+		if is_map:
+			_hold_scene_tile(child)
+		else:
+			hold_still(child)
+
+
+## The same for a node's [code]level[/code], after each [code]_ready[/code] that may add to it.
+static func hold_still_when_built(holder: Node) -> void:
+	_hold_level_of.call_deferred(holder.get_instance_id())
+
+
+## Whether the level has a node for the body with this name.
+func has(name: String) -> bool:
+	return _nodes.has(name) and is_instance_valid(_nodes[name])
+
+
+## Whether the level has bodies, and the world has none of them.
+func is_foreign_to(world: PawlWorld) -> bool:
+	for name: String in _nodes:
+		if world.find_body(name) != 0:
+			return false
+	return not _nodes.is_empty()
 
 
 ## Makes the node with that name follow a body, and gives it. Null if the level has none.
 func bind(name: String, id: int) -> Node2D:
-	if not _nodes.has(name) or not is_instance_valid(_nodes[name]):
+	if not has(name):
 		return null
 	_client.follow(_nodes[name], id, _offsets[name])
 	return _nodes[name]
@@ -55,10 +81,38 @@ func release() -> void:
 			_nodes[name].transform = _first_transforms[name]
 
 
-static func _with_descendants(level: Node) -> Array[Node]:
-	var nodes: Array[Node] = [level]
-	nodes.append_array(level.find_children("*", "", true, false))
-	return nodes
+## [param tile_paths] gathers the paths that an export gives to scene tiles.
+func _collect(
+	node: Node,
+	path: String,
+	frames: Dictionary[String, Transform2D],
+	tile_paths: Dictionary[Node, String]
+) -> void:
+	var name: String = Text.name_for(path)
+	if node is Node2D and frames.has(name):
+		_nodes[name] = node
+		_first_transforms[name] = _nodes[name].transform
+		_offsets[name] = frames[name].inverse() * PawlPlacement.of(_nodes[name])
+	var prefix: String = "" if path == "." else path + "/"
+	if node is TileMapLayer:
+		var cells: Dictionary[Node, Vector2i] = PawlSceneTiles.cells_of(node as TileMapLayer)
+		for tile: Node in cells:
+			tile_paths[tile] = prefix + "%d,%d" % [cells[tile].x, cells[tile].y]
+	for child: Node in node.get_children(node is TileMap):
+		var child_path: String = tile_paths.get(child, prefix + child.name)
+		_collect(child, child_path, frames, tile_paths)
+
+
+static func _hold_scene_tile(tile: Node) -> void:
+	PawlSceneTiles.note_position(tile)
+	hold_still(tile)
+
+
+static func _hold_level_of(holder_id: int) -> void:
+	var holder: Object = instance_from_id(holder_id)
+	if holder != null and is_instance_valid(holder.get(&"level")):
+		var level: Node = holder.get(&"level")
+		hold_still(level)
 
 
 static func _frames_of(level: Node) -> Dictionary[String, Transform2D]:

@@ -8,13 +8,17 @@ var options: Dictionary = {"scene": "", "scene_name": "", "lua": "", "lua_name":
 var error: String = ""
 
 
-func _init(level: Node, scene_file: String, rules: PawlRules, lua_file: String) -> void:
-	if level != null and not scene_file.is_empty():
+## [param level] is a [Node] or null. It has no type, since a freed node would be a script error.
+func _init(level: Variant, scene_file: String, rules: PawlRules, lua_file: String) -> void:
+	if is_instance_valid(level) and not scene_file.is_empty():
 		error = "give a level or a scene_file, and not both."
 	elif rules != null and not lua_file.is_empty():
 		error = "give rules or a lua_rules_file, and not both."
-	elif level != null:
-		_export(level)
+	elif is_instance_valid(level):
+		var root: Node = level
+		_export(root)
+	elif typeof(level) == TYPE_OBJECT and scene_file.is_empty():
+		error = "the level has been freed. Set another."
 	_read("scene", scene_file)
 	_read("lua", lua_file)
 	options.merge(PawlRules.native_options(rules))
@@ -36,6 +40,7 @@ static func path_on_disk(path: String, keep: Array[FileAccess]) -> String:
 
 
 func _export(level: Node) -> void:
+	PawlLevelBinding.hold_still(level)
 	var result: PawlLevel.Result = PawlLevel.to_scene(level, PawlUnits.pixels_per_meter)
 	for warning: String in result.warnings:
 		push_warning("Pawl: ", warning)

@@ -115,6 +115,7 @@ var _native: RefCounted
 var _bodies: PawlBodyTracker = PawlBodyTracker.new()
 var _temporary_files: Array[FileAccess] = []
 var _start_is_due: bool = false
+var _is_online: bool = false
 var _rules_error: String = ""
 
 
@@ -126,6 +127,7 @@ func _init() -> void:
 
 func _enter_tree() -> void:
 	_start_is_due = _native == null
+	PawlLevelBinding.hold_still_when_built(self)
 	# This comes before every _process, and while the tree is paused too.
 	get_tree().process_frame.connect(_on_frame)
 
@@ -157,7 +159,8 @@ func start() -> Error:
 	var problem: String = PawlLibrary.problem()
 	if not problem.is_empty():
 		return _fail(problem)
-	if not offline:
+	_is_online = not offline
+	if _is_online:
 		var native: RefCounted = PawlLibrary.native().call(&"dial", address, _options())
 		return _begin(native)
 	var source: PawlRoomSource = PawlRoomSource.new(level, scene_file, rules, lua_rules_file)
@@ -175,6 +178,7 @@ func join_offline(host: PawlClient) -> Error:
 	stop()
 	if host.offline_room == null:
 		return _fail("%s has no offline room to join. Start it first." % host.name)
+	_is_online = false
 	return _begin(host.offline_room.join(_options()))
 
 
@@ -323,7 +327,7 @@ func _on_frame() -> void:
 	if _start_is_due and autostart:
 		start()
 	_start_is_due = false
-	if _native != null and (offline_room == null or can_process()):
+	if _native != null and (_is_online or can_process()):
 		polling.emit()
 		_poll(_native)
 

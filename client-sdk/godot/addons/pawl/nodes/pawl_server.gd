@@ -56,6 +56,7 @@ var _start_is_due: bool = false
 
 func _enter_tree() -> void:
 	_start_is_due = room == null
+	PawlLevelBinding.hold_still_when_built(self)
 	get_tree().process_frame.connect(_on_frame)
 
 

@@ -20,18 +20,22 @@ signal despawned(node: Node2D, id: int)
 	set(value):
 		level = value
 		PawlLevelBinding.hold_still(level)
+		if _is_attached():
+			_change_level()
 
 var _nodes: Dictionary[int, Node2D] = {}
 var _instances: Dictionary[int, bool] = {}
 var _binding: PawlLevelBinding
+var _mistyped_keys: Dictionary[String, bool] = {}
 
 
 func _ready() -> void:
+	PawlLevelBinding.hold_still_when_built(self)
 	if client == null:
 		client = PawlClient.nearest(self)
 	if client == null:
 		return
-	client.loaded.connect(_bind_level)
+	client.loaded.connect(_on_loaded)
 	client.stopped.connect(_release_level)
 	client.body_spawned.connect(_spawn)
 	client.body_removed.connect(_despawn)
@@ -42,9 +46,9 @@ func _ready() -> void:
 
 
 func _exit_tree() -> void:
-	if not is_instance_valid(client) or not client.body_spawned.is_connected(_spawn):
+	if not _is_attached():
 		return
-	client.loaded.disconnect(_bind_level)
+	client.loaded.disconnect(_on_loaded)
 	client.stopped.disconnect(_release_level)
 	client.body_spawned.disconnect(_spawn)
 	client.body_removed.disconnect(_despawn)
@@ -59,9 +63,39 @@ func node_of(id: int) -> Node2D:
 	return _nodes[id] if _nodes.has(id) and is_instance_valid(_nodes[id]) else null
 
 
-func _bind_level(_tick: int = 0) -> void:
-	if level != null and _binding == null:
+func _is_attached() -> bool:
+	return is_instance_valid(client) and client.body_spawned.is_connected(_spawn)
+
+
+func _on_loaded(_tick: int) -> void:
+	if _binding != null:
+		return
+	_bind_level()
+	var world: PawlWorld = client.confirmed_world
+	if _binding != null and world.is_loaded() and _binding.is_foreign_to(world):
+		push_warning(
+			"Pawl: the room has none of the bodies of %s, so they are hidden. " % level.name
+			+ "Give that level to the server, or to the PawlClient if it is offline."
+		)
+
+
+func _bind_level() -> void:
+	if is_instance_valid(level):
 		_binding = PawlLevelBinding.new(level, client)
+
+
+func _change_level() -> void:
+	for id: int in _nodes.keys():
+		if not _instances.has(id):
+			_despawn(id)
+	_release_level()
+	if client.world.is_loaded():
+		_bind_level()
+	for id: int in client.spawned_bodies():
+		if _binding != null and _binding.has(client.body_name(id)):
+			_despawn(id)
+		if not _nodes.has(id):
+			_spawn(id)
 
 
 func _release_level() -> void:
@@ -82,6 +116,7 @@ func _spawn(id: int) -> void:
 func _instantiate(id: int) -> Node2D:
 	var scene: PackedScene = scenes.get(client.body_tag(id))
 	if scene == null:
+		_warn_if_mistyped(client.body_tag(id))
 		return null
 	var root: Node = scene.instantiate()
 	var node: Node2D = root as Node2D
@@ -99,6 +134,14 @@ func _instantiate(id: int) -> Node2D:
 	client.follow(node, id)
 	_instances[id] = true
 	return node
+
+
+# A tag with no scene is usual, for what is not drawn or is another spawner's.
+func _warn_if_mistyped(tag: String) -> void:
+	for key: String in scenes:
+		if key.strip_edges().nocasecmp_to(tag) == 0 and not _mistyped_keys.has(key):
+			_mistyped_keys[key] = true
+			push_warning('Pawl: %s has no scene for the tag "%s". See its "%s".' % [name, tag, key])
 
 
 func _despawn(id: int) -> void:

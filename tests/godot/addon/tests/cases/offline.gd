@@ -94,6 +94,9 @@ func test_input_follows_the_input_map() -> void:
 func test_a_paused_tree_pauses_an_offline_room() -> void:
 	var client: PawlClient = add_offline_client(ARENA)
 	await live(client)
+	var second: PawlClient = add_client(0)
+	second.join_offline(client)
+	await live(second)
 	get_tree().paused = true
 	var tick: int = client.offline_room.status().tick
 	await get_tree().create_timer(0.2).timeout
