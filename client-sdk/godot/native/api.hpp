@@ -18,6 +18,7 @@
     X(world_list) X(world_find) X(world_name) X(world_tag) X(world_data) X(world_bodies_tagged) \
     X(world_joints_of) X(world_joint) X(world_definition) X(world_players) X(world_keys) \
     X(world_value) X(world_hash) X(world_status) X(world_body) X(world_tile_at) \
+    X(world_tile_map) X(world_tiles) X(world_tile_kind) \
     X(world_contacts_of) X(world_character) X(world_cast) X(world_overlap) \
     X(game_events) X(game_messages) X(game_command) X(game_new_id) X(game_random) X(game_fail) \
     X(game_log) X(game_kick) X(game_finish) \

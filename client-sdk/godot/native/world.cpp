@@ -63,6 +63,12 @@ Variant idsOf(Function function, pawl_world* world, Argument argument) {
     return idsToGodot(ids, count);
 }
 
+Variant dictionaryOf(std::span<const pawl_datum> data) {
+    Variant all = Variant::dictionary();
+    for (const pawl_datum& datum : data) all.set(datum.key, toGodot(datum));
+    return all;
+}
+
 }  // namespace
 
 void World::bind() {
@@ -85,6 +91,8 @@ void World::bind() {
     bound.method<&World::character>("character");
     bound.method<&World::contacts>("contacts");
     bound.method<&World::tileAt>("tile_at");
+    bound.method<&World::tiles>("tiles");
+    bound.method<&World::tileKind>("tile_kind");
     bound.method<&World::cast>("cast");
     bound.method<&World::overlap>("overlap");
     bound.method<&World::events>("events");
@@ -136,11 +144,7 @@ Variant World::tag(std::int64_t id) {
 }
 
 Variant World::data(std::int64_t id) {
-    Variant all = Variant::dictionary();
-    for (const pawl_datum& datum : listOf<pawl_datum>(api.world_data, world(), unpackId(id))) {
-        all.set(datum.key, toGodot(datum));
-    }
-    return all;
+    return dictionaryOf(listOf<pawl_datum>(api.world_data, world(), unpackId(id)));
 }
 
 Variant World::tagged(const std::string& tag) {
@@ -191,6 +195,22 @@ Variant World::contacts(std::int64_t body) {
 
 Variant World::tileAt(std::int64_t body, Vector2 point) {
     return toGodot(structOf<pawl_tile>(api.world_tile_at, world(), unpackId(body), toPoint(point)));
+}
+
+Variant World::tiles(std::int64_t body) {
+    const auto map = structOf<pawl_tile_map>(api.world_tile_map, world(), unpackId(body));
+    std::vector<std::uint16_t> kinds(std::size_t{map.width} * map.height);
+    check(api.world_tiles(world(), unpackId(body), 0, 0, map.width, map.height, kinds.data()));
+    // Godot has no array of 16-bit numbers.
+    const std::vector<std::int32_t> wide(kinds.begin(), kinds.end());
+    return std::span(reinterpret_cast<const std::uint8_t*>(wide.data()),
+                     wide.size() * sizeof(std::int32_t));
+}
+
+Variant World::tileKind(std::int64_t body, std::uint32_t kind) {
+    const char* tag = nullptr;
+    const auto data = listOf<pawl_datum>(api.world_tile_kind, world(), unpackId(body), kind, &tag);
+    return Variant::dictionary({{"tag", tag}, {"data", dictionaryOf(data)}});
 }
 
 Variant World::cast(const Variant& shape, Vector2 from, double rotation, Vector2 motion,

@@ -42,6 +42,8 @@ private:
     Variant character(std::int64_t body);
     Variant contacts(std::int64_t body);
     Variant tileAt(std::int64_t body, Vector2 point);
+    Variant tiles(std::int64_t body);
+    Variant tileKind(std::int64_t body, std::uint32_t kind);
     Variant cast(const Variant& shape, Vector2 from, double rotation, Vector2 motion,
                  const Variant& filter);
     Variant overlap(const Variant& shape, Vector2 position, double rotation, const Variant& filter);

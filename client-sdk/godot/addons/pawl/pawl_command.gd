@@ -125,6 +125,11 @@ static func destroy_joint(joint: Variant) -> Dictionary:
 	return {"op": "destroy_joint", "joint": joint}
 
 
+## Puts a kind of tile in a [member PawlTile.cell] of a body's tile map. A kind of 0 digs.
+static func set_tile(body: Variant, cell: Vector2i, kind: int) -> Dictionary:
+	return {"op": "set_tiles", "body": body, "x": cell.x, "y": cell.y, "tile": kind}
+
+
 ## In pixels a second squared.
 static func set_gravity(gravity: Vector2) -> Dictionary:
 	return {"op": "set_world", "gravity": PawlUnits.to_meters(gravity)}

@@ -131,6 +131,22 @@ func tile_at(id: int, point: Vector2) -> PawlTile:
 	return PawlRecord.filled(PawlTile.new(), _ask(&"tile_at", [id, point]))
 
 
+## The kind in each cell of a body's tile map, row by row from its lower left. 0 is none.
+func tiles(id: int) -> PackedInt32Array:
+	var bytes: PackedByteArray = _ask(&"tiles", [id], PackedByteArray())
+	return bytes.to_int32_array()
+
+
+## The tag of one [member PawlTile.kind] of a body's tile map.
+func tile_tag(id: int, kind: int) -> String:
+	return _tile_kind(id, kind).get("tag", "")
+
+
+## Its data, which has a Godot tile's custom data.
+func tile_data(id: int, kind: int) -> Dictionary:
+	return _tile_kind(id, kind).get("data", {})
+
+
 ## Those who are present and not spectators, by id.
 func players() -> Array[PawlPlayer]:
 	var playing: Array[PawlPlayer] = []
@@ -206,6 +222,10 @@ func _hits(query: StringName, arguments: Array, filter: PawlFilter) -> Array[Paw
 	for fields: Dictionary in _ask(query, arguments + [wanted], []):
 		hits.append(PawlRecord.filled(PawlHit.new(), fields))
 	return hits
+
+
+func _tile_kind(id: int, kind: int) -> Dictionary:
+	return {} if kind == 0 else _ask(&"tile_kind", [id, kind], {})
 
 
 func _info() -> Dictionary:

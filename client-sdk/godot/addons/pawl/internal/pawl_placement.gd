@@ -35,7 +35,9 @@ static func move(node: Node2D, to: Transform2D) -> void:
 ## The global transform that a node inherits.
 static func parent_frame(node: CanvasItem) -> Transform2D:
 	var parent: CanvasItem = node.get_parent() as CanvasItem
-	return Transform2D.IDENTITY if parent == null or node.top_level else parent.get_global_transform()
+	if parent == null or node.top_level:
+		return Transform2D.IDENTITY
+	return parent.get_global_transform()
 
 
 static func _heading(node: Node2D, parent: Transform2D) -> float:

@@ -19,6 +19,8 @@ signal loaded(tick: int)
 signal body_spawned(id: int)
 ## A body is gone for certain. One whose name or tag changes is removed and spawned again.
 signal body_removed(id: int)
+## A body of [member confirmed_world] is new, or has new settings, data or tiles.
+signal body_changed(id: int)
 ## Any event. A predicted one comes again, as confirmed or cancelled: see [method PawlEvent.is_new].
 signal event_occurred(event: PawlEvent)
 ## The events of [constant PawlEvent.JOINT_BREAK].
@@ -378,6 +380,8 @@ func _announce(notice: Dictionary) -> void:
 			var id: int = notice["subject"]
 			var removed: bool = notice["removed"]
 			_bodies.note_change(id, removed, [notice["name"], notice["tag"]])
+			if not removed:
+				body_changed.emit(id)
 		_Notice.DESYNC:
 			desynced.emit(notice["tick"], notice["name"], notice["field"])
 

@@ -86,6 +86,46 @@ func test_nodes_of_an_old_tile_map_follow_their_bodies() -> void:
 	equal(spawner.node_of(spawner.client.world.find_body("Map/Layer0/1,2")), map.get_child(0))
 
 
+func test_nodes_of_tile_maps_show_what_is_dug_and_placed() -> void:
+	for mirror: float in [1.0, -1.0]:
+		var layer: TileMapLayer = TileMapLayer.new()
+		layer.name = "Map"
+		layer.scale = Vector2(mirror, 1)
+		layer.tile_set = _rock_and_grass()
+		var rock: Vector2i = Vector2i(-4, 2)
+		var grass: Vector2i = Vector2i(3, -1)
+		var air: Vector2i = Vector2i(0, 1)
+		layer.set_cell(rock, 0, Vector2i(0, 0))
+		layer.set_cell(grass, 0, Vector2i(1, 0))
+		var first: String = _cells_of(layer, [rock, grass, air])
+		var level: Node2D = _level()
+		level.add_child(layer)
+		var spawner: PawlSpawner = _play(level)
+		var client: PawlClient = spawner.client
+		await live(client)
+		var id: int = client.world.find_body("Map")
+		equal([client.world.tile_tag(id, 1), client.world.tile_tag(id, 0)], ["rock", ""])
+		equal(client.world.tile_data(id, 1)["tile.x"], 0)
+		var put: Callable = func(coords: Vector2i, kind: int) -> void:
+			var at: Vector2 = layer.to_global(layer.map_to_local(coords))
+			client.send(PawlCommand.set_tile(id, client.world.tile_at(id, at).cell, kind))
+		put.call(rock, 0)
+		put.call(grass, 1)
+		put.call(air, 1)
+		await until(func() -> bool: return _cells_of(layer, [rock, grass, air]) == ".00", "dug")
+		equal(client.world.tiles(id).count(1), 2)
+		put.call(grass, 0)
+		await until(func() -> bool: return _cells_of(layer, [rock, grass, air]) == ".10", "bare")
+
+		spawner.level = null
+		equal(_cells_of(layer, [rock, grass, air]), first)
+		spawner.level = level
+		await until(func() -> bool: return _cells_of(layer, [rock, grass, air]) == ".10", "late")
+		equal(layer.get_used_cells().size(), 2)
+		client.stop()
+		equal(_cells_of(layer, [rock, grass, air]), first)
+
+
 func test_nodes_that_a_script_adds_are_held_and_skipped_ones_are_not() -> void:
 	var level: Node2D = _level()
 	var debris: PhysicsBody2D = _box(RigidBody2D.new(), "Debris", Vector2(100, 0))
@@ -191,6 +231,30 @@ func _scene_tiles() -> TileSet:
 	var tile_set: TileSet = TileSet.new()
 	tile_set.add_source(source, 0)
 	return tile_set
+
+
+## Tile (0, 0) has a tag, and tile (1, 0) is scenery.
+func _rock_and_grass() -> TileSet:
+	var source: TileSetAtlasSource = TileSetAtlasSource.new()
+	source.texture = ImageTexture.create_from_image(Image.create(32, 16, false, Image.FORMAT_L8))
+	var tile_set: TileSet = TileSet.new()
+	tile_set.add_custom_data_layer()
+	tile_set.set_custom_data_layer_name(0, "pawl_tag")
+	tile_set.set_custom_data_layer_type(0, TYPE_STRING)
+	tile_set.add_source(source, 0)
+	source.create_tile(Vector2i(0, 0))
+	source.create_tile(Vector2i(1, 0))
+	source.get_tile_data(Vector2i(0, 0), 0).set_custom_data("pawl_tag", "rock")
+	return tile_set
+
+
+## Each one's column in the atlas, or a dot if it is empty.
+func _cells_of(layer: TileMapLayer, cells: Array[Vector2i]) -> String:
+	var text: String = ""
+	for coords: Vector2i in cells:
+		var column: int = layer.get_cell_atlas_coords(coords).x
+		text += "." if column < 0 else str(column)
+	return text
 
 
 func _saved(root: Node) -> PackedScene:
