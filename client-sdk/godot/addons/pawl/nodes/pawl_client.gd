@@ -23,7 +23,7 @@ signal body_removed(id: int)
 signal body_changed(id: int)
 ## Any event. A predicted one comes again, as confirmed or cancelled: see [method PawlEvent.is_new].
 signal event_occurred(event: PawlEvent)
-## The events of [constant PawlEvent.JOINT_BREAK].
+## The events of [constant PawlEvent.JOINT_BREAK]. Each has the name and tag of its joint.
 signal joint_broke(event: PawlEvent)
 ## The events of [constant PawlEvent.SIGNAL], which rules make for sounds and effects.
 signal rules_signaled(event: PawlEvent)
@@ -46,6 +46,7 @@ signal stopped
 
 const _GROUP: StringName = &"pawl_clients"
 const _BODY: int = 0
+const _JOINT: int = 1
 
 enum _Notice { CONNECTED, DISCONNECTED, LOADED, REPLY, EVENT, MESSAGE, CHANGE, DESYNC }
 
@@ -119,6 +120,8 @@ var _temporary_files: Array[FileAccess] = []
 var _start_is_due: bool = false
 var _is_online: bool = false
 var _rules_error: String = ""
+## The name and tag of each joint that the last poll removed, which no world may know any longer.
+var _removed_joints: Dictionary[int, PackedStringArray] = {}
 
 
 func _init() -> void:
@@ -337,6 +340,10 @@ func _on_frame() -> void:
 # Any signal's handler may stop or restart this client, which changes _native.
 func _poll(native: RefCounted) -> void:
 	var news: Dictionary = PawlLibrary.invoke(native, &"poll", [], {"notices": [], "verified": []})
+	_removed_joints.clear()
+	for notice: Dictionary in news["notices"]:
+		if notice["kind"] == _Notice.CHANGE and notice["entity"] == _JOINT and notice["removed"]:
+			_removed_joints[notice["subject"]] = PackedStringArray([notice["name"], notice["tag"]])
 	for notice: Dictionary in news["notices"]:
 		if _native == native:
 			_announce(notice)
@@ -404,7 +411,18 @@ func _announce_reply(reply: PawlReply) -> void:
 		push_warning("Pawl: a command was refused: ", reply.message)
 
 
+func _label_of_joint(id: int) -> PackedStringArray:
+	if _removed_joints.has(id):
+		return _removed_joints[id]
+	var source: PawlWorld = confirmed_world if confirmed_world.joint(id) != null else world
+	return [source.name_of(id), source.tag_of(id)]
+
+
 func _announce_event(event: PawlEvent) -> void:
+	if event.type == PawlEvent.Type.JOINT_BREAK:
+		var label: PackedStringArray = _label_of_joint(event.subject)
+		event.name = label[0]
+		event.tag = label[1]
 	event_occurred.emit(event)
 	if event.type == PawlEvent.Type.JOINT_BREAK:
 		joint_broke.emit(event)

@@ -47,8 +47,10 @@ var speed: float
 var player: int
 ## Why a body was disabled.
 var cause: String
-## A signal's.
+## A signal's. In a [PawlClient]'s signals, a broken joint's too.
 var name: String
+## In a [PawlClient]'s signals, a broken joint's.
+var tag: String
 ## A signal's, which is not converted.
 var value: float
 

@@ -136,6 +136,27 @@ func test_a_named_body_is_followed_between_ticks() -> void:
 	near(node.global_position, Vector2(5, 6))
 
 
+func test_a_broken_joint_is_named_however_many_ticks_follow() -> void:
+	for predict: bool in [true, false]:
+		var client: PawlClient = add_offline_client(STILL)
+		client.predict = predict
+		var labels: Array[String] = []
+		client.joint_broke.connect(func(e: PawlEvent) -> void: labels.append(e.name + " " + e.tag))
+		await live(client)
+		var ball: Dictionary = PawlCommand.shape(CircleShape2D.new())
+		var fields: Dictionary = {"name": "hook", "tag": "rope", "break_force": 100.0}
+		var at: Vector2 = Vector2(-900, -900)
+		client.send(PawlCommand.create_body(at, [ball], {"name": "ball", "mass": 1.0}))
+		client.send(PawlCommand.create_joint("weld", null, "ball", at, fields))
+		await until(func() -> bool: return client.confirmed_world.find_joint("hook") != 0, "held")
+		client.offline_room.set_paused(true)
+		client.offline_room.send(PawlCommand.apply_impulse("ball", Vector2(0, -5000)))
+		client.offline_room.step(20)
+		await until(func() -> bool: return not labels.is_empty(), "it breaks")
+		equal(labels.count("hook rope"), labels.size())
+		client.free()
+
+
 func test_many_bodies_are_spawned_and_freed() -> void:
 	var client: PawlClient = add_offline_client(STILL)
 	client.predict = false
