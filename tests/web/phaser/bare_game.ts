@@ -32,5 +32,6 @@ export const game = new Phaser.Game({
   height: 200,
   scene: BareScene,
   plugins: { scene: [pawlPlugin] },
+  input: { activePointers: 2 },
   disableContextMenu: true,
 });

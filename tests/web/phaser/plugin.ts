@@ -152,6 +152,75 @@ test("keys and the pointer become input, which is let go when the game loses the
   assert.deepEqual(faults, []);
 });
 
+test("a release counts wherever it happens, and a button is held until its last finger lifts", async (t) => {
+  const { page, faults, scene, restart, serverHas } = await setUp(t);
+  await restart();
+  await playerOf(scene);
+  const fires = (what: string): Promise<void> => serverHas(what, ({ buttons }) => buttons === 2);
+  const rests = (what: string): Promise<void> => serverHas(what, ({ buttons }) => buttons === 0);
+
+  await page.keyboard.down("f");
+  await fires("the key fires");
+  await scene.evaluate(({ input }) => void Object.assign(input.keyboard ?? {}, { enabled: false }));
+  await page.keyboard.up("f");
+  await rests("it goes up while the scene's keyboard is off");
+  await scene.evaluate(({ input }) => void Object.assign(input.keyboard ?? {}, { enabled: true }));
+
+  await page.keyboard.down("f");
+  await fires("the key fires again");
+  await scene.evaluate(({ pawl }) => void pawl.input.mapButton(1, []));
+  await page.keyboard.up("f");
+  await scene.evaluate(({ pawl }) => void pawl.input.mapButton(1, ["F", "POINTER_LEFT"]));
+  await page.keyboard.down("d");
+  await serverHas("it went up while unmapped", ({ controls, buttons }) => controls[0] === 1 && buttons === 0);
+
+  const touches = await page.context().newCDPSession(page);
+  const first = { id: 1, x: 40, y: 40 };
+  const second = { id: 2, x: 80, y: 40 };
+  await touches.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [first, second] });
+  await touches.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [second] });
+  await page.keyboard.up("d");
+  await serverHas("one finger of two holds it", ({ controls, buttons }) => controls[0] === 0 && buttons === 2);
+  await touches.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await rests("the last finger lifts");
+
+  await scene.evaluate(({ game }) => {
+    game.scene.add("menu", {}, true)?.add.zone(150, 150, 60, 60).setInteractive();
+  });
+  await page.mouse.move(20, 20);
+  await page.mouse.down();
+  await fires("the mouse fires");
+  await page.mouse.move(150, 150);
+  await page.mouse.up();
+  await rests("it goes up over a button of the scene above");
+  assert.deepEqual(faults, []);
+});
+
+test("a mistaken call fails at once, and the game may destroy a spawned object", async (t) => {
+  const { faults, scene, heard, restart } = await setUp(t);
+  await restart({ role: undefined });
+  const player = await playerOf(scene);
+  assert.equal(await scene.evaluate(({ pawl }) => pawl.client?.status.role), "player");
+  await assert.rejects(
+    scene.evaluate(({ pawl }) => void pawl.input.mapControl(0, "LEFT" as never, "RIGHT" as never)),
+    /keys go in a list/,
+  );
+  await assert.rejects(
+    scene.evaluate(({ pawl }) => void pawl.spawn("hero", "texture" as never)),
+    /spawn needs a tag, and a function/,
+  );
+  await scene.evaluate(({ children }) => {
+    children.getAt(0).destroy();
+  });
+  assert.ok(Number.isNaN((await placeOf(scene, player)).x));
+  await scene.evaluate(({ pawl }) => {
+    pawl.events.off("spawn");
+    pawl.disconnect();
+  });
+  assert.deepEqual(await heard(/despawn/), []);
+  assert.deepEqual(faults, []);
+});
+
 test("a tab with no frames stays in the room, and then plays no stale effects", async (t) => {
   const { page, faults, scene, heard, hears, restart, serverHas } = await setUp(t);
   await restart();

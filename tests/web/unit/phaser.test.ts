@@ -69,12 +69,12 @@ class Sprite implements Follower {
   y = NaN;
   rotation = NaN;
   visible = true;
-  destroyed = false;
+  isDestroyed = false;
   setPosition = (x: number, y: number): unknown => Object.assign(this, { x, y });
   setRotation = (rotation: number): unknown => (this.rotation = rotation);
   setVisible = (visible: boolean): unknown => (this.visible = visible);
   destroy(): void {
-    this.destroyed = true;
+    this.isDestroyed = true;
   }
 }
 
@@ -82,10 +82,14 @@ class Sprite implements Follower {
 class Stage {
   phase: Phase = "live";
   drawn: string[] = [];
+  leavesAt = "";
   scenery = { bodies: new Map<string, BodyDef>() };
   readonly predicted = new Map<string, BodyDef>();
   readonly told: string[] = [];
-  readonly bindings = new Bindings((what, _, { tag, id }) => this.told.push(`${what} ${tag} ${id}`));
+  readonly bindings = new Bindings((what, _, { tag, id }) => {
+    this.told.push(`${what} ${tag} ${id}`);
+    if (what === this.leavesAt) this.bindings.leave();
+  });
 
   constructor() {
     for (const tag of ["bullet", "block"]) this.bindings.factories.set(tag, () => new Sprite());
@@ -127,7 +131,7 @@ test("a predicted spawn keeps its object when it is confirmed, and loses it when
   assert.deepEqual(stage.frame(), []);
   stage.drawn = [];
   assert.deepEqual(stage.frame(), ["despawn bullet 1:1"]);
-  assert.ok(sprite.destroyed);
+  assert.ok(sprite.isDestroyed);
 });
 
 test("a spawn that was predicted as the wrong thing is made again", () => {
@@ -187,5 +191,62 @@ test("a bound object follows its body by name or id, and is hidden but kept with
   stage.confirm("1:2", "", "1:1");
   stage.frame();
   assert.deepEqual(shown(), [false, false, true]);
-  assert.ok(!sprites.some((sprite) => sprite.destroyed));
+  assert.ok(!sprites.some((sprite) => sprite.isDestroyed));
+});
+
+test("an object that the game has destroyed is left alone", () => {
+  const stage = new Stage();
+  stage.confirm("1:1", "block");
+  stage.frame();
+  const sprite = stage.bindings.objectOf("1:1") as Sprite;
+  sprite.destroy();
+  sprite.x = 0;
+  assert.equal(stage.bindings.objectOf("1:1"), undefined);
+  assert.deepEqual([stage.frame(), sprite.x], [[], 0]);
+  stage.drawn = [];
+  assert.deepEqual(stage.frame(), []);
+});
+
+test("leaving from a factory or a listener leaves no object behind", () => {
+  const changes: Record<string, (stage: Stage) => unknown> = {
+    removal: (stage) => stage.drawn.shift(),
+    reload: (stage) => (stage.scenery = { ...stage.scenery }),
+    rename: (stage) => {
+      stage.confirm("1:1", "block", "renamed");
+    },
+  };
+  for (const moment of ["factory", "spawn", "despawn"]) {
+    for (const [name, change] of Object.entries(changes)) {
+      const stage = new Stage();
+      const made: Sprite[] = [];
+      stage.bindings.factories.set("block", () => {
+        if (stage.leavesAt === "factory") stage.bindings.leave();
+        made.push(new Sprite());
+        return made.at(-1);
+      });
+      const label = new Sprite();
+      stage.bindings.bind("1:2", label);
+      for (const id of ["1:1", "1:2"]) stage.confirm(id, "block");
+      stage.frame();
+      assert.ok(label.visible);
+      for (const id of ["1:3", "1:4"]) stage.confirm(id, "block");
+      stage.leavesAt = moment;
+      change(stage);
+      stage.frame();
+      const left = made.filter((sprite) => !sprite.isDestroyed);
+      assert.deepEqual([left.length, label.visible], [0, false], `${moment}, after a ${name}`);
+    }
+  }
+});
+
+test("what cannot follow a body is refused by name", () => {
+  const stage = new Stage();
+  assert.throws(() => {
+    stage.bindings.bind("crate", "crate" as unknown as Follower);
+  }, /the second argument of bind has no setPosition/);
+  assert.equal(stage.bindings.bound.size, 0);
+  stage.bindings.factories.set("block", () => ({}) as Follower);
+  stage.confirm("1:1", "block");
+  assert.throws(() => stage.frame(), /the factory of "block" made has no setPosition/);
+  assert.deepEqual(stage.frame(), []);
 });

@@ -11,6 +11,7 @@ import type { Units } from "./units.js";
 export interface Follower {
   readonly x: number;
   readonly y: number;
+  readonly isDestroyed?: boolean;
   setPosition(x: number, y: number): unknown;
   setRotation(radians: number): unknown;
   setVisible(visible: boolean): unknown;
@@ -29,6 +30,16 @@ interface Drawn {
   factory?: Factory | undefined;
   object?: Follower | undefined;
 }
+
+const followerMethods = ["setPosition", "setRotation", "setVisible", "destroy"] as const;
+
+function checkFollower(object: Follower | undefined, what: string): void {
+  const missing = followerMethods.find((method) => typeof object?.[method] !== "function");
+  if (missing) throw new PawlError("invalid", `${what} has no ${missing}; use a sprite, a shape or a container`);
+}
+
+/** The game may have destroyed it, as at the end of an explosion. */
+const liveObjectOf = (drawn?: Drawn): Follower | undefined => (drawn?.object?.isDestroyed ? undefined : drawn?.object);
 
 const looksOf = ({ name, tag, owner, shapes }: BodyDef): string => JSON.stringify([name, tag, owner, shapes]);
 
@@ -52,36 +63,52 @@ export class Bindings {
   constructor(private readonly tell: (what: "spawn" | "despawn", object: Follower, body: BodyDef) => void) {}
 
   bind(body: Ref, object: Follower): void {
+    checkFollower(object, "the second argument of bind");
     this.bound.set(object, { body, hasBody: false });
     object.setVisible(false);
   }
 
   objectOf(id: Id): Follower | undefined {
-    return this.#drawn.get(id)?.object;
+    return liveObjectOf(this.#drawn.get(id));
   }
 
   update(source: Source, units: Units): void {
     const poses = source.poses();
     // The last picture stays up while the client reconnects or loads.
     if (source.status.phase !== "live") return;
-    if (source.scenery !== this.#scenery) this.despawnAll();
-    this.#scenery = source.scenery;
+    const { scenery } = source;
+    const isReloaded = scenery !== this.#scenery;
+    this.#scenery = scenery;
+    if (isReloaded) this.#despawnAll();
+    // Any factory or listener may disconnect.
+    const hasLeft = (): boolean => this.#scenery !== scenery;
 
     const present = new Set(poses.map((pose) => pose.id));
     for (const id of this.#drawn.keys()) if (!present.has(id)) this.#forget(id);
 
     const places = new Map<Ref, (object: Follower) => void>();
     for (const { id, position, angle } of poses) {
-      const drawn = this.#track(source, id);
-      if (!drawn) continue;
+      const drawn = hasLeft() ? undefined : this.#track(source, id);
+      if (!drawn || hasLeft()) continue;
       const place = (object: Follower): void => {
         const { x, y } = units.toPixels(position);
         object.setPosition(x, y);
         object.setRotation(units.toRotation(angle));
       };
-      this.#follow(drawn, place);
+      this.#follow(id, drawn, place);
       if (this.bound.size > 0) places.set(id, place).set(byName(drawn.body.name) || id, place);
     }
+    if (!hasLeft()) this.#placeBound(places);
+  }
+
+  /** There are no bodies any more: destroys the spawned objects, and hides the bound ones. */
+  leave(): void {
+    this.#scenery = undefined;
+    this.#despawnAll();
+    this.#placeBound(new Map());
+  }
+
+  #placeBound(places: Map<Ref, (object: Follower) => void>): void {
     for (const [object, binding] of this.bound) {
       const place = places.get(binding.body);
       const hasBody = place !== undefined;
@@ -92,7 +119,7 @@ export class Bindings {
     }
   }
 
-  despawnAll(): void {
+  #despawnAll(): void {
     for (const id of this.#drawn.keys()) this.#forget(id);
   }
 
@@ -110,17 +137,21 @@ export class Bindings {
     return drawn;
   }
 
-  #follow(drawn: Drawn, place: (object: Follower) => void): void {
+  #follow(id: Id, drawn: Drawn, place: (object: Follower) => void): void {
     const factory = this.factories.get(drawn.body.tag);
     const isNew = factory !== drawn.factory;
     if (isNew) {
       this.#despawn(drawn);
       drawn.factory = factory;
-      drawn.object = factory?.(drawn.body);
+      const made = factory?.(drawn.body);
+      if (made) checkFollower(made, `what the factory of "${drawn.body.tag}" made`);
+      if (this.#drawn.has(id)) drawn.object = made;
+      else made?.destroy();
     }
-    if (!drawn.object) return;
-    place(drawn.object);
-    if (isNew) this.tell("spawn", drawn.object, drawn.body);
+    const object = liveObjectOf(drawn);
+    if (!object) return;
+    place(object);
+    if (isNew) this.tell("spawn", object, drawn.body);
   }
 
   #forget(id: Id): void {
@@ -129,9 +160,11 @@ export class Bindings {
     if (drawn) this.#despawn(drawn);
   }
 
-  #despawn({ object, body }: Drawn): void {
+  #despawn(drawn: Drawn): void {
+    const object = liveObjectOf(drawn);
+    drawn.object = undefined;
     if (!object) return;
-    this.tell("despawn", object, body);
+    this.tell("despawn", object, drawn.body);
     object.destroy();
   }
 }

@@ -13,12 +13,21 @@ const pointerButtons = { POINTER_LEFT: 1, POINTER_RIGHT: 2, POINTER_MIDDLE: 4 };
 /** Phaser's name for a key, such as "A", "LEFT" or "SPACE", or a button of the pointer. */
 export type Trigger = keyof typeof KeyCodes | keyof typeof pointerButtons;
 
+const keyCodeOf = (trigger: Trigger): number => (KeyCodes as Partial<Record<Trigger, number>>)[trigger] ?? -1;
+const pointerBitOf = (trigger: Trigger): number => (pointerButtons as Partial<Record<Trigger, number>>)[trigger] ?? 0;
+
 function checkTriggers(triggers: readonly Trigger[]): void {
+  // A lone name would pass below, since each of its letters is a key.
+  const isList: boolean = Array.isArray(triggers);
+  if (!isList) throw new PawlError("invalid", 'keys go in a list, such as ["A", "LEFT"]');
   for (const trigger of triggers) {
     if (Object.hasOwn(KeyCodes, trigger) || Object.hasOwn(pointerButtons, trigger)) continue;
     throw new PawlError("invalid", `there is no key "${trigger}"; use a name such as "A", "LEFT" or "POINTER_LEFT"`);
   }
 }
+
+// eslint-disable-next-line @typescript-eslint/no-deprecated -- Phaser's key codes are these.
+const codeOf = (event: KeyboardEvent): number => event.keyCode;
 
 function isTyping({ target }: KeyboardEvent): boolean {
   return target instanceof HTMLElement && (target.isContentEditable || target.matches("input, textarea, select"));
@@ -27,7 +36,9 @@ function isTyping({ target }: KeyboardEvent): boolean {
 export class PawlInput {
   readonly #controls = new Map<number, { negative: readonly Trigger[]; positive: readonly Trigger[] }>();
   readonly #buttons = new Map<number, readonly Trigger[]>();
-  readonly #down = new Set<string>();
+  readonly #keysDown = new Set<number>();
+  /** For the mouse and each finger, the buttons that were pressed in this scene. */
+  readonly #pointersDown = new Map<Phaser.Input.Pointer, number>();
   /** What the game holds through `setControl` and `setButton`. */
   readonly #heldControls = new Map<number, number>();
   readonly #heldButtons = new Map<number, boolean>();
@@ -46,7 +57,8 @@ export class PawlInput {
   /** The control is -1 or 1 while only keys of that side are down. */
   mapControl(channel: number, negative: readonly Trigger[], positive: readonly Trigger[]): this {
     checkControl(channel, 0);
-    checkTriggers([...negative, ...positive]);
+    checkTriggers(negative);
+    checkTriggers(positive);
     this.#controls.set(channel, { negative, positive });
     return this;
   }
@@ -91,24 +103,29 @@ export class PawlInput {
 
   /** Lets go of every control and button. */
   release(): void {
-    this.#down.clear();
+    this.#keysDown.clear();
+    this.#pointersDown.clear();
     for (const channel of this.#heldControls.keys()) this.#heldControls.set(channel, 0);
     for (const button of this.#heldButtons.keys()) this.#heldButtons.set(button, false);
     this.send();
   }
 
-  /** @internal Phaser drops these listeners when the scene shuts down. */
+  /** @internal Phaser drops its listeners when the scene shuts down, and `reset` drops the window's. */
   listen(): void {
     const { input } = this.scene;
-    input.keyboard?.on("keydown", this.#hearKey).on("keyup", this.#hearKey);
-    for (const type of ["pointermove", "pointerdown", "pointerup", "pointerupoutside"]) {
-      input.on(type, this.#hearPointer);
-    }
+    input.keyboard?.on("keydown", this.#hearKeyDown);
+    // Phaser hides a release from a scene whose keyboard is off, or when another listener stops it.
+    addEventListener("keyup", this.#hearKeyUp, { capture: true });
+    input.on("pointerdown", this.#hearPointerDown);
+    for (const type of ["pointermove", "pointerup", "pointerupoutside"]) input.on(type, this.#hearPointer);
   }
 
   /** @internal */
   reset(): void {
-    for (const each of [this.#controls, this.#buttons, this.#down, this.#heldControls, this.#heldButtons]) each.clear();
+    removeEventListener("keyup", this.#hearKeyUp, { capture: true });
+    for (const each of [this.#controls, this.#buttons, this.#heldControls, this.#heldButtons]) each.clear();
+    this.#keysDown.clear();
+    this.#pointersDown.clear();
     this.#aimsAtPointer = false;
     this.#aimOrigin = this.#pointer = undefined;
   }
@@ -116,6 +133,7 @@ export class PawlInput {
   /** @internal The client passes on only what has changed. */
   send(): void {
     const { client } = this.host;
+    const pointerBits = this.#pollPointers();
     if (!client) return;
     // A client keeps presses for its next connection, where they would all land at once.
     const isLive = client.status.phase === "live";
@@ -123,7 +141,8 @@ export class PawlInput {
     this.#wasLive = isLive;
     const aim = this.#pointerAim();
     if (aim) client.setAim(aim);
-    const isDown = (triggers: readonly Trigger[] = []): boolean => triggers.some((each) => this.#down.has(each));
+    const isDown = (triggers: readonly Trigger[] = []): boolean =>
+      triggers.some((each) => this.#keysDown.has(keyCodeOf(each)) || (pointerBits & pointerBitOf(each)) !== 0);
     for (const channel of new Set([...this.#controls.keys(), ...this.#heldControls.keys()])) {
       const keys = this.#controls.get(channel);
       const byKeys = Number(isDown(keys?.positive)) - Number(isDown(keys?.negative));
@@ -146,35 +165,39 @@ export class PawlInput {
     return { x: target.x, y: 0 - target.y };
   }
 
-  readonly #hearKey = (event: KeyboardEvent): void => {
-    const isPress = event.type === "keydown";
+  /** A scene gets no event for a release over an interactive object of a scene above it. */
+  #pollPointers(): number {
+    let bits = 0;
+    for (const [pointer, pressed] of this.#pointersDown) {
+      this.#pointersDown.set(pointer, pressed & pointer.buttons);
+      bits |= pressed & pointer.buttons;
+    }
+    return bits;
+  }
+
+  readonly #hearKeyDown = (event: KeyboardEvent): void => {
     const sides = [...this.#controls.values()].flatMap(({ negative, positive }) => [negative, positive]);
     const triggers = [...sides, ...this.#buttons.values()].flat();
     const isShortcut = event.metaKey || (event.ctrlKey && !triggers.includes("CTRL"));
-    if (isPress && (isShortcut || isTyping(event))) return;
-    for (const trigger of triggers) {
-      // eslint-disable-next-line @typescript-eslint/no-deprecated -- Phaser's key codes are these.
-      if (KeyCodes[trigger as keyof typeof KeyCodes] !== event.keyCode) continue;
-      // Or the arrows and the space bar would scroll the page.
-      if (isPress) event.preventDefault();
-      this.#note(trigger, isPress);
-    }
+    if (isShortcut || isTyping(event) || !triggers.map(keyCodeOf).includes(codeOf(event))) return;
+    // Or the arrows and the space bar would scroll the page.
+    event.preventDefault();
+    this.#keysDown.add(codeOf(event));
     this.send();
+  };
+
+  readonly #hearKeyUp = (event: KeyboardEvent): void => {
+    if (this.#keysDown.delete(codeOf(event))) this.send();
+  };
+
+  /** Only this presses, so a drag that began elsewhere on the page does not. */
+  readonly #hearPointerDown = (pointer: Phaser.Input.Pointer): void => {
+    this.#pointersDown.set(pointer, pointer.buttons);
+    this.#hearPointer(pointer);
   };
 
   readonly #hearPointer = (pointer: Phaser.Input.Pointer): void => {
     this.#pointer = pointer;
-    const isMove = pointer.event.type.endsWith("move");
-    for (const [trigger, bit] of Object.entries(pointerButtons)) {
-      const isDown = (pointer.buttons & bit) !== 0;
-      // A drag that began elsewhere on the page presses nothing.
-      if (!isDown || !isMove) this.#note(trigger, isDown);
-    }
-    if (!isMove) this.send();
+    if (!pointer.event.type.endsWith("move")) this.send();
   };
-
-  #note(trigger: string, isDown: boolean): void {
-    if (isDown) this.#down.add(trigger);
-    else this.#down.delete(trigger);
-  }
 }

@@ -51,7 +51,8 @@ type Listen = <Kind extends keyof PawlEvents>(
 export interface PawlEmitter {
   on: Listen;
   once: Listen;
-  off: Listen;
+  /** With no listener, it removes all of that kind. */
+  off: Listen & ((kind: keyof PawlEvents) => PawlEmitter);
 }
 
 /** A scene's shutdown disconnects it and drops all that was set up, so set it up in `create`. */
@@ -84,10 +85,10 @@ export class PawlPlugin extends Phaser.Plugins.ScenePlugin {
 
   /** Replaces any earlier connection. It throws PawlError for a bad address or option. */
   connect(address: string | URL, options: ConnectOptions = {}): Client {
-    const { pixelsPerMeter = defaultPixelsPerMeter, feed = "replica", ...others } = options;
+    const { pixelsPerMeter = defaultPixelsPerMeter, feed = "replica", role = "player", ...others } = options;
     const units = new Units(pixelsPerMeter);
     const prediction = feed === "replica" ? {} : undefined;
-    const client = new Client(address, { feed, role: "player", prediction, ...others });
+    const client = new Client(address, { feed, role, prediction, ...others });
     this.disconnect();
     this.#units = units;
     this.#client = client;
@@ -105,17 +106,20 @@ export class PawlPlugin extends Phaser.Plugins.ScenePlugin {
     return client;
   }
 
-  /** Leaves the room, and destroys the objects that factories made. */
+  /** Leaves the room, destroys the objects that factories made, and hides the bound ones. */
   disconnect(): void {
     for (const stop of this.#stopListening.splice(0)) stop();
     this.#client?.close();
     this.#client = undefined;
     this.#effects = new Effects();
-    this.#bindings.despawnAll();
+    this.#bindings.leave();
   }
 
   /** Each body with this tag gets an object from the factory, for as long as it exists. "" is for those with none. */
   spawn(tag: string, factory: Factory): this {
+    if (typeof factory !== "function") {
+      throw new PawlError("invalid", "spawn needs a tag, and a function that makes a game object");
+    }
     this.#bindings.factories.set(tag, factory);
     return this;
   }
