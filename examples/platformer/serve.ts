@@ -62,7 +62,9 @@ site.on("request", ({ url = "" }, response) => {
   const [type, contents] = files.get(path) ?? [];
   response.setHeader("Cache-Control", "no-store");
   if (path === "/join") {
-    const letters = Array.from(new URLSearchParams(query).get("name")?.trim() ?? "");
+    // The server refuses control characters, and those of direction would reverse the text after a name.
+    const name = new URLSearchParams(query).get("name")?.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "");
+    const letters = Array.from(name?.trim() ?? "");
     const ticket = ticketFor(letters.slice(0, maxNameLetters).join("") || nextName());
     response.writeHead(200, { "Content-Type": "application/json" }).end(JSON.stringify({ port: gamePort, ticket }));
   } else if (type) {

@@ -49,7 +49,7 @@ async function join(t: TestContext, url: string, options: BrowserContextOptions 
 test("two tabs play, one by keyboard and mouse and one by touch", async (t) => {
   const { url, group, folder, pressCtrlC } = await play(t);
   const name = "<i>Zoë</i>&amp;!";
-  const desk = await join(t, `${url.href}?name=${encodeURIComponent(`${name}, and then too much`)}`);
+  const desk = await join(t, `${url.href}?name=${encodeURIComponent(`\t\u202e\0${name}, and then too much`)}`);
   const handset = { viewport: { width: 360, height: 600 }, deviceScaleFactor: 1.5, hasTouch: true, isMobile: true };
   const phone = await join(t, url.href, handset);
   assert.notEqual(desk.player, phone.player);
