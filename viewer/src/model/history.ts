@@ -1,13 +1,14 @@
-// The recent past of a world: its loads for plotting, its breaks, and what its rules did.
-import type { Event, Id, JointLoad, Point, Pose, Poses, Scenery } from "@pawl/client";
+// The past of a world: its loads for plotting, its breaks, and what its rules did.
+import type { Event, Id, JointDef, JointLoad, LinkDef, Point, Pose, Poses, Scenery } from "@pawl/client";
 import { origin, toWorld } from "./geometry.js";
+import type { Entity } from "./picture.js";
 import { labelOf } from "./picture.js";
 
 export const plotSeconds = 5;
+export const maxBreaks = 200;
+export const maxRuleEvents = 6;
 const maxSamples = 600;
 const maxLoads = 300_000;
-const maxBreaks = 200;
-const maxRuleEvents = 6;
 
 export interface Sample {
   readonly tick: number;
@@ -15,27 +16,84 @@ export interface Sample {
   readonly bodies: Poses["bodyReadings"];
 }
 
-export interface Break {
+export interface LoadPoint {
+  readonly tick: number;
+  readonly force: number;
+  readonly torque: number;
+}
+
+export interface PastEvent {
   readonly tick: number;
   readonly event: Event;
+}
+
+export interface BreakRecord extends PastEvent {
+  /** What broke, as it last was. */
+  readonly joint?: JointDef | undefined;
+  readonly link?: LinkDef | undefined;
+  /** Where it happened. If absent, the next poses give it. */
+  at?: Point | undefined;
+  /** The joint's loads before it, the oldest first. */
+  plot?: readonly LoadPoint[] | undefined;
+}
+
+export interface Break extends BreakRecord {
   readonly label: string;
-  readonly anchor: Point;
-  /** Where it happened, from the first poses after it. */
-  at?: Point;
+}
+
+/** What happened up to the tick on show, from one who saw it all. Lists have the oldest first. */
+export interface Past {
+  readonly breaks?: readonly BreakRecord[];
+  /** With those that `breaks` leaves out. */
+  readonly breakTotal?: number;
+  readonly switchesOn?: Iterable<Id>;
+  /** Spawns and signals. */
+  readonly ruleEvents?: readonly PastEvent[];
+  /** The `body_disabled` event of each body that is still out. */
+  readonly takenOut?: readonly PastEvent[];
+}
+
+export function brokenEntity({ joint, link }: BreakRecord): Entity | undefined {
+  return joint ? { kind: "joint", def: joint } : link && { kind: "link", def: link };
 }
 
 export class History {
   samples: Sample[] = [];
+  /** The latest, the oldest first. */
   breaks: Break[] = [];
+  breakTotal = 0;
   /** The latest spawns and signals, the newest first. */
-  ruleEvents: { tick: number; event: Event }[] = [];
+  ruleEvents: PastEvent[] = [];
   readonly switchesOn = new Set<Id>();
+  /** The bodies that are disabled for their cost. */
+  readonly takenOut = new Map<Id, PastEvent>();
 
   clear(): void {
     this.samples = [];
-    this.breaks = [];
-    this.ruleEvents = [];
-    this.switchesOn.clear();
+    this.restore({ breaks: [], switchesOn: [], ruleEvents: [], takenOut: [] });
+  }
+
+  /** Each member that is given replaces what the feed has told. */
+  restore({ breaks, breakTotal = 0, switchesOn, ruleEvents, takenOut }: Past): void {
+    if (breaks) {
+      this.breaks = breaks.slice(-maxBreaks).map((record) => this.complete(record));
+      this.breakTotal = Math.max(breakTotal, breaks.length);
+    }
+    if (switchesOn) {
+      this.switchesOn.clear();
+      for (const id of switchesOn) this.switchesOn.add(id);
+    }
+    if (ruleEvents) this.ruleEvents = ruleEvents.slice(-maxRuleEvents).reverse();
+    if (takenOut) {
+      this.takenOut.clear();
+      for (const each of takenOut) this.takenOut.set(each.event.subject, each);
+    }
+  }
+
+  /** The loads that led to the break of this joint, the oldest first. */
+  setBreakPlot(joint: Id, plot: readonly LoadPoint[]): void {
+    const broke = this.breakOf(joint);
+    if (broke) broke.plot = plot.slice(-maxSamples);
   }
 
   addFrame(frame: Poses): void {
@@ -48,31 +106,44 @@ export class History {
 
   /** Call it while the scenery still has what broke. */
   addEvent(tick: number, event: Event, scenery: Scenery): void {
-    if (event.type === "switch_on") this.switchesOn.add(event.subject);
-    if (event.type === "switch_off") this.switchesOn.delete(event.subject);
-    if (event.type === "spawn" || event.type === "signal") {
+    const { type, subject } = event;
+    if (type === "switch_on") this.switchesOn.add(subject);
+    if (type === "switch_off") this.switchesOn.delete(subject);
+    if (type === "body_disabled") this.takenOut.set(subject, { tick, event });
+    if (type === "spawn" || type === "signal") {
       this.ruleEvents = [{ tick, event }, ...this.ruleEvents].slice(0, maxRuleEvents);
     }
-    if (event.type !== "joint_break" && event.type !== "belt_break") return;
-    const joint = scenery.joints.get(event.subject);
-    const link = scenery.links.get(event.subject);
-    const label = joint
-      ? labelOf({ kind: "joint", def: joint })
-      : link
-        ? labelOf({ kind: "link", def: link })
-        : event.subject;
-    this.breaks.push({ tick, event, label, anchor: joint?.settings.anchorB ?? origin });
+    if ((type !== "joint_break" && type !== "belt_break") || this.breakOf(subject)) return;
+    const [joint, link] = [scenery.joints.get(subject), scenery.links.get(subject)];
+    this.breaks.push(this.complete({ tick, event, joint, link, plot: joint && this.loadsOf(subject) }));
+    this.breakTotal++;
     if (this.breaks.length > maxBreaks) this.breaks.shift();
   }
 
   placeBreaks(poses: readonly Pose[]): void {
     for (const each of this.breaks) {
       const pose = each.at ? undefined : poses.find(({ id }) => id === each.event.bodyB);
-      if (pose) each.at = toWorld(pose, each.anchor);
+      if (pose) each.at = toWorld(pose, each.joint?.settings.anchorB ?? origin);
     }
   }
 
   breakOf(id: Id): Break | undefined {
     return this.breaks.find((each) => each.event.subject === id);
+  }
+
+  loadsOf(joint: Id): LoadPoint[] {
+    return this.samples.flatMap(({ tick, loads }) => {
+      const load = loads.find(({ id }) => id === joint);
+      return load ? [{ tick, force: load.force, torque: load.torque }] : [];
+    });
+  }
+
+  /** With its label, and with what the page already knew of it. */
+  private complete(record: BreakRecord): Break {
+    const known = this.breakOf(record.event.subject);
+    const { joint = known?.joint, link = known?.link, at = known?.at, plot = known?.plot } = record;
+    const whole = { ...record, joint, link, at, plot };
+    const entity = brokenEntity(whole);
+    return { ...whole, label: entity ? labelOf(entity) : record.event.subject };
   }
 }

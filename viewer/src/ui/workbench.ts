@@ -4,6 +4,7 @@ import type { Pen } from "../draw/pen.js";
 import { drawBreaks, drawWorld, highlight, showingBreaks } from "../draw/world.js";
 import { overlaps } from "../model/geometry.js";
 import { Feed } from "../model/feed.js";
+import type { Break } from "../model/history.js";
 import type { Probe } from "../model/picking.js";
 import { everythingAt, placeOf } from "../model/picking.js";
 import type { Entity, Picture } from "../model/picture.js";
@@ -13,6 +14,8 @@ import { clock, whole } from "./format.js";
 import { inspectorFields, inspectorTitle } from "./inspector.js";
 import { showLegend } from "./legend.js";
 import { drawPlot, seriesOf } from "./plot.js";
+import type { PlayerReport, RulesError } from "./players.js";
+import { playerList, rulesErrorList } from "./players.js";
 import type { Tool } from "./pointer.js";
 import { watchPointer } from "./pointer.js";
 import { Stage } from "./stage.js";
@@ -74,6 +77,11 @@ export class Workbench {
     return [id, ...joints].slice(0, maxInspected);
   }
 
+  /** The break of what is selected, if that has broken. */
+  get selectedBreak(): Break | undefined {
+    return this.selected && this.history.breakOf(this.selected.def.id);
+  }
+
   /** For another world altogether. */
   reset(): void {
     this.picture = undefined;
@@ -93,6 +101,21 @@ export class Workbench {
     if (redefined || this.hadBreaks || !before || !picture.looksLike(before)) this.stage.redraw();
     this.hadBreaks = showingBreaks(picture, this.history).length > 0;
     this.refresh();
+  }
+
+  /** After `history.restore` or `history.setBreakPlot`, when no `show` follows. */
+  showHistory(): void {
+    this.stage.redraw();
+    this.refresh();
+  }
+
+  showPlayers(reports: readonly PlayerReport[]): void {
+    render("players", ...playerList(reports));
+  }
+
+  /** The oldest first. They stay until the next call. */
+  showRulesErrors(errors: readonly RulesError[], total = errors.length): void {
+    render("rules-errors", ...rulesErrorList(errors, total));
   }
 
   select(id: Id | undefined): void {
