@@ -1,146 +1,111 @@
-import type { BodyDef, ShapeDef } from "@pawl/client";
+import type { BodyDef } from "@pawl/client";
 import type { Placement } from "../model/geometry.js";
-import { add, angleOf, edgesOf, overlaps, spanOf, subtract } from "../model/geometry.js";
+import { clamp, overlaps, spanOf } from "../model/geometry.js";
+import type { History } from "../model/history.js";
 import type { Picture } from "../model/picture.js";
-import { centerOf, isThin, localBox, pointsOf, worldBox } from "../model/shapes.js";
+import { centerOf, hasExtent, isArea, localBox, worldBox } from "../model/shapes.js";
+import { isCharacter, isDisabled } from "../model/traits.js";
+import type { Highlight } from "./brush.js";
+import { drawCurrents } from "./currents.js";
 import { hatchChain } from "./hatching.js";
+import { outlineOf } from "./outline.js";
 import type { Pen } from "./pen.js";
+import type { Look } from "./theme.js";
 import { theme } from "./theme.js";
-
-/** Solid shapes collide, ghosts meet nothing, and marks are the spokes that show a disc's turn. */
-type Layer = "solid" | "ghost" | "sensor" | "thin" | "marks";
-type Outline = Partial<Record<Layer, Path2D>>;
+import { frameTiles, TileView } from "./tiles.js";
 
 /** A smaller body is drawn as a dot, which is many times quicker. */
 const speckPixels = 3;
 
-const outlines = new WeakMap<BodyDef, Outline>();
-
-function trace(shape: ShapeDef): Path2D {
-  const path = new Path2D();
-  const points = pointsOf(shape);
-  if (shape.type === "circle") {
-    path.arc(shape.center.x, shape.center.y, shape.radius, 0, 2 * Math.PI);
-  } else if (shape.radius === 0 || isThin(shape)) {
-    for (const { x, y } of points) path.lineTo(x, y);
-  } else {
-    for (const [[before, corner], [, after]] of edgesOf(edgesOf(points, true), true)) {
-      const arrive = angleOf(subtract(corner, before)) - Math.PI / 2;
-      const depart = angleOf(subtract(after, corner)) - Math.PI / 2;
-      path.arc(corner.x, corner.y, shape.radius, arrive, depart);
-    }
-  }
-  if (!isThin(shape) || shape.loop) path.closePath();
-  return path;
+interface Sight {
+  readonly body: BodyDef;
+  readonly placement: Placement;
+  readonly look: Look;
+  readonly pixels: number;
+  readonly tiles: TileView | undefined;
 }
 
-function layerOf(body: BodyDef, shape: ShapeDef): Layer {
-  if (shape.sensor) return "sensor";
-  if (isThin(shape)) return "thin";
-  return shape.mask === 0 || body.settings.enabled === false ? "ghost" : "solid";
-}
-
-function outlineOf(body: BodyDef): Outline {
-  let outline = outlines.get(body);
-  if (outline) return outline;
-  outline = {};
-  for (const shape of body.shapes) {
-    (outline[layerOf(body, shape)] ??= new Path2D()).addPath(trace(shape));
-    if (shape.type !== "circle" || body.settings.type === "static") continue;
-    const rim = add(shape.center, { x: shape.radius, y: 0 });
-    const marks = (outline.marks ??= new Path2D());
-    marks.moveTo(shape.center.x, shape.center.y);
-    marks.lineTo(rim.x, rim.y);
-  }
-  outlines.set(body, outline);
-  return outline;
-}
-
-function drawBody(pen: Pen, picture: Picture, body: BodyDef): void {
-  const { context } = pen;
+function lookOf(picture: Picture, history: History, body: BodyDef): Look {
+  if (isDisabled(body)) return history.takenOut.has(body.id) ? theme.takenOut : theme.disabled;
+  if (isCharacter(body)) return theme.character;
   const type = body.settings.type ?? "dynamic";
-  const asleep = type === "dynamic" && picture.poses.get(body.id)?.awake === false;
-  const { fill, stroke } = theme[asleep ? "asleep" : type];
-  const pixels = spanOf(localBox(body)) * pen.camera.scale;
-  if (pixels < speckPixels && body.shapes.length > 0) {
-    const { x, y } = pen.camera.toScreen(centerOf(body, picture.placement(body.id)));
+  return theme[type === "dynamic" && picture.poses.get(body.id)?.awake === false ? "asleep" : type];
+}
+
+/** They show how far a disc has turned. */
+function spokesOf(body: BodyDef): Path2D | undefined {
+  if (body.settings.type === "static" || isCharacter(body)) return undefined;
+  let spokes: Path2D | undefined;
+  for (const shape of body.shapes) {
+    if (shape.type !== "circle" || isArea(shape)) continue;
+    spokes ??= new Path2D();
+    spokes.moveTo(shape.center.x, shape.center.y);
+    spokes.lineTo(shape.center.x + shape.radius, shape.center.y);
+  }
+  return spokes;
+}
+
+function drawMatter(pen: Pen, { body, placement, look, pixels, tiles }: Sight): void {
+  if (pixels < speckPixels) {
+    const { x, y } = pen.camera.toScreen(centerOf(body, placement));
     const side = Math.max(0.8 * pixels, 1);
-    context.fillStyle = stroke;
-    context.fillRect(x - side / 2, y - side / 2, side, side);
+    pen.context.fillStyle = look.stroke;
+    pen.context.fillRect(x - side / 2, y - side / 2, side, side);
     return;
   }
-  const { solid, ghost, sensor, thin, marks } = outlineOf(body);
-  for (const shape of thin && type === "static" ? body.shapes : []) {
-    if (shape.type === "chain" && !shape.twoSided) hatchChain(pen, picture.placement(body.id), shape);
+  tiles?.draw("matter", look);
+  const outline = outlineOf(body.shapes);
+  for (const shape of outline.thin && body.settings.type === "static" ? body.shapes : []) {
+    if (shape.type === "chain" && !shape.twoSided && !shape.oneWay) hatchChain(pen, placement, shape);
   }
-  const pixel = 1 / pen.camera.scale;
-  pen.inFrame(picture.placement(body.id), () => {
-    context.fillStyle = fill;
-    context.strokeStyle = stroke;
-    context.lineWidth = Math.min(1.3 * pixel, Math.max(spanOf(localBox(body)) / 8, pixel / 2));
-    for (const [path, alpha] of [
-      [ghost, 0.45],
-      [solid, 0.85],
-    ] as const) {
-      if (!path) continue;
-      pen.faded(alpha, () => {
-        context.fill(path);
-      });
-      pen.faded(alpha + 0.15, () => {
-        context.stroke(path);
-      });
-    }
-    if (marks)
-      pen.faded(0.45, () => {
-        context.stroke(marks);
-      });
-    if (thin) {
-      context.strokeStyle = type === "static" ? theme.muted : stroke;
-      context.lineWidth = 1.8 * pixel;
-      context.stroke(thin);
-    }
-    if (sensor) {
-      pen.faded(0.2, () => {
-        context.fill(sensor);
-      });
-      context.lineWidth = pixel;
-      context.setLineDash([3 * pixel, 4 * pixel]);
-      context.stroke(sensor);
-    }
+  const width = clamp(pixels / 8, 0.5, 1.3);
+  pen.paint(placement, (brush) => {
+    brush.matter(outline, look, width);
+    brush.stroke(spokesOf(body), { color: look.stroke, width }, 0.45);
   });
+}
+
+function drawAreas(pen: Pen, { body, placement, look, pixels, tiles }: Sight): void {
+  const outline = outlineOf(body.shapes);
+  if (pixels < speckPixels || !(tiles ?? outline.fluid ?? outline.force)) return;
+  pen.faded(isDisabled(body) ? 0.3 : 1, () => {
+    tiles?.draw("areas", look);
+    pen.paint(placement, (brush) => {
+      brush.areas(outline);
+      brush.shore(outline.fluid);
+      brush.stroke(outline.force, { color: theme.force, width: 1, dash: [6, 5] }, 0.55);
+    });
+  });
+  if (isDisabled(body)) return;
+  tiles?.drawCurrents();
+  for (const shape of body.shapes.filter(isArea)) drawCurrents(pen, placement, shape);
 }
 
 export function visibleBodies(pen: Pen, picture: Picture): BodyDef[] {
   const { visible } = pen.camera;
-  return [...picture.scenery.bodies.values()].filter((body) =>
-    overlaps(visible, worldBox(body, picture.placement(body.id))),
+  return [...picture.scenery.bodies.values()].filter(
+    (body) => hasExtent(body) && overlaps(visible, worldBox(body, picture.placement(body.id))),
   );
 }
 
 /** Terrain first, and then from large to small, so that nothing is hidden whole. */
-export function drawBodies(pen: Pen, picture: Picture): void {
-  const isTerrain = (body: BodyDef): number => Number(body.settings.type === "static");
-  const bodies = visibleBodies(pen, picture).sort(
-    (a, b) => isTerrain(b) - isTerrain(a) || spanOf(localBox(b)) - spanOf(localBox(a)),
-  );
-  for (const body of bodies) drawBody(pen, picture, body);
-}
-
-export interface Highlight {
-  readonly color: string;
-  readonly width: number;
-  readonly dash?: number[];
+export function drawBodies(pen: Pen, picture: Picture, history: History, bodies: readonly BodyDef[]): void {
+  const isTerrain = ({ body }: Sight): number => Number(body.settings.type === "static");
+  const sights = bodies
+    .map((body): Sight => {
+      const placement = picture.placement(body.id);
+      const pixels = spanOf(localBox(body)) * pen.camera.scale;
+      const tiles = body.tileMap && new TileView(pen, body.tileMap, placement);
+      return { body, placement, pixels, tiles, look: lookOf(picture, history, body) };
+    })
+    .sort((a, b) => isTerrain(b) - isTerrain(a) || b.pixels - a.pixels);
+  for (const sight of sights) drawMatter(pen, sight);
+  for (const sight of sights) drawAreas(pen, sight);
 }
 
 export function outlineBody(pen: Pen, body: BodyDef, placement: Placement, look: Highlight): void {
-  const { context } = pen;
-  const { solid, ghost, sensor, thin } = outlineOf(body);
-  pen.inFrame(placement, () => {
-    context.strokeStyle = look.color;
-    context.lineWidth = look.width / pen.camera.scale;
-    context.setLineDash((look.dash ?? []).map((pixels) => pixels / pen.camera.scale));
-    for (const path of [solid, ghost, sensor, thin]) {
-      if (path) context.stroke(path);
-    }
+  if (body.tileMap) frameTiles(pen, body.tileMap, placement, look);
+  pen.paint(placement, (brush) => {
+    brush.around(outlineOf(body.shapes), look);
   });
 }

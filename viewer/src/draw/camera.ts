@@ -1,6 +1,6 @@
 import type { Point } from "@pawl/client";
-import type { Box } from "../model/geometry.js";
-import { add, clamp, middleOf, origin, subtract } from "../model/geometry.js";
+import type { Box, Placement } from "../model/geometry.js";
+import { add, boxAround, clamp, cornersOf, middleOf, origin, subtract, toLocal } from "../model/geometry.js";
 
 const minScale = 1e-3;
 const maxScale = 1e5;
@@ -23,6 +23,12 @@ export class Camera {
       lower: this.toWorld({ x: 0, y: this.height }),
       upper: this.toWorld({ x: this.width, y: 0 }),
     };
+  }
+
+  /** Around what is visible, in a body's frame. */
+  visibleFrom(placement: Placement): Box {
+    const { visible } = this;
+    return boxAround(cornersOf(visible).map((corner) => toLocal(placement, corner))) ?? visible;
   }
 
   toScreen({ x, y }: Point): Point {

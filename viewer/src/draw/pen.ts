@@ -3,6 +3,7 @@ import type { Point } from "@pawl/client";
 import type { Placement } from "../model/geometry.js";
 import { clamp } from "../model/geometry.js";
 import type { Badge, Figure, Line, LineStyle } from "../model/joint_figures.js";
+import { Brush } from "./brush.js";
 import type { Camera } from "./camera.js";
 import { glyphs } from "./glyphs.js";
 import { font, theme } from "./theme.js";
@@ -22,14 +23,22 @@ function pathOf(text: string): Path2D {
   return path;
 }
 
+export function contextOf(
+  canvas: HTMLCanvasElement,
+  settings?: CanvasRenderingContext2DSettings,
+): CanvasRenderingContext2D {
+  const context = canvas.getContext("2d", settings);
+  if (!context) throw new Error("this browser cannot draw on a canvas");
+  return context;
+}
+
 /** Sizes a canvas's pixels to its box and the screen, and gives a context in CSS pixels. */
 export function prepare(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   const width = Math.round(canvas.clientWidth * devicePixelRatio);
   const height = Math.round(canvas.clientHeight * devicePixelRatio);
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
-  const context = canvas.getContext("2d");
-  if (!context) throw new Error("this browser cannot draw on a canvas");
+  const context = contextOf(canvas);
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
   context.lineCap = context.lineJoin = "round";
@@ -53,6 +62,20 @@ export class Pen {
   /** Runs `draw` with metres in a body's frame as the coordinates. */
   inFrame({ position, angle }: Placement, draw: () => void): void {
     this.transformed(position, angle, this.camera.scale, -this.camera.scale, draw);
+  }
+
+  /** Lends a brush that paints in a body's frame. */
+  paint(placement: Placement, use: (brush: Brush) => void): void {
+    this.inFrame(placement, () => {
+      use(new Brush(this.context, 1 / this.camera.scale));
+    });
+  }
+
+  /** Strokes a path that is given in pixels about a point. */
+  mark(path: Path2D, at: Point, angle: number, color: string): void {
+    this.transformed(at, angle, 1, 1, () => {
+      new Brush(this.context, 1).stroke(path, { color, width: 1.4 });
+    });
   }
 
   stroke(points: readonly Point[], color: string, width: number, dash: number[] = []): void {

@@ -4,13 +4,27 @@ import type { Box } from "./geometry.js";
 import { boxAround, clampInto, grow, origin, overlaps, spanOf, unite } from "./geometry.js";
 import { figureOf } from "./joint_figures.js";
 import type { Picture } from "./picture.js";
-import { worldBox } from "./shapes.js";
+import { hasExtent, worldBox } from "./shapes.js";
+import { cellBox } from "./tiles.js";
+
+/** A map is cut off no nearer to the action than this, and one of `wholeMapTiles` a side not at all. */
+const marginTiles = 16;
+const wholeMapTiles = 128;
+
+/** The side of the largest tile, or 0. */
+function tileSpan(picture: Picture): number {
+  let span = 0;
+  for (const { tileMap } of picture.scenery.bodies.values()) {
+    if (tileMap) span = Math.max(span, spanOf(cellBox(tileMap, origin)));
+  }
+  return span;
+}
 
 function bodyBoxes(picture: Picture): { terrain: Box[]; movers: Box[] } {
   const terrain: Box[] = [];
   const movers: Box[] = [];
   for (const body of picture.scenery.bodies.values()) {
-    if (body.shapes.length === 0) continue;
+    if (!hasExtent(body)) continue;
     const box = worldBox(body, picture.placement(body.id));
     (body.settings.type === "static" ? terrain : movers).push(box);
   }
@@ -43,6 +57,8 @@ export function framingBox(picture: Picture): Box {
   if (spanOf(whole) <= 1.25 * spanOf(held) || movers.length === 0) return whole;
   // A level that is much larger is cut off, and one that is a little larger is shown whole.
   if (spanOf(whole) <= 6 * spanOf(held) && spanOf(whole) <= 40) return whole;
-  const limit = grow(held, Math.max(0.12 * spanOf(held), Math.min(spanOf(held), 4)));
+  const tile = tileSpan(picture);
+  if (spanOf(whole) <= wholeMapTiles * tile) return whole;
+  const limit = grow(held, Math.max(0.12 * spanOf(held), Math.min(spanOf(held), 4), marginTiles * tile));
   return { lower: clampInto(whole.lower, limit), upper: clampInto(whole.upper, limit) };
 }

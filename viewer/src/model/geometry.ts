@@ -70,6 +70,10 @@ export function boxAround(points: Iterable<Point>): Box | undefined {
   return lower.x <= upper.x ? { lower, upper } : undefined;
 }
 
+export function cornersOf({ lower, upper }: Box): Point[] {
+  return [lower, { x: upper.x, y: lower.y }, upper, { x: lower.x, y: upper.y }];
+}
+
 export function unite(boxes: readonly Box[]): Box | undefined {
   return boxAround(boxes.flatMap((box) => [box.lower, box.upper]));
 }

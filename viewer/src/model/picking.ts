@@ -1,5 +1,5 @@
 // What lies under the pointer.
-import type { BodyDef, Id, PartDef, Point } from "@pawl/client";
+import type { BodyDef, Cell, Id, PartDef, Point, TileMapDef } from "@pawl/client";
 import { linkEnds, partPosition } from "./belts.js";
 import {
   boxAround,
@@ -10,11 +10,13 @@ import {
   mix,
   overlaps,
   spanOf,
+  subtract,
   toLocal,
 } from "./geometry.js";
 import { anchorsOf, figureOf } from "./joint_figures.js";
 import type { Picture } from "./picture.js";
-import { centerOf, distanceToShape, localBox, worldBox } from "./shapes.js";
+import { centerOf, distanceToShape, isArea, localBox, worldBox } from "./shapes.js";
+import { cellsNear, cellsOf, cellUnder, cornerOf, kindAt, runsIn } from "./tiles.js";
 
 export interface Probe {
   readonly at: Point;
@@ -34,16 +36,50 @@ function nearestFirst<T>(items: Iterable<T>, score: (item: T) => number): T[] {
 
 const within = (gap: number, reach: number): number => (gap <= reach ? gap : Infinity);
 
-/** The smallest first, as it is drawn on top. */
-export function bodiesAt(picture: Picture, { at, reach }: Probe): BodyDef[] {
+/** The tile with a shape at a point, or else the one in that cell. Further than a cell off is a miss. */
+function tileUnder(map: TileMapDef, point: Point, slack: number): Cell | undefined {
+  const own = cellUnder(map, point);
+  const around = [...runsIn(map, cellsNear(map, { lower: point, upper: point }))].flatMap(cellsOf);
+  const gapTo = (cell: Cell): number => {
+    const local = subtract(point, cornerOf(map, cell));
+    const gap = Math.min(...(kindAt(map, cell)?.shapes ?? []).map((shape) => distanceToShape(shape, local)));
+    return cell.x === own.x && cell.y === own.y ? Math.min(gap, slack) : within(gap, slack);
+  };
+  return nearestFirst(around, gapTo)[0];
+}
+
+/** Undefined unless `id` is a map that has a tile there. */
+export function cellAt(picture: Picture, id: Id, { at, reach }: Probe): Cell | undefined {
+  const map = picture.scenery.bodies.get(id)?.tileMap;
+  return map && tileUnder(map, toLocal(picture.placement(id), at), reach / 2);
+}
+
+/** Those that `isHit` at a point in their own frame. The smallest is first, as it is drawn on top. */
+function bodiesHit(picture: Picture, probe: Probe, isHit: (body: BodyDef, local: Point) => boolean): BodyDef[] {
+  const { at, reach } = probe;
   const around = grow({ lower: at, upper: at }, reach);
   return nearestFirst(picture.scenery.bodies.values(), (body) => {
     const placement = picture.placement(body.id);
     if (!overlaps(around, worldBox(body, placement))) return Infinity;
-    const local = toLocal(placement, at);
-    const isHit = body.shapes.some((shape) => distanceToShape(shape, local) <= reach / 2);
-    return isHit ? spanOf(localBox(body)) : Infinity;
+    return isHit(body, toLocal(placement, at)) ? spanOf(localBox(body)) : Infinity;
   });
+}
+
+/** By their shapes, but for water and force areas. */
+export function bodiesAt(picture: Picture, probe: Probe): BodyDef[] {
+  return bodiesHit(picture, probe, (body, local) =>
+    body.shapes.some((shape) => !isArea(shape) && distanceToShape(shape, local) <= probe.reach / 2),
+  );
+}
+
+/** What other things lie in: tile maps, and then water and force areas. */
+function surroundingsAt(picture: Picture, probe: Probe): BodyDef[] {
+  return [
+    ...bodiesHit(picture, probe, (body) => cellAt(picture, body.id, probe) !== undefined),
+    ...bodiesHit(picture, probe, (body, local) =>
+      body.shapes.some((shape) => isArea(shape) && distanceToShape(shape, local) <= probe.reach / 2),
+    ),
+  ];
 }
 
 /** By the distance to the rim, which tells apart pulleys on one axle. */
@@ -73,7 +109,8 @@ export function everythingAt(picture: Picture, probe: Probe): Id[] {
     );
   });
   const solid = [...joints, ...bodiesAt(picture, probe), ...pulleysAt(picture, probe)];
-  return [...solid.map((each) => each.id), ...linksAt(picture, probe)];
+  const idsOf = (things: readonly { id: Id }[]): Id[] => things.map((each) => each.id);
+  return [...new Set([...idsOf(solid), ...linksAt(picture, probe), ...idsOf(surroundingsAt(picture, probe))])];
 }
 
 /** Where to point at something. */
