@@ -2,6 +2,7 @@
 
 #include "admin/file_routes.hpp"
 #include "admin/page.hpp"
+#include "admin/page_room.hpp"
 #include "host/secrets.hpp"
 #include "net/site_guard.hpp"
 #include "pawl/protocol/bundle.hpp"
@@ -54,6 +55,9 @@ HttpResponse AdminApi::handle(const HttpRequest& request) const {
         const bool checkHost = loopback_ || tokens_.empty();
         if (auto refused = refuseOtherSites(request, options_.host, checkHost)) return *refused;
         if (auto page = publicPageRoute(request, options_)) return *page;
+        if (request.method == "GET" && request.path == "/viewer/room") {
+            return describeRoomForPage(request, rooms_, options_, !refusal(request));
+        }
         if (Optional<HttpResponse> refused = refusal(request)) return std::move(*refused);
         if (auto ticket = adminPageRoute(request, options_)) return *ticket;
         // A server that is stopping may still have a last result to tell.

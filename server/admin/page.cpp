@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "admin/route_call.hpp"
+#include "core/names.hpp"
 #include "pawl/server/ticket.hpp"
 
 namespace pawl::server {
@@ -70,10 +72,11 @@ Optional<HttpResponse> publicPageRoute(const HttpRequest& request, const ServerO
 Optional<HttpResponse> adminPageRoute(const HttpRequest& request, const ServerOptions& options) {
     if (request.method != "POST" || request.path != "/viewer/ticket") return std::nullopt;
     const std::string room = request.readBody(limits::nameBytes.value);
-    const Ticket ticket{room,
-                        {.player = "viewer", .role = Role::admin},
-                        std::chrono::system_clock::now() + ticketLifetime,
-                        options.ticketAudience};
+    const Ticket ticket{
+        room,
+        {.player = Query(request).flag("guest") ? pageGuestName : "viewer", .role = Role::admin},
+        std::chrono::system_clock::now() + ticketLifetime,
+        options.ticketAudience};
     protocol::JsonWriter json;
     json.beginObject().member("ticket", signTicket(ticket, options.secret));
     return HttpResponse{200, json.endObject().str() + "\n"};

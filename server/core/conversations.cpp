@@ -100,9 +100,11 @@ void Conversations::admit(ConnectionId connection, const wire::Hello& hello,
 
 void Conversations::welcome(Client& client, const wire::Hello& hello) {
     const RoomLimits& limits = room_.limits;
+    // A guest's session shows in its name, so knowing it must not let a spectator cut off an admin.
     for (auto& [connection, other] : room_.clients) {
         if (&other != &client && !client.session.empty() && other.session == client.session &&
-            other.identity.player == client.identity.player) {
+            other.identity.player == client.identity.player &&
+            other.identity.role <= client.identity.role) {
             room_.clients.dismiss(other, CloseReason::replaced, "this client has connected again");
         }
     }

@@ -1,5 +1,6 @@
 #include "core/handshake.hpp"
 
+#include "core/names.hpp"
 #include "pawl/protocol/json.hpp"
 
 namespace pawl::server {
@@ -30,6 +31,9 @@ void applyTicket(Admission& admission, const ReadTicket& readTicket) {
     if (hello.role > admission.identity.role) {
         throw Error(ErrorCode::forbidden, "the ticket allows no role above " +
                                               std::string(nameOf(admission.identity.role)));
+    }
+    if (admission.identity.role == Role::admin && admission.identity.player == pageGuestName) {
+        admission.identity.player.clear();
     }
 }
 

@@ -297,6 +297,13 @@ bool Room::finished() const {
     return run_.closing() && clients_.empty() && jobs_.idle();
 }
 
+bool Room::hasClient(const Identity& who) const {
+    return std::ranges::any_of(clients_, [&](const auto& entry) {
+        const Identity& identity = entry.second.identity;
+        return identity.player == who.player && identity.team == who.team;
+    });
+}
+
 RoomInfo Room::info() const {
     return {.name = report_.roomName(),
             .state = state(),

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/conversations.hpp"
+#include "core/room_glance.hpp"
 #include "core/room_start.hpp"
 
 namespace pawl::server {
@@ -103,6 +104,10 @@ public:
     void refuseIfFailed() const;
     void refuseIfMatchFinished() const;
     [[nodiscard]] RoomInfo info() const;
+    [[nodiscard]] RoomGlance glance(bool withPast) const {
+        return glanceAt(world(), report_.chronicle(), withPast);
+    }
+    [[nodiscard]] bool hasClient(const Identity& who) const;
     [[nodiscard]] const MatchRecord& match() const { return match_.record(); }
     /// It may be a few ticks ahead of the journal.
     [[nodiscard]] const World& world() const { return timeline_.world(); }

@@ -12,6 +12,7 @@ void RoomReport::countTick(const TickResult& result, const Counts& counts) {
     ++counters_.ticks;
     counters_.softenedTicks += counts.softened > 0 ? 1 : 0;
     counters_.jointBreaks += std::ranges::count(result.events, EventType::jointBreak, &Event::type);
+    chronicle_.afterTick(result);
 }
 
 void RoomReport::countLateness(Time lateness) {

@@ -1,6 +1,7 @@
-// What a room tells its operator: log lines, counters and its host's metrics.
+// What a room tells its operator: log lines, counters, its chronicle and its host's metrics.
 #pragma once
 
+#include "core/chronicle.hpp"
 #include "core/timeline.hpp"
 
 namespace pawl::server {
@@ -8,10 +9,14 @@ namespace pawl::server {
 class RoomReport {
 public:
     RoomReport(std::string roomName, RoomHost& host, const Timeline& timeline)
-        : roomName_(std::move(roomName)), host_(host), timeline_(timeline) {}
+        : roomName_(std::move(roomName)),
+          host_(host),
+          timeline_(timeline),
+          chronicle_(timeline.world()) {}
 
     [[nodiscard]] const std::string& roomName() const { return roomName_; }
     [[nodiscard]] const RoomCounters& counters() const { return counters_; }
+    [[nodiscard]] const Chronicle::Record& chronicle() const { return chronicle_.record(); }
 
     void log(LogLevel level, std::string_view message) const;
 
@@ -25,6 +30,7 @@ public:
     void countRefusedClient(wire::CloseReason reason) { host_.noteRefusedClient(reason); }
     void countDroppedClient(wire::CloseReason reason);
     void notePing(ConnectionId connection, Time now) const { host_.notePing(connection, now); }
+    void noteRulesError(const std::string& message) { chronicle_.noteRulesError(message); }
     void noteLag(Time behind) { host_.noteLag(behind); }
 
 private:
@@ -32,6 +38,7 @@ private:
     RoomHost& host_;
     const Timeline& timeline_;
     RoomCounters counters_;
+    Chronicle chronicle_;
 };
 
 void addCounters(RoomCounters& total, const RoomCounters& more);

@@ -70,6 +70,7 @@ Optional<std::string> RoomRules::askLua(const std::function<Optional<std::string
         reason = ask();
     } catch (const Error& error) {
         log(LogLevel::warning, error.what());
+        report_.noteRulesError(error.what());
         reason = std::string("the rules failed: ") + error.what();
     }
     logNotes(lua_->takeNotes());

@@ -71,6 +71,7 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
 void Ticker::haltIfRulesFailed() {
     if (const Optional<std::string>& failure = room_.rules.failure()) {
         room_.report.log(LogLevel::error, "paused, since its rules failed: " + *failure);
+        room_.report.noteRulesError(*failure);
         room_.run.setHalt("its rules failed: " + *failure);
     }
 }

@@ -39,6 +39,19 @@ World copyWorld(RoomHandle& room) {
     return await(ask<WorldCopy>(room, copy), &room).open();
 }
 
+Optional<RoomGlance> glanceAtRoom(RoomHandle& room, const Optional<Identity>& asker,
+                                  bool withPast) {
+    const auto copy = [asker, withPast](Room& itself, Time now, const auto& answer) {
+        if (asker && !itself.hasClient(*asker)) {
+            answer(Optional<RoomGlance>());
+            return;
+        }
+        const Optional<RoomGlance> glance = itself.glance(withPast);
+        itself.whenPublished([answer, glance] { answer(glance); }, now);
+    };
+    return await(ask<Optional<RoomGlance>>(room, copy), &room);
+}
+
 void setRoomPaused(RoomHandle& room, bool paused) {
     await(ask<void>(room,
                     [paused](Room& itself, Time now, const auto& answer) {

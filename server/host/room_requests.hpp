@@ -30,6 +30,8 @@ T await(std::future<T> future, const RoomHandle* room) {
 
 World copyWorld(RoomHandle& room);
 MatchRecord copyMatch(RoomHandle& room);
+/// Nothing if `asker` is given and is not in the room, so that kicks and refusals hold here too.
+Optional<RoomGlance> glanceAtRoom(RoomHandle& room, const Optional<Identity>& asker, bool withPast);
 void setRoomPaused(RoomHandle& room, bool paused);
 void setRoomRules(RoomHandle& room, protocol::RulesFile file);
 protocol::RulesFile roomRules(RoomHandle& room);

@@ -1,0 +1,98 @@
+#include "core/chronicle.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/goodbye.hpp"
+
+namespace pawl::server {
+namespace {
+
+bool hasBreakLimit(const JointDef& joint) {
+    const auto isLimit = [](const auto& limit) { return limit && std::isfinite(*limit); };
+    return isLimit(joint.settings.breakForce) || isLimit(joint.settings.breakTorque);
+}
+
+template <class Definition>
+Optional<Definition> definitionIn(const std::map<Id, Definition>& definitions, Id id) {
+    const auto found = definitions.find(id);
+    return found == definitions.end() ? std::nullopt : Optional<Definition>(found->second);
+}
+
+}  // namespace
+
+Chronicle::Chronicle(const World& world) : world_(world), record_{.since = world.tick()} {
+    for (const EntityType type : {EntityType::joint, EntityType::link}) {
+        for (const Id id : world.list(type)) copyDefinition(type, id);
+    }
+    for (const PlayerState& player : world.players()) {
+        if (player.debt > 0) debts_[player.id] = player.debt;
+    }
+}
+
+void Chronicle::afterTick(const TickResult& result) {
+    for (const Event& event : result.events) {
+        if (event.type == EventType::jointBreak || event.type == EventType::beltBreak) {
+            noteMishap(record_.breaks, event);
+        } else if (event.type == EventType::bodyDisabled) {
+            noteMishap(record_.disabled, event);
+        }
+    }
+    for (const Change& change : result.changes) copyDefinition(change.type, change.id);
+    if (!result.changes.empty()) {
+        std::erase_if(record_.disabled.latest, [&](const Mishap& each) {
+            const Id body = each.event.subject;
+            return !world_.find(EntityType::body, body) || world_.body(body).enabled;
+        });
+    }
+    noteCosts(result.work);
+}
+
+void Chronicle::noteRulesError(const std::string& error) {
+    const std::string message = cutText(error, maxErrorBytes);
+    std::deque<RulesError>& errors = record_.rulesErrors;
+    std::erase_if(errors, [&](const RulesError& each) { return each.message == message; });
+    errors.push_back({world_.tick(), message});
+    if (errors.size() > maxRulesErrors) errors.pop_front();
+}
+
+void Chronicle::noteMishap(Mishaps& list, const Event& event) {
+    Mishap mishap{world_.tick(), event, definitionIn(joints_, event.subject),
+                  definitionIn(links_, event.subject)};
+    if (event.bodyB && world_.find(EntityType::body, event.bodyB)) {
+        const BodyState body = world_.body(event.bodyB);
+        mishap.pose = wire::BodyPose{body.id, body.position, body.angle, body.awake};
+    }
+    list.latest.push_back(std::move(mishap));
+    if (list.latest.size() > maxMishaps) list.latest.pop_front();
+    ++list.total;
+}
+
+void Chronicle::copyDefinition(EntityType type, Id id) {
+    if (type != EntityType::joint && type != EntityType::link) return;
+    joints_.erase(id);
+    links_.erase(id);
+    if (joints_.size() + links_.size() >= maxDefinitions || !world_.find(type, id)) return;
+    if (type == EntityType::link) {
+        links_.emplace(id, world_.linkDef(id));
+    } else if (JointDef joint = world_.jointDef(id); hasBreakLimit(joint)) {
+        joints_.emplace(id, std::move(joint));
+    }
+}
+
+void Chronicle::noteCosts(std::uint64_t work) {
+    record_.work = work;
+    record_.costs.clear();
+    const std::uint64_t budget = work == 0 && debts_.empty() ? 0 : world_.workBudget();
+    if (work <= budget && debts_.empty()) return;
+    std::map<PlayerId, std::uint64_t> before = std::exchange(debts_, {});
+    for (const PlayerState& player : world_.players()) {
+        if (player.debt == 0) continue;
+        debts_[player.id] = player.debt;
+        record_.costs[player.id] =
+            std::max(player.debt + budget, before[player.id]) - before[player.id];
+    }
+}
+
+}  // namespace pawl::server

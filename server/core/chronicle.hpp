@@ -1,0 +1,71 @@
+// What a page that has just joined cannot learn from the world: the room's latest mishaps. It is
+// kept in memory alone, so it starts when this process opens the room.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "pawl/protocol/wire.hpp"
+#include "pawl/world.hpp"
+
+namespace pawl::server {
+
+class Chronicle {
+public:
+    /// Of breaks, and again of disabled bodies.
+    static constexpr std::size_t maxMishaps = 200;
+    static constexpr std::size_t maxRulesErrors = 8;
+    static constexpr std::size_t maxErrorBytes = 1024;
+    /// Past this many joints and belts that can break, a break has no definition.
+    static constexpr std::size_t maxDefinitions = 20'000;
+
+    struct Mishap {
+        Tick tick = 0;
+        Event event{};
+        Optional<JointDef> joint{};
+        Optional<LinkDef> link{};
+        /// Of the event's second body, after that tick.
+        Optional<wire::BodyPose> pose{};
+    };
+    struct Mishaps {
+        /// The oldest first.
+        std::deque<Mishap> latest{};
+        std::uint64_t total = 0;
+    };
+    struct RulesError {
+        /// When it last came.
+        Tick tick = 0;
+        std::string message{};
+    };
+    struct Record {
+        Tick since = 0;
+        Mishaps breaks{};
+        /// Only those that are still out.
+        Mishaps disabled{};
+        std::deque<RulesError> rulesErrors{};
+        /// Of the last tick: what all players cost, and what each did who ended it in debt. The
+        /// world tells no more than that.
+        std::uint64_t work = 0;
+        std::map<PlayerId, std::uint64_t> costs{};
+    };
+
+    explicit Chronicle(const World& world);
+
+    void afterTick(const TickResult& result);
+    void noteRulesError(const std::string& error);
+    [[nodiscard]] const Record& record() const { return record_; }
+
+private:
+    void noteMishap(Mishaps& list, const Event& event);
+    /// The world drops a definition as its joint breaks, so a copy has to be at hand by then.
+    void copyDefinition(EntityType type, Id id);
+    void noteCosts(std::uint64_t work);
+
+    const World& world_;
+    Record record_;
+    std::map<Id, JointDef> joints_;
+    std::map<Id, LinkDef> links_;
+    std::map<PlayerId, std::uint64_t> debts_;
+};
+
+}  // namespace pawl::server
