@@ -1,9 +1,10 @@
-// How the page gets in: with nothing on an open server, and otherwise with the admin token or a
-// ticket. What the user gives is kept for this tab alone.
+// How the page gets in: with nothing on an open server, and otherwise with the admin token or a ticket.
 import type { Options } from "@pawl/client";
 import { Client } from "@pawl/client";
 import { requestJson } from "../http.js";
 import { byId, element, render } from "../ui/dom.js";
+import type { Claims } from "./credential.js";
+import { claimsOf, signInWith, storedCredential, takeLinkedTicket } from "./credential.js";
 
 export interface LiveConfig {
   readonly mode: "live";
@@ -13,97 +14,107 @@ export interface LiveConfig {
   readonly has_engine: boolean;
 }
 
-const keys = { credential: "pawl.credential", port: "pawl.port" };
-/** The server's tickets for the page last twice as long. */
-const renewalMillis = 300_000;
-
-/** The room that a ticket is for; undefined for any other text. */
-function roomOf(credential: string): string | undefined {
-  try {
-    const claims = credential.split(".")[1]?.replaceAll("-", "+").replaceAll("_", "/") ?? "";
-    const { room } = JSON.parse(atob(claims)) as { room?: unknown };
-    return typeof room === "string" ? room : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const portKey = "pawl.port";
+/** A server that is frozen, or a network that drops packets, would leave a request open for minutes. */
+const patienceMillis = 15_000;
 
 export class Access {
   private readonly credential: string;
-  readonly ticketRoom: string | undefined;
+  /** Only on a server that takes tickets. */
+  readonly ticket: Claims | undefined;
 
-  constructor(readonly config: LiveConfig) {
-    // A fragment is never sent to a server, and is taken out of the address at once.
-    const linked = new URLSearchParams(location.hash.slice(1)).get("ticket");
-    if (linked) {
-      sessionStorage.setItem(keys.credential, linked);
-      history.replaceState(null, "", location.pathname + location.search);
-    }
-    this.credential = sessionStorage.getItem(keys.credential) ?? "";
-    this.ticketRoom = roomOf(this.credential);
-    element("sign-out").hidden = !this.credential;
-    element("sign-out").addEventListener("click", () => {
-      reloadWith(keys.credential, "");
+  constructor(public config: LiveConfig) {
+    takeLinkedTicket();
+    addEventListener("hashchange", () => {
+      if (takeLinkedTicket()) location.reload();
     });
-    onSubmit("sign-in", "credential", keys.credential);
-    onSubmit("port-form", "port", keys.port);
+    this.credential = storedCredential();
+    this.ticket = config.needs_ticket ? claimsOf(this.credential) : undefined;
+    element("sign-out").hidden = !this.credential || !config.needs_token;
+    element("sign-out").addEventListener("click", () => {
+      signInWith("");
+    });
+    onSubmit("sign-in", "credential", signInWith);
+    onSubmit("port-form", "port", (port) => {
+      sessionStorage.setItem(portKey, port);
+      location.reload();
+    });
   }
 
   get mayListRooms(): boolean {
-    return !this.config.needs_token || (this.credential !== "" && this.ticketRoom === undefined);
+    return !this.config.needs_token || (this.credential !== "" && !this.ticket);
   }
 
-  get port(): number {
-    return Number(sessionStorage.getItem(keys.port)) || this.config.port;
+  get mayEdit(): boolean {
+    return this.ticket ? this.ticket.role !== "spectator" : this.mayListRooms;
   }
 
-  admin<T>(method: string, path: string, body?: string): Promise<T> {
-    // A header holds bytes, so a token beyond ASCII goes as its UTF-8.
-    const token = String.fromCharCode(...new TextEncoder().encode(this.credential));
-    const headers = this.config.needs_token ? { Authorization: `Bearer ${token}` } : {};
-    return requestJson<T>(path, { method, headers, body: body ?? null });
+  private get port(): number {
+    return Number(sessionStorage.getItem(portKey)) || this.config.port;
   }
 
+  /** Throws HttpError if the server is down. One that has started again may be set up otherwise. */
+  async checkServer(): Promise<void> {
+    const [before, config] = [this.config, await this.get<LiveConfig>("viewer/config")];
+    if (config.needs_ticket !== before.needs_ticket || config.needs_token !== before.needs_token) {
+      location.reload();
+    }
+    this.config = config;
+  }
+
+  get<T>(path: string): Promise<T> {
+    return requestJson<T>(path, { headers: this.headers, signal: AbortSignal.timeout(patienceMillis) });
+  }
+
+  post<T>(path: string, body?: string): Promise<T> {
+    return requestJson<T>(path, { method: "POST", headers: this.headers, body: body ?? null });
+  }
+
+  /** The client ends with its first connection, since only the page can tell why that was lost. */
   async connect(room: string, options: Options): Promise<Client> {
-    const ticket = await this.ticketFor(room);
+    const ticket = await this.ticketFor(room, options.role !== "spectator");
     const scheme = location.protocol === "https:" ? "wss" : "ws";
-    const client = new Client(`${scheme}://${location.hostname}:${this.port}`, { ...options, room, ticket });
-    const renewal = setInterval(() => {
-      if (client.status.phase === "closed") clearInterval(renewal);
-      else
-        this.ticketFor(room).then((fresh) => {
-          if (fresh) client.setTicket(fresh);
-        }, console.warn);
-    }, renewalMillis);
-    return client;
+    const address = `${scheme}://${location.hostname}:${this.port}`;
+    return new Client(address, { reconnectForMillis: 0, ...options, room, ticket });
   }
 
-  askToSignIn(complaint = ""): void {
-    render("complaint", complaint);
+  /** `refusal` is the server's reason for refusing a ticket. */
+  askToSignIn(refusal?: string): void {
+    const { needs_ticket: takesTickets } = this.config;
+    const wrong = takesTickets
+      ? "That is neither the admin token nor a ticket."
+      : "That is not the admin token. This server has no secret, so it takes no tickets.";
+    render("complaint", refusal ?? (this.credential && wrong));
+    if (!takesTickets) {
+      render("sign-in-help", "This server asks for its admin token.");
+      byId("credential", HTMLInputElement).placeholder = element("credential").ariaLabel = "Admin token";
+    }
     element("sign-in").hidden = false;
     element("credential").focus();
   }
 
-  askForPort(): void {
+  askForPort(isAsked: boolean): void {
     byId("port", HTMLInputElement).placeholder = String(this.port);
-    element("port-form").hidden = false;
+    element("port-form").hidden = !isAsked;
   }
 
-  private async ticketFor(room: string): Promise<string | undefined> {
+  private get headers(): HeadersInit {
+    // A header holds bytes, so a token beyond ASCII goes as its UTF-8.
+    const token = String.fromCharCode(...new TextEncoder().encode(this.credential));
+    return this.config.needs_token ? { Authorization: `Bearer ${token}` } : {};
+  }
+
+  /** An admin edits as a guest, so that two pages are two players and neither is remembered. */
+  private async ticketFor(room: string, edits: boolean): Promise<string | undefined> {
     if (!this.config.needs_ticket) return undefined;
-    if (this.ticketRoom !== undefined) return this.credential;
-    return (await this.admin<{ ticket: string }>("POST", "viewer/ticket", room)).ticket;
+    if (this.ticket) return this.credential;
+    return (await this.post<{ ticket: string }>(`viewer/ticket?guest=${edits}`, room)).ticket;
   }
 }
 
-function reloadWith(key: string, value: string): void {
-  sessionStorage.setItem(key, value);
-  location.reload();
-}
-
-function onSubmit(form: string, input: string, key: string): void {
+function onSubmit(form: string, input: string, take: (value: string) => void): void {
   element(form).addEventListener("submit", (event) => {
     event.preventDefault();
-    reloadWith(key, byId(input, HTMLInputElement).value.trim());
+    take(byId(input, HTMLInputElement).value.trim());
   });
 }

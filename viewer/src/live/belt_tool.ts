@@ -21,6 +21,8 @@ function beltBetween(picture: Picture, a: Id, b: Id | undefined): LinkDef | unde
 }
 
 export class BeltTool implements Tool {
+  /** For those who have no Shift key. */
+  crossed = false;
   private first: Id | undefined;
   private pointer: Point | undefined;
   private pointed: Id | undefined;
@@ -32,14 +34,20 @@ export class BeltTool implements Tool {
 
   /** Waits for a first pulley again, or for the one after `first`. */
   start(first?: Id): void {
-    const { picture } = this.bench;
     this.first = first;
-    const hasPulleys = [...(picture?.scenery.parts.values() ?? [])].some((part) => part.type === "pulley");
-    const hint = first
-      ? "Now click another pulley to link or unlink the two. Shift crosses the belt; Esc cancels."
-      : "Click two pulleys to link them, or a dashed link to remove it.";
-    render("hint", hasPulleys ? hint : 'This world has no pulleys. A "pulley" part puts one on a body.');
+    this.showHint();
     this.bench.stage.redraw();
+  }
+
+  showHint(): void {
+    const parts = this.bench.picture?.scenery.parts;
+    if (!parts?.has(this.first ?? "")) this.first = undefined;
+    const hasPulleys = [...(parts?.values() ?? [])].some((part) => part.type === "pulley");
+    const hint = this.first
+      ? "Now click another pulley to link or unlink the two, or the background to cancel."
+      : "Click two pulleys to link them, or a dashed link to remove it.";
+    const noPulleys = 'This world has no pulleys. A "pulley" part puts one on a body.';
+    render("hint", parts && (hasPulleys ? hint : noPulleys));
   }
 
   hover(probe: Probe | undefined): void {
@@ -63,7 +71,8 @@ export class BeltTool implements Tool {
       const { id } = entity.def;
       const linked = beltBetween(picture, first, id);
       const names = `${picture.label(first)} and ${picture.label(id)}`;
-      const create = { op: "create_link", type: "belt", partA: first, partB: id, crossed: shift } as const;
+      const crossed = shift || this.crossed;
+      const create = { op: "create_link", type: "belt", partA: first, partB: id, crossed } as const;
       if (linked) this.unlink(picture, linked);
       else this.send(create, `Linked ${names}`, `Cannot link ${names}`);
     }

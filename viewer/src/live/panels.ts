@@ -23,14 +23,15 @@ const stateTones: Record<RoomState, Tone> = {
 
 const dot = (tone: Tone, title: string): Node => html("i", { class: `dot ${tone}`, title });
 
-export function roomList(rooms: readonly RoomSummary[], open: string | undefined): Child[] {
+/** A stale list is the last that the server gave, so it has only the names. */
+export function roomList(rooms: readonly RoomSummary[], open: string | undefined, isStale: boolean): Child[] {
   const list = rooms.map(({ name, state, bodies, clients }) =>
     html(
       "button",
       { class: "row", "data-room": name, "aria-current": String(name === open) },
-      dot(stateTones[state], state),
+      isStale ? dot("plain", "unknown") : dot(stateTones[state], state),
       userText(name),
-      aside(`${counted(bodies, "body", "bodies")} · ${counted(clients, "client")}`),
+      !isStale && aside(`${counted(bodies, "body", "bodies")} · ${counted(clients, "client")}`),
     ),
   );
   return [heading("Rooms", aside(whole(rooms.length))), list.length > 0 ? rows(...list) : note("None yet.")];
@@ -70,9 +71,17 @@ export function replicaList(replicas: readonly ReplicaStatus[]): Child[] {
   ];
 }
 
-export function statePill({ phase, roomState, pacing }: Status): Node {
-  if (phase !== "live")
-    return pill(phase === "closed" ? "bad" : "warn", phase === "closed" ? "offline" : phase);
+/** Why the room has stopped, unless someone asked it to. */
+export function haltBanner({ roomState, roomMessage }: Status): Child[] {
+  if (roomState === "running" || roomMessage === "" || roomMessage === "by an admin") return [];
+  return [html("strong", { class: "bad" }, "The room has stopped"), html("bdi", {}, roomMessage)];
+}
+
+/** There is no status between connections. */
+export function statePill(status: Status | undefined, isOffline: boolean): Node {
+  if (isOffline) return pill("bad", "offline");
+  if (status?.phase !== "live") return pill("warn", status?.phase === "loading" ? "loading" : "connecting");
+  const { roomState, pacing } = status;
   const running = pacing === "real_time" ? "live" : pacing;
   return pill(stateTones[roomState], roomState === "running" ? running : roomState.replace("_", " "));
 }

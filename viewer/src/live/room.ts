@@ -1,11 +1,15 @@
 // One open room: its connections, and what the page says about them.
-import type { Client, Disconnected, Init, ReplicaStatus, ServerMessage, View } from "@pawl/client";
-import { element, html, render, throttled } from "../ui/dom.js";
-import { note, showNotice, toast } from "../ui/widgets.js";
+import type { Init, ReplicaStatus, ServerMessage, View } from "@pawl/client";
+import { element, render, throttled } from "../ui/dom.js";
+import { note, toast } from "../ui/widgets.js";
 import type { Workbench } from "../ui/workbench.js";
 import type { Access } from "./access.js";
+import { Dossier } from "./dossier.js";
 import { Hand } from "./hand.js";
-import { clockButtons, replicaList, statePill } from "./panels.js";
+import { Lookout } from "./lookout.js";
+import { clockButtons, haltBanner, replicaList, statePill } from "./panels.js";
+import type { Trouble } from "./trouble.js";
+import { showTrouble } from "./trouble.js";
 import { Verifier } from "./verifier.js";
 
 /** Every event but those of contacts, sensors and hits. */
@@ -30,115 +34,138 @@ function viewOf(bench: Workbench, rateHertz: number): Init<View> {
 }
 
 export class Room {
-  private readonly hand: Hand;
+  readonly lookout: Lookout;
   readonly verifier: Verifier;
+  private readonly hand: Hand;
+  /** From the first poses of a connection to its end. */
+  private dossier: Dossier | undefined;
   private replicas: readonly ReplicaStatus[] = [];
   private rateHertz = 60;
-  private joined = false;
+  private trouble: Trouble | undefined;
+  private wasGone = false;
   private closed = false;
   private readonly refresh = throttled(panelMillis, () => {
     this.renderPanels();
   });
 
-  static async open(name: string, access: Access, bench: Workbench): Promise<Room> {
-    const client = await access.connect(name, { feed: "viewer", role: "spectator", view: viewOf(bench, 60) });
-    return new Room(name, access, bench, client);
-  }
-
-  private constructor(
+  /** `onRefresh` is called when the world may have changed, a few times a second at most. */
+  constructor(
     readonly name: string,
     private readonly access: Access,
     private readonly bench: Workbench,
-    private readonly client: Client,
+    private readonly onRefresh: () => void,
   ) {
     const engine = new URL("viewer/pawl.wasm", location.href);
     this.hand = new Hand(() => access.connect(name, { feed: "none" }));
-    this.verifier = new Verifier(() =>
-      access.connect(name, { feed: "replica", role: "spectator", player: "viewer", engine }),
+    this.verifier = new Verifier(
+      () => access.connect(name, { feed: "replica", role: "spectator", player: "viewer", engine }),
+      this.refresh,
     );
-    client.on("received", ({ message }) => {
-      if (!this.closed) this.receive(message);
+    this.lookout = new Lookout(name, access, {
+      options: () => ({ feed: "viewer", role: "spectator", view: viewOf(bench, this.rateHertz) }),
+      dialled: (client) => {
+        this.hangUp();
+        client.on("received", ({ message }) => {
+          if (client === this.lookout.client) this.receive(message);
+        });
+      },
+      lost: (trouble) => {
+        this.hangUp();
+        this.trouble = trouble;
+        this.wasGone ||= trouble.kind === "gone" || trouble.kind === "missing";
+        showTrouble(access, trouble);
+      },
     });
-    client.on("disconnected", (why) => {
-      if (!this.closed) this.explain(why);
-    });
+    this.lookout.dial();
     this.refresh();
   }
 
-  /** It was open, and the connection is lost for good. */
-  get hasEnded(): boolean {
-    return this.joined && this.client.status.phase === "closed";
-  }
-
-  takeHand(): Hand {
-    const { roomState, pacing } = this.client.status;
-    if (roomState !== "running" || pacing === "stepped") {
+  takeHand(): Hand | undefined {
+    const status = this.lookout.client?.status;
+    if (status?.phase !== "live") {
+      toast("bad", "Not connected", "Nothing can be changed until the room is back.");
+      return undefined;
+    }
+    if (status.roomState !== "running" || status.pacing === "stepped") {
       toast("warn", "The room is standing still", "What you do takes effect when it next steps.");
     }
     return this.hand;
   }
 
   updateView(): void {
-    this.client.setView(viewOf(this.bench, this.rateHertz));
+    this.lookout.client?.setView(viewOf(this.bench, this.rateHertz));
   }
 
   close(): void {
     this.closed = true;
-    this.client.close();
+    this.lookout.close();
+    this.hangUp();
+    for (const id of ["state", "controls", "verdict", "replicas", "banner", "breaks-note"]) render(id);
+  }
+
+  /** Ends all that depends on the spectator's connection, and takes back what it said of the present. */
+  private hangUp(): void {
     this.hand.close();
     this.verifier.close();
+    this.dossier?.close();
+    this.dossier = undefined;
+    this.replicas = [];
+    this.bench.showPlayers([]);
+    render("players-note");
+    this.refresh();
   }
 
   private receive(message: ServerMessage): void {
+    if (message.kind === "welcome") this.welcome(message.tick);
     this.bench.feed.take(message);
     if (message.kind === "status") {
       this.replicas = message.replicas;
       // A room may have stopped between two poses. A new view brings those of its last tick.
       if (message.state === "paused" && message.tick !== this.bench.picture?.tick) this.updateView();
     }
-    if (message.kind === "welcome") showNotice();
     if (message.kind === "poses") {
       this.bench.show();
       this.suitToSize();
+      this.dossier ??= new Dossier(this.name, this.access, this.bench);
     }
+    this.dossier?.take(message);
     this.refresh();
   }
 
+  private welcome(tick: number): void {
+    // Another world may have taken the room's name.
+    if (this.wasGone || tick < (this.bench.picture?.tick ?? 0)) {
+      this.bench.reset();
+      this.verifier.forget();
+    }
+    this.wasGone = false;
+    this.trouble = undefined;
+    showTrouble(this.access);
+  }
+
   private suitToSize(): void {
-    const { bodies, joints } = this.client.scenery;
-    const items = bodies.size + joints.size;
+    const scenery = this.bench.picture?.scenery;
+    const items = scenery ? scenery.bodies.size + scenery.joints.size : 0;
     const rateHertz = [60, 30, 10, 4].find((rate) => rate * items <= itemsPerSecond) ?? 1;
     if (rateHertz !== this.rateHertz) {
       this.rateHertz = rateHertz;
       this.updateView();
     }
-    if (!this.joined && this.access.config.has_engine && items <= maxItemsToVerify) this.verifier.toggle();
-    this.joined = true;
-  }
-
-  private explain({ reason, message, retrying }: Disconnected): void {
-    this.refresh();
-    if (reason === "unauthorized") {
-      this.access.askToSignIn(message);
-    } else if (retrying) {
-      showNotice("Reconnecting…", message);
-    } else if (reason === undefined && !this.joined) {
-      this.access.askForPort();
-    } else {
-      const retry = html("button", { class: "primary", "data-room": this.name }, "Try again");
-      showNotice("Disconnected", message, retry);
-    }
+    if (!this.dossier && this.access.config.has_engine) this.verifier.resume(items <= maxItemsToVerify);
   }
 
   private renderPanels(): void {
     if (this.closed) return;
-    const { status } = this.client;
+    const status = this.trouble ? undefined : this.lookout.client?.status;
     const { has_engine: hasEngine } = this.access.config;
-    render("state", statePill(status));
-    element("state").title = status.roomMessage;
-    render("controls", ...(this.access.mayListRooms ? clockButtons(status) : []));
+    render("state", statePill(status, this.trouble !== undefined));
+    element("state").title = status?.roomMessage ?? "";
+    render("banner", ...(status ? haltBanner(status) : []));
+    render("controls", ...(status && this.access.mayListRooms ? clockButtons(status) : []));
     render("verdict", this.verifier.badge());
     const unbuilt = note("With the WebAssembly build, this page verifies hashes too.");
-    render("replicas", ...replicaList(this.replicas), hasEngine ? this.verifier.summary() : unbuilt);
+    const summary = hasEngine ? this.verifier.summary() : unbuilt;
+    render("replicas", ...(this.dossier ? [...replicaList(this.replicas), summary] : []));
+    this.onRefresh();
   }
 }

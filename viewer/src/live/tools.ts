@@ -1,9 +1,9 @@
 // The toolbar of a live room.
 import { toLocal } from "../model/geometry.js";
 import { bodiesAt } from "../model/picking.js";
+import type { Child } from "../ui/dom.js";
 import { html, onAction, onKeys, render } from "../ui/dom.js";
 import type { Tool } from "../ui/pointer.js";
-import type { Icon } from "../ui/widgets.js";
 import { icon } from "../ui/widgets.js";
 import type { Workbench } from "../ui/workbench.js";
 import { BeltTool } from "./belt_tool.js";
@@ -22,39 +22,62 @@ function dragTool(bench: Workbench, hand: () => Hand | undefined): Tool {
   };
 }
 
-/** `hand` is called each time that a tool is about to change the room. */
-export function installTools(bench: Workbench, hand: () => Hand | undefined): void {
-  const drag = dragTool(bench, hand);
-  const belts = new BeltTool(bench, hand);
-  const choose = (name: string): void => {
-    const button = (own: string, glyph: Icon, text: string, title: string): Node =>
-      html("button", { "data-tool": own, "aria-pressed": String(own === name), title }, icon(glyph), text);
+export class Toolbar {
+  private readonly drag: Tool;
+  private readonly belts: BeltTool;
+
+  /** `hand` is called each time that a tool is about to change the room. */
+  constructor(
+    private readonly bench: Workbench,
+    hand: () => Hand | undefined,
+  ) {
+    this.drag = dragTool(bench, hand);
+    this.belts = new BeltTool(bench, hand);
+    onAction("tool", (name) => {
+      this.choose(name === "belts");
+    });
+    onAction("crossed", () => {
+      this.belts.crossed = !this.belts.crossed;
+      this.refresh();
+    });
+    onKeys({
+      v: () => {
+        this.choose(false);
+      },
+      b: () => {
+        this.choose(true);
+      },
+      escape: () => {
+        if (bench.tool === this.belts) this.belts.start();
+      },
+    });
+    this.choose(false);
+  }
+
+  /** The hint depends on the world. */
+  refresh(): void {
+    const isBelts = this.bench.tool === this.belts;
+    const button = (action: Record<string, string>, pressed: boolean, title: string, ...face: Child[]): Node =>
+      html("button", { ...action, "aria-pressed": String(pressed), title }, ...face);
     render(
       "tools",
-      button("drag", "pointer", "Drag", "Select things, and drag bodies (V)"),
-      button("belts", "belt", "Belts", "Link and unlink pulleys (B)"),
+      button({ "data-tool": "drag" }, !isBelts, "Select things, and drag bodies (V)", icon("pointer"), "Drag"),
+      button({ "data-tool": "belts" }, isBelts, "Link and unlink pulleys (B)", icon("belt"), "Belts"),
+      isBelts && button({ "data-crossed": "" }, this.belts.crossed, "Cross each new belt (Shift)", "Crossed"),
     );
-    const isBelts = name === "belts";
-    bench.tool = isBelts ? belts : drag;
+    if (isBelts) this.belts.showHint();
+    else render("hint", "Drag a body to pull it, or the background to pan. Click to inspect.");
+  }
+
+  private choose(isBelts: boolean): void {
+    const { bench, belts } = this;
+    bench.tool = isBelts ? belts : this.drag;
     bench.overlay = isBelts
       ? (pen, picture) => {
           belts.paint(pen, picture);
         }
       : undefined;
     belts.start();
-    if (!isBelts) render("hint", "Drag a body to pull it, or the background to pan. Click to inspect.");
-  };
-  onAction("tool", choose);
-  onKeys({
-    v: () => {
-      choose("drag");
-    },
-    b: () => {
-      choose("belts");
-    },
-    escape: () => {
-      if (bench.tool === belts) belts.start();
-    },
-  });
-  choose("drag");
+    this.refresh();
+  }
 }

@@ -7,38 +7,32 @@ import { note, pill } from "../ui/widgets.js";
 
 export class Verifier {
   private client: Promise<Client> | undefined;
+  /** What the user last asked for, which outlasts an outage. */
+  private choice: boolean | undefined;
   private verified = 0;
   private desyncTick: number | undefined;
   private failure = "";
 
-  constructor(private readonly connect: () => Promise<Client>) {}
+  constructor(
+    private readonly connect: () => Promise<Client>,
+    private readonly onChange: () => void,
+  ) {}
 
   toggle(): void {
-    if (this.client) {
-      this.close();
-      return;
-    }
-    this.verified = 0;
+    this.choice = !this.client;
+    if (this.choice) this.start();
+    else this.close();
+    this.onChange();
+  }
+
+  /** For each new connection to the room. */
+  resume(byDefault: boolean): void {
+    if (!this.client && (this.choice ?? byDefault)) this.start();
+  }
+
+  /** What it found was about another world. */
+  forget(): void {
     this.desyncTick = undefined;
-    this.failure = "";
-    const opening = (this.client = this.connect());
-    const fail = (message: string): void => {
-      if (this.client !== opening) return;
-      this.client = undefined;
-      this.failure = message;
-    };
-    opening.then(
-      (client) => {
-        client.on("tick", () => this.verified++);
-        client.on("desync", ({ tick }) => (this.desyncTick = tick));
-        client.on("disconnected", ({ message, retrying }) => {
-          if (!retrying) fail(message);
-        });
-      },
-      (error: unknown) => {
-        fail(messageOf(error));
-      },
-    );
   }
 
   close(): void {
@@ -46,11 +40,12 @@ export class Verifier {
       client.close();
     }, console.warn);
     this.client = undefined;
+    this.failure = "";
   }
 
   badge(): Child {
-    if (!this.client) return undefined;
     if (this.desyncTick !== undefined) return pill("bad", `desync at ${whole(this.desyncTick)}`);
+    if (!this.client) return this.failure !== "" && pill("warn", "not verified");
     return this.verified > 0 ? pill("good", "verified") : pill("plain", "verifying");
   }
 
@@ -59,9 +54,43 @@ export class Verifier {
       ? `This page has verified ${counted(this.verified, "hash", "hashes")} in WebAssembly.`
       : `This page is not verifying${this.failure && ": "}${this.failure}.`;
     return note(
+      this.desyncTick !== undefined && `This page's hash of tick ${whole(this.desyncTick)} was not the server's. `,
       text,
       " ",
       html("button", { class: "link", "data-verify": "" }, this.client ? "Stop" : "Start"),
+    );
+  }
+
+  private start(): void {
+    this.verified = 0;
+    this.failure = "";
+    const opening = (this.client = this.connect());
+    const update = (change: () => void): void => {
+      if (this.client !== opening) return;
+      change();
+      this.onChange();
+    };
+    const fail = (message: string): void => {
+      update(() => {
+        this.close();
+        this.failure = message;
+      });
+    };
+    opening.then(
+      (client) => {
+        client.on("tick", () => {
+          update(() => this.verified++);
+        });
+        client.on("desync", ({ tick }) => {
+          update(() => (this.desyncTick = tick));
+        });
+        client.on("disconnected", ({ message }) => {
+          fail(message);
+        });
+      },
+      (error: unknown) => {
+        fail(messageOf(error));
+      },
     );
   }
 }
