@@ -185,7 +185,7 @@ test("with a secret it asks for the token or a ticket, and keeps to the ticket's
   const ticket = (await pawl("ticket", "--secret", secret, "--player", "ada")).trim();
   await Viewer.visit(t, `${server.url}#ticket=${ticket}`, async (viewer) => {
     await viewer.pointAt(4, 3.9);
-    assert.equal(viewer.page.url(), server.url);
+    assert.equal(viewer.page.url(), `${server.url}?room=main`);
     await viewer.page.mouse.down();
     await viewer.pointAt(4, 1);
     await viewer.wasTold(/Cannot drag weight.*belongs to/);

@@ -53,31 +53,40 @@ export function pawl(...args: string[]): Promise<string> {
 export function launch(
   t: TestContext,
   ...args: string[]
-): { firstLine: Promise<string>; stop: () => Promise<void> } {
+): { firstLine: Promise<string>; stop: () => Promise<void>; kill: () => Promise<void> } {
   const child = spawn(program, args, { stdio: ["ignore", "pipe", "ignore"] });
   const exited = once(child, "exit");
-  const stop = async (): Promise<void> => {
-    child.kill();
+  const end = async (signal: NodeJS.Signals): Promise<void> => {
+    child.kill(signal);
     await exited;
   };
+  const [stop, kill] = [() => end("SIGTERM"), () => end("SIGKILL")];
   t.after(stop);
   const line = once(createInterface(child.stdout), "line");
-  return { firstLine: Promise.race([line, exited]).then(([first]) => String(first)), stop };
+  return { firstLine: Promise.race([line, exited]).then(([first]) => String(first)), stop, kill };
 }
 
 /** `pawl serve` or `pawl view`, on free ports of loopback. */
 export async function listen(
   t: TestContext,
   ...args: string[]
-): Promise<Running & { lanePort: number; stop: () => Promise<void> }> {
-  const { firstLine, stop } = launch(t, ...args, "--port", "0", "--json");
+): Promise<Running & { lanePort: number; stop: () => Promise<void>; kill: () => Promise<void> }> {
+  const { firstLine, stop, kill } = launch(t, ...args, "--port", "0", "--json");
   const ports = JSON.parse(await firstLine) as { port?: number; lane_port?: number; http_port: number };
   return {
     url: `http://127.0.0.1:${ports.http_port}/`,
     address: `127.0.0.1:${ports.port ?? 0}`,
     lanePort: ports.lane_port ?? 0,
     stop,
+    kill,
   };
+}
+
+/** Another `pawl serve`, on the ports of one that has ended. */
+export async function serveAgain(t: TestContext, ended: Running, ...args: string[]): Promise<void> {
+  const ports = ["--port", ended.address.split(":")[1] ?? "", "--http-port", new URL(ended.url).port];
+  const line = await launch(t, "serve", ...args, ...ports, "--json").firstLine;
+  if (!line.startsWith("{")) throw new Error(`the server has not started again, with status ${line}`);
 }
 
 export async function admin<T = RoomState>(

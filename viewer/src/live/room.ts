@@ -64,7 +64,6 @@ export class Room {
     this.lookout = new Lookout(name, access, {
       options: () => ({ feed: "viewer", role: "spectator", view: viewOf(bench, this.rateHertz) }),
       dialled: (client) => {
-        this.hangUp();
         client.on("received", ({ message }) => {
           if (client === this.lookout.client) this.receive(message);
         });

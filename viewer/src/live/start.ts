@@ -27,7 +27,9 @@ function bindControls(lobby: Lobby, access: Access): void {
 function followBrowser(lobby: Lobby): void {
   addEventListener("popstate", () => {
     const query = new URLSearchParams(location.search);
-    writeAddress({ room: query.get("room") ?? undefined, select: query.get("select") ?? undefined });
+    const room = query.get("room") ?? undefined;
+    if (room === lobby.room?.name) return;
+    writeAddress({ room, select: query.get("select") ?? undefined });
     lobby.followAddress();
   });
   addEventListener("pagehide", () => {

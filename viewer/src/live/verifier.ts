@@ -84,8 +84,11 @@ export class Verifier {
         client.on("desync", ({ tick }) => {
           update(() => (this.desyncTick = tick));
         });
-        client.on("disconnected", ({ message }) => {
-          fail(message);
+        client.on("disconnected", ({ reason, message }) => {
+          // A browser starves a hidden tab, which says nothing about its hashes.
+          const fellBehind = this.verified > 0 && (reason === "too_slow" || reason === "timeout");
+          if (fellBehind && this.client === opening) this.start();
+          else fail(message);
         });
       },
       (error: unknown) => {
