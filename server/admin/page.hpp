@@ -1,4 +1,4 @@
-// The browser page of viewer/, which is built into the program. docs/viewer.md describes it.
+// The browser page of viewer/, which is built into the program. docs/live-viewer.md describes it.
 #pragma once
 
 #include "pawl/server/http.hpp"

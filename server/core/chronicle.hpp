@@ -16,7 +16,8 @@ public:
     static constexpr std::size_t maxMishaps = 200;
     static constexpr std::size_t maxRulesErrors = 8;
     static constexpr std::size_t maxErrorBytes = 1024;
-    /// Past this many joints and belts that can break, a break has no definition.
+    /// Past this many joints and links a break has no definition. Joints with no limit, which one
+    /// command can give them, may take half.
     static constexpr std::size_t maxDefinitions = 20'000;
 
     struct Mishap {
@@ -51,7 +52,7 @@ public:
 
     explicit Chronicle(const World& world);
 
-    void afterTick(const TickResult& result);
+    void afterTick(std::span<const Command> commands, const TickResult& result);
     void noteRulesError(const std::string& error);
     [[nodiscard]] const Record& record() const { return record_; }
 
@@ -59,6 +60,9 @@ private:
     void noteMishap(Mishaps& list, const Event& event);
     /// The world drops a definition as its joint breaks, so a copy has to be at hand by then.
     void copyDefinition(EntityType type, Id id);
+    /// A joint can be made or weakened in the very tick in which it breaks.
+    void followEdits(std::span<const Command> commands, const TickResult& result);
+    void followEdit(const Operation& operation, const std::map<std::string, Id>& brokenByName);
     void noteCosts(std::uint64_t work);
 
     const World& world_;

@@ -8,11 +8,12 @@ void RoomReport::log(LogLevel level, std::string_view message) const {
     host_.log(level, timeline_.last(), message);
 }
 
-void RoomReport::countTick(const TickResult& result, const Counts& counts) {
+void RoomReport::countTick(std::span<const Command> commands, const TickResult& result,
+                           const Counts& counts) {
     ++counters_.ticks;
     counters_.softenedTicks += counts.softened > 0 ? 1 : 0;
     counters_.jointBreaks += std::ranges::count(result.events, EventType::jointBreak, &Event::type);
-    chronicle_.afterTick(result);
+    chronicle_.afterTick(commands, result);
 }
 
 void RoomReport::countLateness(Time lateness) {

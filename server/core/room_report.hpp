@@ -20,7 +20,8 @@ public:
 
     void log(LogLevel level, std::string_view message) const;
 
-    void countTick(const TickResult& result, const Counts& counts);
+    void countTick(std::span<const Command> commands, const TickResult& result,
+                   const Counts& counts);
     void countLateness(Time lateness);
     void countOverrun() { ++counters_.overruns; }
     void countJoin() { ++counters_.joins; }

@@ -57,7 +57,7 @@ void Ticker::takeTick(Time now, std::uint32_t tickRate) {
     Bytes packed = protocol::packCommands(record.sealed.commands);
     room_.journal.add(record, packed);
 
-    room_.report.countTick(result, counts);
+    room_.report.countTick(record.sealed.commands, result, counts);
     room_.hostCommands.afterTick(result);
     room_.roster.afterTick(record.sealed.commands, result);
     room_.viewers.afterTick(record.sealed.commands, result, tickRate);

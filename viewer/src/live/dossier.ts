@@ -55,7 +55,8 @@ function recordsOf({ latest }: Mishaps): BreakRecord[] {
     const [events, definitions, poses] = [each.events, each.definitions, each.poses].map((bytes) =>
       decodeServerMessage(Uint8Array.from(bytes)),
     );
-    if (events?.kind !== "events" || definitions?.kind !== "definitions" || poses?.kind !== "poses") return [];
+    if (events?.kind !== "events" || definitions?.kind !== "definitions" || poses?.kind !== "poses")
+      return [];
     const [[joint], [link], [pose]] = [definitions.joints, definitions.links, poses.bodies];
     const at = pose && toWorld(pose, joint?.settings.anchorB ?? origin);
     return events.events.map((event) => ({ tick: events.tick, event, joint, link, at }));
@@ -93,12 +94,20 @@ export class Dossier {
     // A viewer that lags is spared the events of switches.
     this.wantsPast ||= message.skipped > 0;
     for (const { type, subject } of message.events) {
+      if (type === "joint_break") this.wantsPast ||= !this.isExplained(subject);
       if (type === "switch_on" || type === "switch_off") this.switched.set(subject, message.tick);
     }
   }
 
   close(): void {
     this.isOpen = false;
+  }
+
+  /** The feed does not tell of a limit that was set in the tick of the break. */
+  private isExplained(joint: Id): boolean {
+    const broke = this.bench.history.breakOf(joint);
+    const { breakForce = Infinity, breakTorque = Infinity } = broke?.joint?.settings ?? {};
+    return broke !== undefined && (broke.event.force > breakForce || broke.event.torque > breakTorque);
   }
 
   private async follow(): Promise<void> {
@@ -152,7 +161,7 @@ export class Dossier {
       breaks: [...recordsOf(past.breaks), ...laterBreaks],
       breakTotal: past.breaks.total + laterBreaks.length,
       switchesOn: [
-        ...past.switches_on.map((id) => id.join(":") as Id).filter((id) => !switchedLater(id)),
+        ...past.switches_on.map((id) => id.join(":")).filter((id) => !switchedLater(id)),
         ...[...history.switchesOn].filter(switchedLater),
       ],
       takenOut: [...recordsOf(past.disabled), ...[...history.takenOut.values()].filter(isLater)],

@@ -59,7 +59,8 @@ export class Lobby {
 
   /** Until the token is refused. */
   async watchRooms(): Promise<void> {
-    for (; ; await pause(listMillis)) {
+    for (let wait = 0; ; wait = listMillis) {
+      await pause(wait);
       try {
         this.rooms = (await this.access.get<{ rooms: RoomSummary[] }>("rooms")).rooms;
         this.isStale = false;

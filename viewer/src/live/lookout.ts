@@ -68,7 +68,9 @@ export class Lookout {
     if (told || this.failedDials === 0) return told ?? lostConnection;
     await this.access.checkServer();
     // Once may be a server that was just starting.
-    return this.failedDials > 1 ? blockedPort : { ...lostConnection, detail: "The game port does not answer." };
+    return this.failedDials > 1
+      ? blockedPort
+      : { ...lostConnection, detail: "The game port does not answer." };
   }
 
   private wait(trouble: Trouble): void {

@@ -57,11 +57,21 @@ export class Toolbar {
   /** The hint depends on the world. */
   refresh(): void {
     const isBelts = this.bench.tool === this.belts;
-    const button = (action: Record<string, string>, pressed: boolean, title: string, ...face: Child[]): Node =>
-      html("button", { ...action, "aria-pressed": String(pressed), title }, ...face);
+    const button = (
+      action: Record<string, string>,
+      pressed: boolean,
+      title: string,
+      ...face: Child[]
+    ): Node => html("button", { ...action, "aria-pressed": String(pressed), title }, ...face);
     render(
       "tools",
-      button({ "data-tool": "drag" }, !isBelts, "Select things, and drag bodies (V)", icon("pointer"), "Drag"),
+      button(
+        { "data-tool": "drag" },
+        !isBelts,
+        "Select things, and drag bodies (V)",
+        icon("pointer"),
+        "Drag",
+      ),
       button({ "data-tool": "belts" }, isBelts, "Link and unlink pulleys (B)", icon("belt"), "Belts"),
       isBelts && button({ "data-crossed": "" }, this.belts.crossed, "Cross each new belt (Shift)", "Crossed"),
     );

@@ -29,7 +29,8 @@ const outage = (title: string, detail = patience): Trouble => ({
 export const lostConnection = outage("Reconnecting…", "The connection was lost.");
 export const blockedPort: Trouble = { kind: "port", title: "", detail: "", retryMillis: later };
 
-const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}`.replace(/\.?$/, ".");
+const sentence = (text: string): string =>
+  `${text.charAt(0).toUpperCase()}${text.slice(1)}`.replace(/\.?$/, ".");
 
 export function troubleOfError(error: unknown): Trouble {
   const status = error instanceof HttpError ? error.status : undefined;
@@ -43,7 +44,12 @@ export function troubleOfError(error: unknown): Trouble {
 /** Undefined if the server has not said why. */
 export function troubleOfGoodbye({ reason, message, address, result }: Disconnected): Trouble | undefined {
   const detail = sentence(message);
-  const gone = (title: string, text: string): Trouble => ({ kind: "gone", title, detail: text, retryMillis: later });
+  const gone = (title: string, text: string): Trouble => ({
+    kind: "gone",
+    title,
+    detail: text,
+    retryMillis: later,
+  });
   switch (reason) {
     case undefined:
     case "timeout":
@@ -77,5 +83,9 @@ export function showTrouble(access: Access, trouble?: Trouble): void {
     showNotice();
     return;
   }
-  showNotice(trouble.title, trouble.detail, html("button", { class: "primary", "data-retry": "" }, "Try again"));
+  showNotice(
+    trouble.title,
+    trouble.detail,
+    html("button", { class: "primary", "data-retry": "" }, "Try again"),
+  );
 }

@@ -54,7 +54,8 @@ export class Verifier {
       ? `This page has verified ${counted(this.verified, "hash", "hashes")} in WebAssembly.`
       : `This page is not verifying${this.failure && ": "}${this.failure}.`;
     return note(
-      this.desyncTick !== undefined && `This page's hash of tick ${whole(this.desyncTick)} was not the server's. `,
+      this.desyncTick !== undefined &&
+        `This page's hash of tick ${whole(this.desyncTick)} was not the server's. `,
       text,
       " ",
       html("button", { class: "link", "data-verify": "" }, this.client ? "Stop" : "Start"),

@@ -12,7 +12,9 @@ test("two admins drag at once, and the room remembers neither", async (t) => {
   const server = await listen(t, "serve", "--scene", scene, "--secret", secret);
   const has = (joints: number, players: number): Promise<void> =>
     until(`there are ${joints} joints and ${players} players`, async () => {
-      const response = await fetch(`${server.url}rooms/main`, { headers: { Authorization: `Bearer ${secret}` } });
+      const response = await fetch(`${server.url}rooms/main`, {
+        headers: { Authorization: `Bearer ${secret}` },
+      });
       const room = (await response.json()) as RoomState;
       return room.joints === joints && room.players.length === players;
     });
@@ -57,7 +59,10 @@ test("a room tells its past to an admin, and to a ticket only while its holder i
     return (await fetch(`${server.url}viewer/room?name=${room}&past=true`, { headers })).status;
   };
   const ticket = await ticketFor("--player", "ada");
-  assert.deepEqual([await statusFor(secret), await statusFor("wrong"), await statusFor(ticket)], [200, 401, 401]);
+  assert.deepEqual(
+    [await statusFor(secret), await statusFor("wrong"), await statusFor(ticket)],
+    [200, 401, 401],
+  );
   launch(t, "watch", server.address, "--ticket", ticket, "--ticks", "1000000");
   await until("the ticket is taken", async () => (await statusFor(ticket)) === 200);
   assert.equal(await statusFor(ticket, "other"), 401);
@@ -75,7 +80,10 @@ test("a belt can be crossed with no keyboard", async (t) => {
     await viewer.clickAt(-3, 3);
     await viewer.wasTold("Linked");
     const path = "rooms/main/blueprint?body=fan";
-    assert.equal((await admin<{ links: { crossed?: boolean }[] }>(server, "GET", path)).links[0]?.crossed, true);
+    assert.equal(
+      (await admin<{ links: { crossed?: boolean }[] }>(server, "GET", path)).links[0]?.crossed,
+      true,
+    );
   });
 });
 
@@ -84,7 +92,18 @@ test("over TLS it signs in, verifies and drags", async (t) => {
   const [cert, key] = [join(folder, "cert.pem"), join(folder, "key.pem")];
   const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=127.0.0.1";
   execFileSync("openssl", [...request.split(" "), "-out", cert, "-keyout", key], { stdio: "ignore" });
-  const server = await listen(t, "serve", "--scene", scene, "--secret", secret, "--tls-cert", cert, "--tls-key", key);
+  const server = await listen(
+    t,
+    "serve",
+    "--scene",
+    scene,
+    "--secret",
+    secret,
+    "--tls-cert",
+    cert,
+    "--tls-key",
+    key,
+  );
   await Viewer.visit(t, blank, async (viewer) => {
     const { page } = viewer;
     const schemes = new Set<string>();

@@ -10,26 +10,37 @@ import { step } from "./steps.js";
 
 const ball = [{ type: "circle", radius: 0.2 }];
 
-/** Each breaks in the tick after it is made. */
+/** Each holds until `overload` makes its ball heavy. */
 function weakJoints(from: number, to: number): object[] {
   return Array.from({ length: to - from }, (_, index) => from + index).flatMap((each) => [
     { op: "create_body", name: `ball${each}`, position: [each, 20], mass: 1, shapes: ball },
-    { op: "create_joint", name: `pin${each}`, type: "revolute", body_b: `ball${each}`, anchor: [each, 20], break_force: 50 },
+    {
+      op: "create_joint",
+      name: `pin${each}`,
+      type: "revolute",
+      body_b: `ball${each}`,
+      anchor: [each, 20],
+      break_force: 50,
+    },
   ]);
 }
 
-const weaken = (from: number, to: number): object[] =>
-  Array.from({ length: to - from }, (_, index) => ({ op: "set_body", body: `ball${from + index}`, mass: 100 }));
+const overload = (from: number, to: number): object[] =>
+  Array.from({ length: to - from }, (_, index) => ({
+    op: "set_body",
+    body: `ball${from + index}`,
+    mass: 100,
+  }));
 
 test("breaks outlast a reload with their limits and their true count, and a restart says from when", async (t) => {
   const flags = ["--scene", scene, "--pacing", "stepped", "--data", await scratchFolder(t)];
   const server = await listen(t, "serve", ...flags);
   await step(server, 2, ...weakJoints(0, 202));
-  await step(server, 2, ...weaken(0, 1));
+  await step(server, 2, ...overload(0, 1));
   await Viewer.visit(t, server.url, async (viewer) => {
     await viewer.sees("#breaks", /pin0.*50(\.0)? N/);
-    await step(server, 2, ...weaken(1, 201));
-    const tick = await step(server, 2, ...weaken(201, 202));
+    await step(server, 2, ...overload(1, 201));
+    const tick = await step(server, 2, ...overload(201, 202));
     await viewer.shows(tick);
     await viewer.sees("#breaks h2", "202");
     await viewer.page.reload();
@@ -41,6 +52,17 @@ test("breaks outlast a reload with their limits and their true count, and a rest
     await serveAgain(t, server, ...flags);
     await viewer.sees("#breaks-note", `known from tick ${tick}`);
     await viewer.page.locator("#breaks").waitFor({ state: "hidden" });
+  });
+});
+
+test("a joint that is weakened or made in the tick of its break is listed with that limit", async (t) => {
+  const server = await listen(t, "serve", "--scene", scene, "--pacing", "stepped");
+  await Viewer.visit(t, server.url, async (viewer) => {
+    await viewer.shows(await step(server, 5));
+    await step(server, 1, { op: "set_joint", joint: "fan_axle", break_force: 3 });
+    await viewer.sees("#breaks .row", /fan_axle.*\b3(\.00)? N/);
+    await step(server, 1, ...weakJoints(0, 1), ...overload(0, 1));
+    await viewer.sees("#breaks .row", /pin0.*\b50(\.0)? N/);
   });
 });
 
@@ -74,7 +96,10 @@ test("it shows a player's input and cost, and the body that was taken out for it
     await viewer.sees("#players", /ada.*team 2.*control 1: −0.5 · button 3 · aim 4, 2/);
     const shapes = Array.from({ length: 8 }, () => ({ type: "circle", radius: 0.5 }) as const);
     const settings = { position: { x: 2, y: 9 }, gravityScale: 0, spin: 5 };
-    assert.equal((await ada.submit([{ op: "create_body", name: "heap", settings, shapes }])).outcome.code, "none");
+    assert.equal(
+      (await ada.submit([{ op: "create_body", name: "heap", settings, shapes }])).outcome.code,
+      "none",
+    );
     await viewer.sees("#players-note", /cost [1-9][\d,]* a tick.*budget of 10,000,000/);
 
     await admin(server, "POST", "rooms/main/pause");
@@ -88,7 +113,10 @@ test("it shows a player's input and cost, and the body that was taken out for it
 
 test("an error in the rules shows with its file and line, and outlasts a resume and a reload", async (t) => {
   const rules = join(await scratchFolder(t), "game.lua");
-  await writeFile(rules, `return {before_step = function(game)\n if #game:messages() > 0 then error("<b>no</b>") end\nend}`);
+  await writeFile(
+    rules,
+    `return {before_step = function(game)\n if #game:messages() > 0 then error("<b>no</b>") end\nend}`,
+  );
   const server = await listen(t, "serve", "--scene", scene, "--rules", rules);
   const error = /game\.lua:2: <b>no<\/b>/;
   await Viewer.visit(t, server.url, async (viewer) => {

@@ -20,7 +20,12 @@ export async function signIn(viewer: Viewer, credential: string): Promise<void> 
 export async function step(server: Running, ticks: number, ...commands: object[]): Promise<number> {
   const lines = commands.map((command) => JSON.stringify(command)).join("\n");
   const path = `rooms/main/step?ticks=${ticks}`;
-  const { tick, replies } = await admin<{ tick: number; replies: { ok: boolean }[] }>(server, "POST", path, lines);
+  const { tick, replies } = await admin<{ tick: number; replies: { ok: boolean }[] }>(
+    server,
+    "POST",
+    path,
+    lines,
+  );
   if (!replies.every(({ ok }) => ok)) throw new Error(`refused: ${JSON.stringify(replies)}`);
   return tick;
 }
