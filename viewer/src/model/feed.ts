@@ -19,6 +19,7 @@ export class Feed {
     }
     for (const notice of builder.receive(message)) {
       if (notice.kind === "event") history.addEvent(notice.tick, notice.event, builder.scenery);
+      if (notice.kind === "change") history.addChange(notice.change, builder.scenery);
       if (notice.kind !== "tick" && notice.kind !== "message") this.redefined = true;
     }
     if (message.kind === "poses") {

@@ -1,5 +1,5 @@
 // The past of a world: its loads for plotting, its breaks, and what its rules did.
-import type { Event, Id, JointDef, JointLoad, LinkDef, Point, Pose, Poses, Scenery } from "@pawl/client";
+import type { Change, Event, Id, JointDef, JointLoad, LinkDef, Point, Pose, Poses, Scenery } from "@pawl/client";
 import { origin, toWorld } from "./geometry.js";
 import type { Entity } from "./picture.js";
 import { labelOf } from "./picture.js";
@@ -67,9 +67,12 @@ export class History {
   readonly switchesOn = new Set<Id>();
   /** The bodies that are disabled for their cost. */
   readonly takenOut = new Map<Id, PastEvent>();
+  /** The joints that have broken since the last frame. */
+  private unplotted: Id[] = [];
 
   clear(): void {
     this.samples = [];
+    this.unplotted = [];
     this.restore({ breaks: [], switchesOn: [], ruleEvents: [], takenOut: [] });
   }
 
@@ -97,6 +100,11 @@ export class History {
   }
 
   addFrame(frame: Poses): void {
+    // Before the samples that led to them are dropped.
+    for (const [id, plot] of this.loadsOf(this.unplotted.splice(0))) {
+      const broke = this.breakOf(id);
+      if (broke) broke.plot ??= plot;
+    }
     const loads = frame.joints.length > 0 ? frame.joints : frame.jointReadings;
     if (this.samples.at(-1)?.tick === frame.tick) this.samples.pop();
     this.samples.push({ tick: frame.tick, loads, bodies: frame.bodyReadings });
@@ -115,9 +123,16 @@ export class History {
     }
     if ((type !== "joint_break" && type !== "belt_break") || this.breakOf(subject)) return;
     const [joint, link] = [scenery.joints.get(subject), scenery.links.get(subject)];
-    this.breaks.push(this.complete({ tick, event, joint, link, plot: joint && this.loadsOf(subject) }));
+    this.breaks.push(this.complete({ tick, event, joint, link }));
+    if (joint) this.unplotted = [...this.unplotted.slice(1 - maxBreaks), subject];
     this.breakTotal++;
     if (this.breaks.length > maxBreaks) this.breaks.shift();
+  }
+
+  /** Call it when something is removed or defined anew. */
+  addChange({ id, removed }: Change, scenery: Scenery): void {
+    if (removed) this.switchesOn.delete(id);
+    if (scenery.bodies.get(id)?.settings.enabled !== false) this.takenOut.delete(id);
   }
 
   placeBreaks(poses: readonly Pose[]): void {
@@ -131,11 +146,13 @@ export class History {
     return this.breaks.find((each) => each.event.subject === id);
   }
 
-  loadsOf(joint: Id): LoadPoint[] {
-    return this.samples.flatMap(({ tick, loads }) => {
-      const load = loads.find(({ id }) => id === joint);
-      return load ? [{ tick, force: load.force, torque: load.torque }] : [];
-    });
+  /** In one pass, since a large world has many loads and many joints may break at once. */
+  loadsOf(joints: readonly Id[]): Map<Id, LoadPoint[]> {
+    const plots = new Map(joints.map((id): [Id, LoadPoint[]] => [id, []]));
+    for (const { tick, loads } of plots.size > 0 ? this.samples : []) {
+      for (const { id, force, torque } of loads) plots.get(id)?.push({ tick, force, torque });
+    }
+    return plots;
   }
 
   /** With its label, and with what the page already knew of it. */

@@ -93,3 +93,8 @@ export function typeOf(entity: Entity): string {
 export function labelOf(entity: Entity): string {
   return entity.def.name || `${entity.kind === "body" ? "body" : entity.def.type} ${entity.def.id}`;
 }
+
+/** An order that is the same however the page came to a tick, as that of the scenery's maps is not. */
+export function compareIds(a: Id, b: Id): number {
+  return a.length - b.length || Number(a > b) - Number(a < b);
+}

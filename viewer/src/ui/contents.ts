@@ -1,94 +1,111 @@
 // Lists of what a world holds, and of what has happened in it.
-import type { JointDef } from "@pawl/client";
-import { theme } from "../draw/theme.js";
-import type { History } from "../model/history.js";
+import type { WorkKind } from "@pawl/client";
+import type { History, PastEvent } from "../model/history.js";
+import { maxRuleEvents } from "../model/history.js";
 import type { Entity, Picture } from "../model/picture.js";
-import { labelOf, typeOf } from "../model/picture.js";
+import { compareIds } from "../model/picture.js";
+import type { Trait } from "../model/nature.js";
+import { traits, traitsOf } from "../model/nature.js";
 import type { Child } from "./dom.js";
 import { html } from "./dom.js";
-import { counted, decimal, quantity, whole } from "./format.js";
-import { entityRow } from "./inspector.js";
-import { aside, glyphIcon, heading, note, rows, userText } from "./widgets.js";
+import { counted, decimal, whole } from "./format.js";
+import { list } from "./lists.js";
+import { ownerName } from "./players.js";
+import { entityRow } from "./rows.js";
+import { aside, heading, icon, userText } from "./widgets.js";
 
-const maxMatches = 40;
-const maxJoints = 16;
-const maxLoaded = 8;
-const maxBreaks = 6;
+const fewJoints = 16;
+const shownLoaded = 8;
+const shownTakenOut = 6;
 
-function* entitiesOf({ scenery }: Picture): Generator<Entity> {
-  for (const def of scenery.bodies.values()) yield { kind: "body", def };
-  for (const def of scenery.joints.values()) yield { kind: "joint", def };
-  for (const def of scenery.parts.values()) yield { kind: "part", def };
-  for (const def of scenery.links.values()) yield { kind: "link", def };
-}
+const dearestWork: Record<WorkKind, string> = {
+  none: "",
+  overlaps: "overlapping shapes",
+  contacts: "contacts",
+  rigs: "bodies and joints",
+  sweeps: "continuous collision",
+};
 
-export function census({ scenery }: Picture): string {
+/** Each count of a trait searches for it. */
+export function census({ scenery }: Picture): Child[] {
   const awake = scenery.poses.filter((pose) => pose.awake).length;
   const bodies = counted(scenery.bodies.size, "body", "bodies");
-  return `${bodies} (${whole(awake)} awake) · ${counted(scenery.joints.size, "joint")}`;
-}
-
-export function findByName(picture: Picture, name: string): Entity | undefined {
-  for (const entity of entitiesOf(picture)) {
-    if (entity.def.name === name) return entity;
+  const counts = new Map<Trait, number>();
+  for (const body of scenery.bodies.values()) {
+    for (const trait of traitsOf(body)) counts.set(trait, (counts.get(trait) ?? 0) + 1);
   }
-  return undefined;
+  const links = traits.flatMap((trait) => {
+    const count = counts.get(trait);
+    const many = trait === "disabled" || trait === "one-way" ? trait : undefined;
+    return count ? html("button", { class: "link", "data-find": trait }, counted(count, trait, many)) : [];
+  });
+  return [
+    html("span", {}, `${bodies} (${whole(awake)} awake) · ${counted(scenery.joints.size, "joint")}`),
+    ...links,
+  ];
 }
 
-export function searchResults(picture: Picture, query: string): Child[] {
-  const wanted = query.trim().toLowerCase();
-  if (!wanted) return [];
-  const found: Node[] = [];
-  for (const entity of entitiesOf(picture)) {
-    if (!`${labelOf(entity)} ${typeOf(entity)} ${entity.kind}`.toLowerCase().includes(wanted)) continue;
-    if (found.length === maxMatches)
-      return [rows(...found), note("There are more; type more to narrow them.")];
-    found.push(entityRow(picture, entity));
-  }
-  return [found.length > 0 ? rows(...found) : note("Nothing has that name or type.")];
-}
-
-/** All of a few joints, in an order that holds still; of many, those under the most load. */
-export function jointList(picture: Picture): Child[] {
-  const joints = [...picture.scenery.joints.values()];
-  const row = (def: JointDef): Node => entityRow(picture, { kind: "joint", def });
-  if (joints.length === 0) return [];
-  if (joints.length <= maxJoints) return [heading("Joints"), rows(...joints.map(row))];
-  const worst = joints
+/** All of a few joints, in the order of their ids; of many, those under the most load first. */
+export function jointList(picture: Picture, history: History): Child[] {
+  const isFew = picture.scenery.joints.size <= fewJoints;
+  const items = [...picture.scenery.joints.values()]
     .map((def) => ({ def, strain: picture.strain(def) ?? -1, force: picture.loads.get(def.id)?.force ?? 0 }))
-    .sort((a, b) => b.strain - a.strain || b.force - a.force)
-    .slice(0, maxLoaded);
-  return [heading("Most loaded joints"), rows(...worst.map(({ def }) => row(def)))];
+    .sort((a, b) => (isFew ? 0 : b.strain - a.strain || b.force - a.force) || compareIds(a.def.id, b.def.id))
+    .map(({ def }): Entity => ({ kind: "joint", def }));
+  if (items.length === 0) return [];
+  return [
+    heading(isFew ? "Joints" : "Most loaded joints"),
+    ...list({
+      name: "joints",
+      items,
+      limit: isFew ? fewJoints : shownLoaded,
+      keyOf: ({ def }) => def.id,
+      row: (entity) => entityRow(picture, history, entity),
+    }),
+  ];
 }
 
-export function recentBreaks({ breaks }: History): Child[] {
-  const latest = breaks
-    .slice(-maxBreaks)
-    .reverse()
-    .map(({ tick, label, event }) => {
-      const load = event.force > 0 ? quantity(event.force, "N") : quantity(event.torque, "N·m");
-      return html(
-        "button",
-        { class: "row", "data-select": event.bodyB },
-        glyphIcon("broken", theme.danger),
-        userText(label),
-        aside(`${event.type === "belt_break" ? "drifted" : load} · tick ${whole(tick)}`),
-      );
-    });
-  return latest.length > 0 ? [heading("Breaks"), rows(...latest)] : [];
+export function whyTakenOut({ event }: PastEvent): string {
+  const work = dearestWork[event.cause];
+  return `cost too much${work && `, mostly in ${work}`}`;
 }
 
-export function recentRuleEvents({ scenery }: Picture, { ruleEvents }: History): Child[] {
-  const latest = ruleEvents.map(({ tick, event }) => {
-    const def = scenery.bodies.get(event.subject);
-    const spawned = def ? labelOf({ kind: "body", def }) : event.subject;
+export function takenOutList(picture: Picture, { takenOut }: History): Child[] {
+  const items = [...takenOut.values()].sort(
+    (a, b) => b.tick - a.tick || compareIds(a.event.subject, b.event.subject),
+  );
+  const row = (each: PastEvent): HTMLElement =>
+    html(
+      "button",
+      { class: "row", "data-select": each.event.subject },
+      icon("body"),
+      userText(picture.label(each.event.subject)),
+      aside(`tick ${whole(each.tick)}`),
+      html("small", {}, html("bdi", {}, ownerName(picture, each.event.player)), ` · ${whyTakenOut(each)}`),
+    );
+  if (items.length === 0) return [];
+  return [
+    heading("Taken out for their cost", aside(whole(items.length))),
+    ...list({ name: "taken-out", items, limit: shownTakenOut, keyOf: ({ event }) => event.subject, row }),
+  ];
+}
+
+export function ruleEventList(picture: Picture, { ruleEvents }: History): Child[] {
+  const row = ({ tick, event }: PastEvent): HTMLElement => {
     const isSignal = event.type === "signal";
     return html(
-      "button",
-      { class: "row", "data-select": event.subject },
-      userText(isSignal ? event.name : spawned),
+      event.subject ? "button" : "div",
+      { class: "row", "data-select": event.subject || undefined },
+      userText(isSignal ? event.name : picture.label(event.subject)),
       aside(`${isSignal ? `signal ${decimal(event.value)}` : "spawn"} · tick ${whole(tick)}`),
     );
-  });
-  return latest.length > 0 ? [heading("Spawns and signals"), rows(...latest)] : [];
+  };
+  // Two signals of one tick may be alike in every way.
+  const keyOf = (each: PastEvent): string =>
+    `${each.tick} ${ruleEvents.filter(({ tick }) => tick === each.tick).indexOf(each)}`;
+  if (ruleEvents.length === 0) return [];
+  return [
+    heading("Spawns and signals", ruleEvents.length === maxRuleEvents && aside(`the last ${maxRuleEvents}`)),
+    ...list({ name: "rule-events", items: ruleEvents, limit: maxRuleEvents, keyOf, row }),
+  ];
 }

@@ -47,11 +47,27 @@ function morph(old: ChildNode, fresh: Node): void {
   }
 }
 
+function keyOf(node: Node): string | undefined {
+  return node instanceof HTMLElement ? node.dataset["key"] : undefined;
+}
+
+/** An element with a `data-key` stays with that key, and the others with their place. */
 function morphChildren(parent: Element, fresh: Node[]): void {
+  const wanted = new Set(fresh.map(keyOf));
+  const keyed = new Map<string | undefined, ChildNode>();
+  for (const old of [...parent.children]) {
+    const key = keyOf(old);
+    if (key === undefined) continue;
+    if (wanted.has(key)) keyed.set(key, old);
+    else old.remove();
+  }
   fresh.forEach((node, index) => {
-    const old = parent.childNodes[index];
+    const here = parent.childNodes[index] ?? null;
+    const key = keyOf(node);
+    const old = key === undefined && here && keyOf(here) === undefined ? here : keyed.get(key);
+    keyed.delete(key);
+    if (old !== here) parent.insertBefore(old ?? node, here);
     if (old) morph(old, node);
-    else parent.append(node);
   });
   while (parent.childNodes.length > fresh.length) parent.lastChild?.remove();
 }

@@ -1,9 +1,11 @@
 // Who plays, what they press and what they cost; and what went wrong in the game's rules.
 import type { Point, Role } from "@pawl/client";
+import type { Picture } from "../model/picture.js";
 import type { Child } from "./dom.js";
 import { html } from "./dom.js";
 import { decimal, percent, whole } from "./format.js";
-import { aside, heading, note, rows, userText } from "./widgets.js";
+import { list } from "./lists.js";
+import { aside, heading, note, userText } from "./widgets.js";
 
 /** What is not known is left out. */
 export interface PlayerReport {
@@ -27,8 +29,23 @@ export interface RulesError {
   readonly tick?: number | undefined;
 }
 
-const maxErrors = 5;
+const shownPlayers = 12;
+const shownErrors = 3;
 const buttonCount = 16;
+
+/** The server gives a guest a name that starts with a tilde. */
+function shownName(player: number, name: string): string {
+  return name === "" || name.startsWith("~") ? `player ${player}` : name;
+}
+
+export function ownerName({ scenery }: Picture, player: number): string {
+  return player === 0 ? "the host" : shownName(player, scenery.players.get(player)?.name ?? "");
+}
+
+/** All that the feed itself tells. */
+export function presentPlayers({ scenery }: Picture): PlayerReport[] {
+  return [...scenery.players.values()].map((join) => ({ ...join, present: true }));
+}
 
 function inputText({ controls, buttons, aim }: PlayerReport): string {
   if (!controls && buttons === undefined && !aim) return "";
@@ -51,32 +68,40 @@ function costText({ cost, budget }: PlayerReport): string {
   return `costs ${whole(cost)}${share} a tick`;
 }
 
-function playerRow(report: PlayerReport): Node {
+function playerRow(report: PlayerReport): HTMLElement {
   const { player, name, team, present, role } = report;
   const facts = [role === "admin" && role, team > 0 && `team ${team}`, present ? "present" : "away"];
   return html(
     "div",
     { class: "row" },
     html("i", { class: `dot ${present ? "good" : "plain"}` }),
-    userText(name === "" || name.startsWith("~") ? `player ${player}` : name),
+    userText(shownName(player, name)),
     aside(facts.filter(Boolean).join(" · ")),
     ...[inputText(report), costText(report)].map((text) => text !== "" && html("small", {}, text)),
   );
 }
 
 export function playerList(reports: readonly PlayerReport[]): Child[] {
-  if (reports.length === 0) return [];
-  return [heading("Players", aside(whole(reports.length))), rows(...reports.map(playerRow))];
+  const items = [...reports].sort((a, b) => Number(b.present) - Number(a.present) || a.player - b.player);
+  if (items.length === 0) return [];
+  return [
+    heading("Players", aside(whole(items.length))),
+    ...list({ name: "players", items, limit: shownPlayers, keyOf: ({ player }) => String(player), row: playerRow }),
+  ];
 }
 
 export function rulesErrorList(errors: readonly RulesError[], total: number): Child[] {
-  const latest = errors.slice(-maxErrors).reverse();
   if (total === 0) return [];
   return [
     heading("Errors in the rules", aside(whole(total))),
-    ...latest.map(({ tick, message }) =>
-      html("pre", { class: "bad" }, tick !== undefined && `tick ${whole(tick)}: `, message),
-    ),
-    total > latest.length && note(`${whole(total - latest.length)} earlier are not shown.`),
+    ...list({
+      name: "rules-errors",
+      items: [...errors.entries()].reverse(),
+      limit: shownErrors,
+      keyOf: ([index]) => String(total - errors.length + index),
+      row: ([, { tick, message }]) =>
+        html("pre", { class: "bad" }, tick !== undefined && `tick ${whole(tick)}: `, message),
+    }),
+    total > errors.length && note(`${whole(total - errors.length)} more are not listed.`),
   ];
 }

@@ -6,10 +6,12 @@ import { font, loadColor, theme } from "../draw/theme.js";
 import type { History, Sample } from "../model/history.js";
 import { plotSeconds } from "../model/history.js";
 import type { Entity, Picture } from "../model/picture.js";
-import { quantity } from "./format.js";
+import { digitsToTellApart, quantity } from "./format.js";
 
 export interface Series {
   readonly title: string;
+  /** It ends at a break, and not at the tick on show. */
+  readonly broke?: boolean;
   readonly unit: string;
   readonly limit: number;
   readonly points: readonly (readonly [tick: number, value: number])[];
@@ -24,13 +26,9 @@ function pointsOf(history: History, read: (sample: Sample) => number | undefined
   });
 }
 
-function largest(
-  loads: readonly JointLoad[],
-  ids: ReadonlySet<Id>,
-  kind: keyof typeof units,
-): number | undefined {
+function largestForce(loads: readonly JointLoad[], ids: ReadonlySet<Id>): number | undefined {
   const own = loads.filter((load) => ids.has(load.id));
-  return own.length > 0 ? own.reduce((most, load) => Math.max(most, load[kind]), 0) : undefined;
+  return own.length > 0 ? own.reduce((most, load) => Math.max(most, load.force), 0) : undefined;
 }
 
 /** A joint's force and torque; for a body, the largest force in its joints, and its speed. */
@@ -39,12 +37,19 @@ export function seriesOf(entity: Entity, picture: Picture, history: History): Se
   if (entity.kind === "joint") {
     const { breakForce = Infinity, breakTorque = Infinity } = entity.def.settings;
     const broke = history.breakOf(id);
-    const own = new Set([id]);
-    const both = (["force", "torque"] as const).map((kind): Series => {
-      const points = pointsOf(history, ({ loads }) => largest(loads, own, kind));
-      if (broke) points.push([broke.tick, broke.event[kind]]);
-      return { title: kind, unit: units[kind], limit: kind === "force" ? breakForce : breakTorque, points };
-    });
+    const before = broke?.plot ?? history.loadsOf([id]).get(id) ?? [];
+    const loads = broke
+      ? [...before.filter(({ tick }) => tick < broke.tick), { ...broke.event, tick: broke.tick }]
+      : before;
+    const both = (["force", "torque"] as const).map(
+      (kind): Series => ({
+        title: kind,
+        broke: broke !== undefined,
+        unit: units[kind],
+        limit: kind === "force" ? breakForce : breakTorque,
+        points: loads.map((load) => [load.tick, load[kind]]),
+      }),
+    );
     const telling = both.filter(
       (each) => each.limit < Infinity || each.points.some(([, value]) => value > 0),
     );
@@ -52,7 +57,7 @@ export function seriesOf(entity: Entity, picture: Picture, history: History): Se
   }
   if (entity.kind !== "body") return [];
   const joints = new Set(picture.jointsOf(id).map((joint) => joint.id));
-  const load = pointsOf(history, ({ loads }) => largest(loads, joints, "force"));
+  const load = pointsOf(history, ({ loads }) => largestForce(loads, joints));
   const speed = pointsOf(history, ({ bodies }) => {
     const velocity = bodies.find((body) => body.id === id)?.settings.velocity;
     return velocity && Math.hypot(velocity.x, velocity.y);
@@ -103,20 +108,22 @@ function drawSeries(
   context.fill();
   context.globalAlpha = 1;
 
+  const digits = digitsToTellApart(latest, series.limit);
+  const period = series.broke ? `${plotSeconds} s up to the break` : `last ${plotSeconds} s`;
   context.font = `600 12px ${font}`;
   context.textAlign = "right";
-  context.fillText(quantity(latest, series.unit), width, 13);
+  context.fillText(quantity(latest, series.unit, digits), width, 13);
   context.font = `11px ${font}`;
   context.textAlign = "left";
   context.fillStyle = theme.muted;
-  context.fillText(`${series.title}, last ${plotSeconds} s`, 0, 13);
+  context.fillText(`${series.title}, ${period}`, 0, 13);
   const level = showsLimit ? series.limit : ceiling;
   if (showsLimit) {
     context.fillStyle = theme.danger;
     for (let x = 0; x < width; x += 7) context.fillRect(x, Math.round(yOf(level)), 4, 1);
   }
   context.fillText(
-    (showsLimit ? "breaks at " : "") + quantity(level, series.unit),
+    (showsLimit ? "breaks at " : "") + quantity(level, series.unit, digits),
     5,
     Math.min(yOf(level) + 13, bottom - 4),
   );

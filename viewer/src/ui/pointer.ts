@@ -26,7 +26,8 @@ interface Press {
   drag?: Drag | undefined;
 }
 
-const clickPixels = 4;
+/** A finger rolls a little as it taps. */
+const clickPixels = matchMedia("(pointer: coarse)").matches ? 10 : 4;
 
 export function watchPointer(stage: Stage, tool: () => Tool): void {
   const { canvas, camera } = stage;

@@ -9,7 +9,8 @@ import type { Probe } from "../model/picking.js";
 import { placeOf } from "../model/picking.js";
 import type { Picture } from "../model/picture.js";
 
-const reachPixels = 6;
+/** A finger is blunter than a mouse. */
+const reachPixels = matchMedia("(pointer: coarse)").matches ? 14 : 6;
 
 export class Stage {
   readonly camera = new Camera();

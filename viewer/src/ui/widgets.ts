@@ -4,7 +4,10 @@ import type { Glyph } from "../model/joint_figures.js";
 import type { Child } from "./dom.js";
 import { element, html, render, svg } from "./dom.js";
 
+export { toast } from "./toast.js";
+
 export type Tone = "good" | "warn" | "bad" | "replica" | "plain";
+export type Field = readonly [name: string, value: Child];
 
 const icons = {
   play: "M5 3l8 5-8 5z",
@@ -61,19 +64,9 @@ export function rows(...children: Child[]): Node {
   return html("div", { class: "rows" }, ...children);
 }
 
-export function fieldTable(fields: readonly (readonly [string, Child])[]): Node {
-  const cells = fields.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]);
+export function fieldTable(fields: readonly Field[]): Node {
+  const cells = fields.flatMap(([name, value]) => [html("dt", {}, html("bdi", {}, name)), html("dd", {}, value)]);
   return html("dl", {}, ...cells);
-}
-
-let toastTimer: ReturnType<typeof setTimeout> | undefined;
-
-/** A message over the world, which goes by itself. Trouble stays long enough to read twice. */
-export function toast(tone: Tone, title: string, detail?: string): void {
-  render("toast", html("strong", { class: tone }, title), detail && html("span", {}, detail));
-  element("toast").hidden = false;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (element("toast").hidden = true), tone === "bad" ? 12_000 : 4000);
 }
 
 /** What stands in the way of showing the world, until it is called with nothing. */

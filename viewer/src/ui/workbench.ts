@@ -1,29 +1,41 @@
 // What a live room and a replay have in common: the stage, the selection and their panels.
 import type { Id } from "@pawl/client";
 import type { Pen } from "../draw/pen.js";
+import { theme } from "../draw/theme.js";
 import { drawBreaks, drawWorld, highlight, showingBreaks } from "../draw/world.js";
 import { overlaps } from "../model/geometry.js";
 import { Feed } from "../model/feed.js";
 import type { Break } from "../model/history.js";
 import type { Probe } from "../model/picking.js";
 import { everythingAt, placeOf } from "../model/picking.js";
-import type { Entity, Picture } from "../model/picture.js";
-import { census, findByName, jointList, recentBreaks, recentRuleEvents, searchResults } from "./contents.js";
+import type { Picture } from "../model/picture.js";
+import { Selection } from "../model/selection.js";
+import { readAddress, writeAddress } from "./address.js";
+import { breakList } from "./breaks.js";
+import { census, jointList, ruleEventList, takenOutList } from "./contents.js";
 import { byId, element, onAction, onKeys, render, throttled } from "./dom.js";
 import { clock, whole } from "./format.js";
-import { inspectorFields, inspectorTitle } from "./inspector.js";
+import { stateList } from "./game_state.js";
+import { renderInspector } from "./inspector.js";
 import { showLegend } from "./legend.js";
-import { drawPlot, seriesOf } from "./plot.js";
+import { keepingStill, watchLists } from "./lists.js";
 import type { PlayerReport, RulesError } from "./players.js";
-import { playerList, rulesErrorList } from "./players.js";
+import { playerList, presentPlayers, rulesErrorList } from "./players.js";
 import type { Tool } from "./pointer.js";
 import { watchPointer } from "./pointer.js";
+import { Search } from "./search.js";
 import { Stage } from "./stage.js";
+import { watchToasts } from "./toast.js";
 import { iconButton } from "./widgets.js";
 
 const panelMillis = 120;
 const maxInspected = 32;
 const zoomStep = 1.4;
+
+function selectionInAddress(): Selection | undefined {
+  const text = readAddress("select");
+  return text === undefined ? undefined : new Selection(text);
+}
 
 export class Workbench {
   readonly feed = new Feed();
@@ -33,7 +45,7 @@ export class Workbench {
   readonly selectTool: Tool = {
     click: (probe) => {
       const found = this.under(probe);
-      this.select(found[(found.indexOf(this.selected?.def.id ?? "") + 1) % found.length]);
+      this.select(found[(found.indexOf(this.selection?.id ?? "") + 1) % found.length]);
     },
     hover: (probe) => {
       this.hover(probe && this.under(probe)[0]);
@@ -45,14 +57,23 @@ export class Workbench {
   overlay: ((pen: Pen, picture: Picture) => void) | undefined;
   onSelect: (() => void) | undefined;
 
-  /** As it last was, since a joint is at its most interesting once it has broken. */
-  private selected: Entity | undefined;
+  private selection = selectionInAddress();
   private hovered: Id | undefined;
-  private nameToSelect = new URLSearchParams(location.search).get("select");
   private hadBreaks = false;
-  private readonly search = byId("search", HTMLInputElement);
+  private players: readonly PlayerReport[] | undefined;
+  private rulesErrors: { errors: readonly RulesError[]; total: number } = { errors: [], total: 0 };
+  private readonly search = new Search(
+    () => {
+      this.search.render(this.picture, this.history);
+    },
+    (id) => {
+      this.reveal(id);
+    },
+  );
   private readonly refresh = throttled(panelMillis, () => {
-    this.renderPanels();
+    keepingStill(element("side"), () => {
+      this.renderPanels();
+    });
   });
 
   constructor() {
@@ -65,27 +86,32 @@ export class Workbench {
       },
     );
     watchPointer(this.stage, () => this.tool);
+    watchLists(this.refresh);
+    watchToasts();
     showLegend();
     this.bindControls();
   }
 
   /** The ids whose readings the panels need. */
   get inspected(): Id[] {
-    if (!this.selected) return [];
-    const { id } = this.selected.def;
+    const id = this.selection?.id;
+    if (id === undefined) return [];
     const joints = this.picture?.jointsOf(id).map((joint) => joint.id) ?? [];
     return [id, ...joints].slice(0, maxInspected);
   }
 
   /** The break of what is selected, if that has broken. */
   get selectedBreak(): Break | undefined {
-    return this.selected && this.history.breakOf(this.selected.def.id);
+    return this.history.breakOf(this.selection?.id ?? "");
   }
 
-  /** For another world altogether. */
+  /** For another world altogether. What is selected in it comes from the address. */
   reset(): void {
     this.picture = undefined;
-    this.select(undefined);
+    this.selection = selectionInAddress();
+    this.players = undefined;
+    this.history.clear();
+    this.showRulesErrors([]);
     this.stage.fit();
   }
 
@@ -95,9 +121,7 @@ export class Workbench {
     if (!picture) return;
     const before = this.picture;
     this.picture = picture;
-    this.selected &&= picture.entity(this.selected.def.id) ?? this.selected;
-    if (this.nameToSelect) this.select(findByName(picture, this.nameToSelect)?.def.id);
-    this.nameToSelect = null;
+    this.resolveSelection();
     if (redefined || this.hadBreaks || !before || !picture.looksLike(before)) this.stage.redraw();
     this.hadBreaks = showingBreaks(picture, this.history).length > 0;
     this.refresh();
@@ -105,21 +129,26 @@ export class Workbench {
 
   /** After `history.restore` or `history.setBreakPlot`, when no `show` follows. */
   showHistory(): void {
+    this.resolveSelection();
     this.stage.redraw();
     this.refresh();
   }
 
   showPlayers(reports: readonly PlayerReport[]): void {
-    render("players", ...playerList(reports));
+    this.players = reports;
+    this.refresh();
   }
 
   /** The oldest first. They stay until the next call. */
   showRulesErrors(errors: readonly RulesError[], total = errors.length): void {
-    render("rules-errors", ...rulesErrorList(errors, total));
+    this.rulesErrors = { errors, total };
+    this.refresh();
   }
 
   select(id: Id | undefined): void {
-    this.selected = id ? this.picture?.entity(id) : undefined;
+    this.selection = id ? new Selection(id, id) : undefined;
+    this.resolveSelection();
+    writeAddress({ select: this.selection?.text });
     if (typeof this.stage.mode === "object") this.stage.mode = "manual";
     this.onSelect?.();
     this.stage.redraw();
@@ -129,7 +158,9 @@ export class Workbench {
   /** Selects it, and brings it into view if it is not. */
   reveal(id: Id): void {
     this.select(id);
-    const place = this.picture && placeOf(this.picture, id);
+    this.renderPanels();
+    element("selection").scrollIntoView({ block: "nearest" });
+    const place = (this.picture && placeOf(this.picture, id)) ?? this.selectedBreak?.at;
     const { camera } = this.stage;
     if (!place || overlaps({ lower: place, upper: place }, camera.visible)) return;
     this.stage.pin(place, { x: camera.width / 2, y: camera.height / 2 });
@@ -142,13 +173,23 @@ export class Workbench {
     this.stage.redraw();
   }
 
+  private resolveSelection(): void {
+    const { selection, picture } = this;
+    if (!selection || !picture) return;
+    const { id, text } = selection;
+    selection.resolve(picture, this.history);
+    if (selection.text !== text) writeAddress({ select: selection.text });
+    if (selection.id !== id) this.onSelect?.();
+  }
+
   private under(probe: Probe): Id[] {
     return this.picture ? everythingAt(this.picture, probe) : [];
   }
 
   private toggleFollowing(): void {
-    const { stage, selected } = this;
-    stage.mode = selected && typeof stage.mode !== "object" ? { follow: selected.def.id } : "manual";
+    const { stage } = this;
+    const follow = this.selection?.id;
+    stage.mode = follow && typeof stage.mode !== "object" ? { follow } : "manual";
     stage.redraw();
     this.refresh();
   }
@@ -187,43 +228,42 @@ export class Workbench {
       "-": actions.out,
       f: actions.fit,
       l: actions.follow,
-      "/": () => {
-        this.search.focus();
-      },
       escape: () => {
         this.select(undefined);
       },
     });
-    this.search.addEventListener("input", this.refresh);
   }
 
   private paint(pen: Pen, picture: Picture): void {
     drawWorld(pen, picture, this.history);
     this.overlay?.(pen, picture);
-    const { hovered, selected } = this;
-    if (selected) highlight(pen, picture, selected.def.id);
+    const { hovered } = this;
+    const selected = this.selection?.id;
+    const scar = this.selectedBreak?.at;
+    if (selected) highlight(pen, picture, selected);
+    if (scar) pen.ring(scar, 16, theme.selection, 2);
     drawBreaks(pen, picture, this.history);
-    if (hovered && hovered !== selected?.def.id)
+    if (hovered && hovered !== selected)
       pen.faded(0.8, () => {
         highlight(pen, picture, hovered);
       });
   }
 
   private renderPanels(): void {
-    const { picture, selected, history } = this;
+    const { picture, selection, history, rulesErrors } = this;
     render("tick", picture ? whole(picture.tick) : "–");
     render("time", picture ? clock(picture.tick, picture.tickRate) : "–");
     render("hash", picture?.frame.hash ?? "–");
-    render("census", picture && census(picture));
-    render("results", ...(picture ? searchResults(picture, this.search.value) : []));
-    render("joints", ...(picture ? jointList(picture) : []));
-    render("breaks", ...recentBreaks(history));
-    render("rule-events", ...(picture ? recentRuleEvents(picture, history) : []));
-    element("inspector").hidden = !picture || !selected;
-    if (!picture || !selected) return;
-    const following = typeof this.stage.mode === "object";
-    render("selection", ...inspectorTitle(picture, selected, following, history.breakOf(selected.def.id)));
-    drawPlot(byId("plot", HTMLCanvasElement), seriesOf(selected, picture, history), picture.tickRate);
-    render("fields", ...inspectorFields(picture, selected));
+    render("census", ...(picture ? census(picture) : []));
+    this.search.render(picture, history);
+    render("rules-errors", ...rulesErrorList(rulesErrors.errors, rulesErrors.total));
+    render("breaks", ...breakList(history));
+    render("taken-out", ...(picture ? takenOutList(picture, history) : []));
+    render("players", ...playerList(this.players ?? (picture ? presentPlayers(picture) : [])));
+    render("game-state", ...(picture ? stateList(picture, "game-state") : []));
+    render("rule-events", ...(picture ? ruleEventList(picture, history) : []));
+    render("joints", ...(picture ? jointList(picture, history) : []));
+    element("inspector").hidden = !picture || !selection;
+    if (picture && selection) renderInspector(picture, history, selection, typeof this.stage.mode === "object");
   }
 }
