@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { after } from "node:test";
 import type { TestContext } from "node:test";
 import { chromium } from "playwright-core";
-import type { Page } from "playwright-core";
+import type { BrowserContextOptions, Page } from "playwright-core";
 import { patienceMillis } from "./programs.js";
 
 const browser = await chromium.launch({
@@ -14,11 +14,16 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
-export async function newPage(t: TestContext): Promise<Page> {
-  const context = await browser.newContext({ viewport: { width: 900, height: 560 } });
+export async function newPage(t: TestContext, options: BrowserContextOptions = {}): Promise<Page> {
+  const context = await browser.newContext({ viewport: { width: 900, height: 560 }, ...options });
   t.after(() => context.close());
   context.setDefaultTimeout(patienceMillis);
   return context.newPage();
+}
+
+/** Options for a phone with a screen of this size. */
+export function phone(width: number, height: number): BrowserContextOptions {
+  return { viewport: { width, height }, hasTouch: true, isMobile: true };
 }
 
 export class Viewer {
@@ -43,8 +48,13 @@ export class Viewer {
   }
 
   /** Runs `visit` on the page, and then fails if the page did anything that it must not. */
-  static async visit(t: TestContext, url: string, visit: (viewer: Viewer) => Promise<void>): Promise<void> {
-    const viewer = new Viewer(await newPage(t));
+  static async visit(
+    t: TestContext,
+    url: string,
+    visit: (viewer: Viewer) => Promise<void>,
+    options?: BrowserContextOptions,
+  ): Promise<void> {
+    const viewer = new Viewer(await newPage(t, options));
     await viewer.page.goto(url);
     await visit(viewer);
     assert.deepEqual(viewer.faults, []);

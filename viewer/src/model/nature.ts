@@ -2,14 +2,15 @@
 import type { BodyDef } from "@pawl/client";
 import type { Entity } from "./picture.js";
 import { typeOf } from "./picture.js";
+import { isCharacter, isDisabled } from "./traits.js";
 
 const tests = {
-  character: ({ settings: { character } }) => character !== undefined && character.enabled !== false,
+  character: isCharacter,
   "tile map": ({ tileMap }) => tileMap !== undefined,
   "one-way": (body) => shapesOf(body).some((shape) => shape.oneWay),
   fluid: (body) => shapesOf(body).some((shape) => shape.fluid),
   "force area": (body) => shapesOf(body).some((shape) => shape.forceArea),
-  disabled: ({ settings }) => settings.enabled === false,
+  disabled: isDisabled,
 } satisfies Record<string, (body: BodyDef) => boolean>;
 
 export type Trait = keyof typeof tests;

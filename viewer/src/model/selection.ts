@@ -1,5 +1,5 @@
 // What is selected. It is a name or an id, so it outlasts the ticks at which nothing answers to it.
-import type { Id } from "@pawl/client";
+import type { Cell, Id } from "@pawl/client";
 import type { History } from "./history.js";
 import { brokenEntity } from "./history.js";
 import type { Entity, Picture } from "./picture.js";
@@ -34,6 +34,8 @@ function lookUp(picture: Picture, history: History, text: string): Entity | unde
 export class Selection {
   /** As it is at this tick, or was when it broke. */
   entity: Entity | undefined;
+  /** Of a tile map. */
+  cell: Cell | undefined;
 
   /** `text` is what the page's address holds, and `id` is what last answered to it. */
   constructor(

@@ -1,8 +1,9 @@
 // The page's address, which follows the page so that a reload or a shared link shows the same.
+import type { Cell } from "@pawl/client";
 import { throttled } from "./dom.js";
-import { toast } from "./widgets.js";
+import { toast } from "./toast.js";
 
-type Key = "room" | "bundle" | "tick" | "select";
+type Key = "room" | "bundle" | "tick" | "select" | "cell";
 /** A key that is given as undefined is taken out. */
 export type AddressChanges = Partial<Record<Key, string | number | undefined>>;
 
@@ -13,8 +14,8 @@ const maxQuoted = 60;
 const query = new URLSearchParams(location.search);
 
 function textOf(parameters: URLSearchParams): string {
-  // Ids have a colon, which needs no escape here.
-  const text = parameters.toString().replaceAll("%3A", ":");
+  // Ids have a colon and cells a comma, which need no escape here.
+  const text = parameters.toString().replaceAll("%3A", ":").replaceAll("%2C", ",");
   return location.pathname + (text && `?${text}`);
 }
 
@@ -44,6 +45,14 @@ export function readAddressNumber(key: "tick" | "bundle"): number | undefined {
   return undefined;
 }
 
+export function readAddressCell(): Cell | undefined {
+  const text = readAddress("cell");
+  const match = /^(\d{1,9}),(\d{1,9})$/.exec(text ?? "");
+  if (match) return { x: Number(match[1]), y: Number(match[2]) };
+  if (text !== undefined) complainOfAddress("cell", "It must be two whole numbers, such as 4,2.");
+  return undefined;
+}
+
 /** Call it before writing a better value, since it quotes the present one. */
 export function complainOfAddress(key: Key, why: string): void {
   const text = readAddress(key) ?? "";
@@ -54,6 +63,8 @@ export function complainOfAddress(key: Key, why: string): void {
 /** Cheap enough to call on every tick. It adds nothing to the browser's history. */
 export function writeAddress(changes: AddressChanges): void {
   const before = query.toString();
+  // A cell is of the map that was selected with it.
+  if ("select" in changes) query.delete("cell");
   if (changed(query, changes).toString() !== before) flush();
 }
 

@@ -1,6 +1,7 @@
 // The fields of what is selected, under the names that scenes and commands use.
 import type {
   BodyDef,
+  Cell,
   Datum,
   Id,
   JointDef,
@@ -14,7 +15,8 @@ import type {
 } from "@pawl/client";
 import type { Break, History } from "../model/history.js";
 import type { Entity, Picture } from "../model/picture.js";
-import { traitsOf } from "../model/nature.js";
+import { kindAt } from "../model/tiles.js";
+import { isCharacter } from "../model/traits.js";
 import { breakFields } from "./breaks.js";
 import type { Child } from "./dom.js";
 import { html } from "./dom.js";
@@ -108,19 +110,27 @@ function leftOut(count: number, what: string): Field[] {
   return count > 0 ? [["…", aside(`and ${counted(count, `more ${what}`)}`)]] : [];
 }
 
+function kindFields(picture: Picture, kind: TileKind, name: string): Field[] {
+  const shapes = kind.shapes.map(shapeText).join(", ") || "no shape";
+  return [
+    [name, userText(kind.symbol ? `${kind.symbol} ${shapes}` : shapes)],
+    ...gameFields(picture, kind).map(([key, value]): Field => [`${name}.${key}`, value]),
+  ];
+}
+
+export function cellFields(picture: Picture, entity: Entity, cell: Cell | undefined): Field[] {
+  const map = entity.kind === "body" ? entity.def.tileMap : undefined;
+  if (!map || !cell) return [];
+  const kind = kindAt(map, cell);
+  const none: Field = ["tile", aside(cell.x < map.width && cell.y < map.height ? "none" : "outside the map")];
+  return [["cell", `${cell.x}, ${cell.y}`], ...(kind ? kindFields(picture, kind, "tile") : [none])];
+}
+
 function tileFields(picture: Picture, { width, height, tileSize, kinds }: TileMapDef): Field[] {
-  const kindFields = (kind: TileKind, index: number): Field[] => {
-    const name = `kinds[${index}]`;
-    const shapes = kind.shapes.map(shapeText).join(", ") || "no shape";
-    return [
-      [name, userText(kind.symbol ? `${kind.symbol} ${shapes}` : shapes)],
-      ...gameFields(picture, kind).map(([key, value]): Field => [`${name}.${key}`, value]),
-    ];
-  };
   return [
     ["tile_map", `${whole(width)} × ${whole(height)} tiles`],
     ...fieldsOf({ tileSize }),
-    ...kinds.slice(0, maxTileKinds).flatMap(kindFields),
+    ...kinds.slice(0, maxTileKinds).flatMap((kind, index) => kindFields(picture, kind, `kinds[${index}]`)),
     ...leftOut(kinds.length - maxTileKinds, "kind"),
   ];
 }
@@ -131,7 +141,7 @@ function shapeText({ type, oneWay, fluid, forceArea, sensor }: ShapeDef): string
 }
 
 function characterFields(picture: Picture, body: BodyDef): Field[] {
-  if (!traitsOf(body).includes("character")) return [];
+  if (!isCharacter(body)) return [];
   const { player, ...settings } = body.settings.character ?? {};
   return [
     ["character.player", player ? userText(ownerName(picture, player)) : aside("nobody")],

@@ -1,16 +1,17 @@
 // The panel of what is selected, whether it is in the world, has broken or is not there at this tick.
+import type { Cell } from "@pawl/client";
 import { theme } from "../draw/theme.js";
 import type { Break, History } from "../model/history.js";
 import { brokenEntity } from "../model/history.js";
 import type { Entity, Picture } from "../model/picture.js";
 import { compareIds, labelOf, typeOf } from "../model/picture.js";
 import type { Selection } from "../model/selection.js";
-import { traitsOf } from "../model/nature.js";
+import { isDisabled } from "../model/traits.js";
 import { causesOf } from "./breaks.js";
 import { whyTakenOut } from "./contents.js";
 import type { Child } from "./dom.js";
 import { byId, html, render } from "./dom.js";
-import { brokenFields, entityFields } from "./fields.js";
+import { brokenFields, cellFields, entityFields } from "./fields.js";
 import { percent, whole } from "./format.js";
 import { list } from "./lists.js";
 import type { Series } from "./plot.js";
@@ -55,13 +56,19 @@ function relativesOf(picture: Picture, history: History, { kind, def: { id } }: 
 }
 
 function stateOf(picture: Picture, entity: Entity): Child {
-  if (entity.kind === "body") return traitsOf(entity.def).includes("disabled") && pill("warn", "disabled");
+  if (entity.kind === "body") return isDisabled(entity.def) && pill("warn", "disabled");
   const strain = entity.kind === "joint" ? picture.strain(entity.def) : undefined;
   if (strain === undefined) return undefined;
   return pill(strain > 0.75 ? "bad" : strain > 0.4 ? "warn" : "good", `${percent(strain)} of its limit`);
 }
 
-function presentSheet(picture: Picture, history: History, entity: Entity, following: boolean): Sheet {
+function presentSheet(
+  picture: Picture,
+  history: History,
+  entity: Entity,
+  cell: Cell | undefined,
+  following: boolean,
+): Sheet {
   const out = history.takenOut.get(entity.def.id);
   return {
     head: [
@@ -71,7 +78,7 @@ function presentSheet(picture: Picture, history: History, entity: Entity, follow
     ],
     series: seriesOf(entity, picture, history),
     body: [
-      fieldTable(entityFields(picture, history, entity)),
+      fieldTable([...cellFields(picture, entity, cell), ...entityFields(picture, history, entity)]),
       ...list({
         name: "relatives",
         topic: entity.def.id,
@@ -114,14 +121,14 @@ function absentSheet({ tick }: Picture, text: string): Sheet {
 export function renderInspector(
   picture: Picture,
   history: History,
-  { text, id, entity }: Selection,
+  { text, id, cell, entity }: Selection,
   following: boolean,
 ): void {
   const broke = history.breakOf(id ?? text);
   const { head, series, body } = broke
     ? brokenSheet(picture, history, broke)
     : entity
-      ? presentSheet(picture, history, entity, following)
+      ? presentSheet(picture, history, entity, cell, following)
       : absentSheet(picture, text);
   render("selection", ...head);
   drawPlot(byId("plot", HTMLCanvasElement), series, picture.tickRate);

@@ -1,5 +1,5 @@
 // What a live room and a replay have in common: the stage, the selection and their panels.
-import type { Id } from "@pawl/client";
+import type { Cell, Id } from "@pawl/client";
 import type { Pen } from "../draw/pen.js";
 import { theme } from "../draw/theme.js";
 import { drawBreaks, drawWorld, highlight, showingBreaks } from "../draw/world.js";
@@ -7,10 +7,10 @@ import { overlaps } from "../model/geometry.js";
 import { Feed } from "../model/feed.js";
 import type { Break } from "../model/history.js";
 import type { Probe } from "../model/picking.js";
-import { everythingAt, placeOf } from "../model/picking.js";
+import { cellAt, everythingAt, placeOf } from "../model/picking.js";
 import type { Picture } from "../model/picture.js";
 import { Selection } from "../model/selection.js";
-import { readAddress, writeAddress } from "./address.js";
+import { readAddress, readAddressCell, writeAddress } from "./address.js";
 import { breakList } from "./breaks.js";
 import { census, jointList, ruleEventList, takenOutList } from "./contents.js";
 import { byId, element, onAction, onKeys, render, throttled } from "./dom.js";
@@ -34,8 +34,13 @@ const zoomStep = 1.4;
 
 function selectionInAddress(): Selection | undefined {
   const text = readAddress("select");
-  return text === undefined ? undefined : new Selection(text);
+  if (text === undefined) return undefined;
+  const selection = new Selection(text);
+  selection.cell = readAddressCell();
+  return selection;
 }
+
+const cellText = (cell: Cell | undefined): string | undefined => cell && `${cell.x},${cell.y}`;
 
 export class Workbench {
   readonly feed = new Feed();
@@ -45,10 +50,14 @@ export class Workbench {
   readonly selectTool: Tool = {
     click: (probe) => {
       const found = this.under(probe);
-      this.select(found[(found.indexOf(this.selection?.id ?? "") + 1) % found.length]);
+      const { id = "", cell } = this.selection ?? {};
+      const isSameCell = cellText(this.cellOf(id, probe)) === cellText(cell);
+      const next = found[isSameCell ? (found.indexOf(id) + 1) % found.length : 0];
+      this.select(next, this.cellOf(next, probe));
     },
     hover: (probe) => {
-      this.hover(probe && this.under(probe)[0]);
+      const id = probe && this.under(probe)[0];
+      this.hover(id, probe && this.cellOf(id, probe));
     },
   };
   tool = this.selectTool;
@@ -59,6 +68,7 @@ export class Workbench {
 
   private selection = selectionInAddress();
   private hovered: Id | undefined;
+  private hoveredCell: Cell | undefined;
   private hadBreaks = false;
   private players: readonly PlayerReport[] | undefined;
   private rulesErrors: { errors: readonly RulesError[]; total: number } = { errors: [], total: 0 };
@@ -145,10 +155,11 @@ export class Workbench {
     this.refresh();
   }
 
-  select(id: Id | undefined): void {
+  select(id: Id | undefined, cell?: Cell): void {
     this.selection = id ? new Selection(id, id) : undefined;
+    if (this.selection) this.selection.cell = cell;
     this.resolveSelection();
-    writeAddress({ select: this.selection?.text });
+    this.writeSelection();
     if (typeof this.stage.mode === "object") this.stage.mode = "manual";
     this.onSelect?.();
     this.stage.redraw();
@@ -166,9 +177,10 @@ export class Workbench {
     this.stage.pin(place, { x: camera.width / 2, y: camera.height / 2 });
   }
 
-  hover(id: Id | undefined): void {
-    if (id === this.hovered) return;
+  hover(id: Id | undefined, cell?: Cell): void {
+    if (id === this.hovered && cellText(cell) === cellText(this.hoveredCell)) return;
     this.hovered = id;
+    this.hoveredCell = cell;
     this.stage.canvas.classList.toggle("pointing", id !== undefined);
     this.stage.redraw();
   }
@@ -178,8 +190,16 @@ export class Workbench {
     if (!selection || !picture) return;
     const { id, text } = selection;
     selection.resolve(picture, this.history);
-    if (selection.text !== text) writeAddress({ select: selection.text });
+    if (selection.text !== text) this.writeSelection();
     if (selection.id !== id) this.onSelect?.();
+  }
+
+  private writeSelection(): void {
+    writeAddress({ select: this.selection?.text, cell: cellText(this.selection?.cell) });
+  }
+
+  private cellOf(id: Id | undefined, probe: Probe): Cell | undefined {
+    return id && this.picture ? cellAt(this.picture, id, probe) : undefined;
   }
 
   private under(probe: Probe): Id[] {
@@ -237,15 +257,15 @@ export class Workbench {
   private paint(pen: Pen, picture: Picture): void {
     drawWorld(pen, picture, this.history);
     this.overlay?.(pen, picture);
-    const { hovered } = this;
-    const selected = this.selection?.id;
+    const { hovered, hoveredCell } = this;
+    const { id: selected, cell } = this.selection ?? {};
     const scar = this.selectedBreak?.at;
-    if (selected) highlight(pen, picture, selected);
+    if (selected) highlight(pen, picture, selected, cell);
     if (scar) pen.ring(scar, 16, theme.selection, 2);
     drawBreaks(pen, picture, this.history);
-    if (hovered && hovered !== selected)
+    if (hovered && (hovered !== selected || cellText(hoveredCell) !== cellText(cell)))
       pen.faded(0.8, () => {
-        highlight(pen, picture, hovered);
+        highlight(pen, picture, hovered, hoveredCell);
       });
   }
 
