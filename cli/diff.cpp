@@ -45,7 +45,11 @@ std::string jsonReport(const Divergence& found) {
     for (std::size_t i = 0; i < found.sides.size(); ++i) {
         const Divergence::Side& side = found.sides[i];
         json.key(sideKeys[i]).beginObject().member("name", side.name).member("build", side.build);
-        json.member("commands", side.commands).endObject();
+        json.member("commands", side.commands);
+        if (side.revision != 0) {
+            json.member("revision", side.revision);
+        }
+        json.endObject();
     }
     json.key("last_commands").beginArray();
     for (const ScriptedCommand& each : found.touching) {
@@ -73,6 +77,20 @@ std::string verdictText(const Divergence& found) {
             break;
     }
     return "no difference, up to tick " + std::to_string(found.tick);
+}
+
+/// Empty unless a side is of a revision that this build cannot be expected to agree with.
+std::string revisionsText(const Divergence& found) {
+    const std::uint32_t a = found.sides[0].revision;
+    const std::uint32_t b = found.sides[1].revision;
+    if (a == b && (a == 0 || a == simulationRevision)) {
+        return "";
+    }
+    const std::string sides = a == b ? "both ran simulation revision " + std::to_string(a)
+                                     : "a ran simulation revision " + std::to_string(a) +
+                                           " and b revision " + std::to_string(b);
+    return " (" + sides + ", and this build has revision " + std::to_string(simulationRevision) +
+           ")";
 }
 
 void printDifferences(const Divergence& found) {
@@ -110,7 +128,7 @@ void printReport(const Divergence& found) {
     if (!found.note.empty()) {
         printLine(found.note);
     }
-    printLine("verdict: " + verdictText(found));
+    printLine("verdict: " + verdictText(found) + revisionsText(found));
 }
 
 Divergence find(const DiffOptions& options) {

@@ -76,6 +76,7 @@ Divergence explainBundle(const DesyncBundle& bundle) {
     for (std::size_t i = 0; i < found.sides.size(); ++i) {
         const DesyncSide& side = i == 0 ? bundle.server : bundle.replica;
         found.sides[i] = {side.name, side.build, reproduce(bundle, side, found.tick).has_value()};
+        found.sides[i].revision = side.revision;
         if (const SealedTick* sealed = inputOf(bundle, side, found.tick)) {
             found.sides[i].commands = sealed->commands;
         }

@@ -102,7 +102,7 @@ Divergence::Side describeSide(Recording& recording, const Moment& moment, bool b
     replayer.runTo(moment.tick);
     const std::uint64_t hash = byKeyframe ? moment.keyframeHash.value_or(0) : moment.hash();
     return {recording.path(), moment.build, replayer.world().hash() == hash,
-            moment.sealed ? moment.sealed->commands : std::vector<Command>()};
+            moment.sealed ? moment.sealed->commands : std::vector<Command>(), moment.revision};
 }
 
 /// Compares the states at the bad tick, or else at the next keyframe where both are known.

@@ -31,6 +31,8 @@ struct Divergence {
         bool reproduced = false;
         /// The commands of the step that produced `tick`.
         std::vector<Command> commands{};
+        /// Of the simulation that recorded it; 0 if that is not known.
+        std::uint32_t revision = 0;
     };
 
     Verdict verdict = Verdict::same;
