@@ -38,6 +38,22 @@ Playback::Playback(std::shared_ptr<JournalReader> journal)
     seek(keyframes_.at(0));
 }
 
+Playback::Playback(std::shared_ptr<JournalReader> journal, Tick start)
+    : journal_(std::move(journal)), keyframes_(journal_->keyframeTicks()) {
+    if (keyframes_.empty()) throw Error(ErrorCode::corrupt, "the journal has no whole keyframe");
+    seek(start);
+}
+
+void Playback::reopen(std::shared_ptr<JournalReader> journal) {
+    std::vector<Tick> keyframes = journal->keyframeTicks();
+    if (keyframes.empty()) throw Error(ErrorCode::corrupt, "the journal has no whole keyframe");
+    // A new keyframe may take the place of ticks that were saved.
+    if (keyframes != keyframes_) saved_.clear();
+    keyframes_ = std::move(keyframes);
+    journal_ = std::move(journal);
+    segment_.reset();
+}
+
 // Keyframes need not ascend: a replica that was ahead of its server starts again further back.
 std::size_t Playback::segmentOf(Tick tick) const {
     std::size_t index = keyframes_.size() - 1;

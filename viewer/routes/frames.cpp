@@ -1,14 +1,31 @@
 #include "frames.hpp"
 
-#include "marks.hpp"
+#include <algorithm>
+
 #include "pawl/protocol/json.hpp"
 #include "pawl/server/viewer_frames.hpp"
+#include "survey.hpp"
 
 namespace pawl::viewer {
 namespace {
 
 wire::BodyPose poseOf(const BodyState& body) {
     return {body.id, body.position, body.angle, body.awake};
+}
+
+/// An event for each switch that is on. Only a world's image tells which those are.
+std::vector<Event> switchesOn(const World& world) {
+    const auto isSwitch = [&](Id id) { return world.partDef(id).type == PartType::button; };
+    if (std::ranges::none_of(world.list(EntityType::part), isSwitch)) return {};
+    const StateImage image = world.labelledImage();
+    const TableImage& parts = *std::ranges::find(image.tables, "parts", &TableImage::name);
+    const Column& on = *std::ranges::find(parts.columns, "on", &Column::name);
+    std::vector<Event> events;
+    for (std::size_t row = 0; row < parts.entities.size(); ++row) {
+        if (on.values[row * on.width] == 0) continue;
+        events.push_back({.type = EventType::switchOn, .subject = parts.entities[row]});
+    }
+    return events;
 }
 
 class FrameWriter {
@@ -20,6 +37,7 @@ public:
         add(wire::Welcome{.tick = world_.tick(),
                           .tickRate = world_.settings().tickRate.value_or(0)});
         for (const server::Frame& frame : server::describeWorld(world_)) add(frame);
+        add(wire::Events{world_.tick(), switchesOn(world_)});
     }
 
     void addStep(std::span<const Command> commands, const TickResult& result) {
@@ -76,12 +94,7 @@ std::string writeFrames(replay::Playback& playback, const FrameRequest& request)
     if (request.fresh) writer.addWorld();
     while (world.tick() < request.to) {
         writer.addReadings();
-        if (!playback.step()) {
-            // The journal skips some ticks here, as a replica's does at a resync.
-            playback.seek(request.to);
-            writer.addWorld();
-            break;
-        }
+        if (!playback.step()) throw Error(ErrorCode::notFound, "the journal has changed");
         writer.addStep(playback.sealed().commands, playback.result());
         if (playback.anchor()) writer.addWorld();
     }

@@ -5,6 +5,7 @@
 
 namespace pawl::viewer {
 
+/// Both ticks are in one of the journal's spans.
 struct FrameRequest {
     Tick from = 0;
     Tick to = 0;

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <filesystem>
 #include <fstream>
+#include <random>
 
 #include "memory_journal.hpp"
 #include "pawl/protocol/script.hpp"
@@ -19,6 +20,7 @@ namespace {
 constexpr Tick sceneSeconds = 30;
 /// Long enough for a difference of a few bits to show, in most machines.
 constexpr Tick bundleSeconds = 5;
+constexpr std::size_t maxBundles = 1000;
 
 Tick ticksIn(Tick seconds, const World& world) {
     return seconds * world.settings().tickRate.value_or(60);
@@ -37,9 +39,9 @@ std::shared_ptr<JournalReader> runOn(World& world, MemoryJournal journal, Tick e
 
 Reel makeReel(const std::string& path, std::string_view kind,
               std::shared_ptr<JournalReader> journal) {
-    Reel reel{path, kind, readMarks(*journal)};
-    reel.lastRecorded = reel.marks.last;
-    reel.sides.emplace_back(std::move(journal));
+    Reel reel{std::to_string(std::random_device()()), path, kind, Survey(*journal), journal};
+    reel.lastRecorded = reel.survey.last();
+    reel.sides.emplace_back(std::move(journal), reel.survey.first());
     return reel;
 }
 
@@ -154,9 +156,35 @@ Reel openReel(const std::string& path, const OpenOptions& options) {
     if (recording->type() == FileType::bundle) return openBundle(*recording, options);
 
     Reel reel = makeReel(path, "journal", {recording, &recording->journal()});
-    reel.bundles = findBundles(path);
-    reel.audit = std::make_unique<Audit>(replay::Recording(path), reel.marks.last);
+    addBundles(reel);
+    reel.audit = std::make_unique<Audit>(path, options.notify);
     return reel;
+}
+
+void addBundles(Reel& reel) {
+    for (Reel::Bundle& found : findBundles(reel.path)) {
+        if (reel.bundles.size() == maxBundles) return;
+        if (std::ranges::count(reel.bundles, found.path, &Reel::Bundle::path) > 0) continue;
+        reel.bundles.push_back(std::move(found));
+    }
+}
+
+TickRun spanAt(const Reel& reel, Tick tick) {
+    const Survey& survey = reel.survey;
+    if (const TickRun* span = findRun(survey.spans, tick)) return *span;
+    const std::string reason =
+        tick < survey.first()  ? "it now starts at tick " + std::to_string(survey.first())
+        : tick > survey.last() ? "it ends at tick " + std::to_string(survey.last())
+                               : "it has a gap there";
+    throw Error(ErrorCode::invalid,
+                "the recording does not have tick " + std::to_string(tick) + ": " + reason);
+}
+
+std::set<std::uint32_t> otherRevisions(const Reel& reel) {
+    std::set<std::uint32_t> revisions;
+    for (const Survey::Segment& segment : reel.survey.segments) revisions.insert(segment.revision);
+    revisions.erase(simulationRevision);
+    return revisions;
 }
 
 }  // namespace pawl::viewer

@@ -2,9 +2,10 @@
 
 #include <charconv>
 
+#include "follower.hpp"
 #include "frames.hpp"
 #include "pawl/protocol/wire.hpp"
-#include "reel.hpp"
+#include "tick_details.hpp"
 
 namespace pawl::viewer {
 
@@ -15,7 +16,6 @@ using server::HttpResponse;
 namespace {
 
 constexpr Tick maxTicksAtOnce = 1000;
-constexpr std::size_t maxCommandsShown = 50;
 
 std::uint64_t wholeNumber(std::string_view text, std::uint64_t max) {
     std::uint64_t value = 0;
@@ -53,7 +53,8 @@ void writeDivergence(JsonWriter& json, const replay::Divergence& found) {
     json.member("verdict", found.verdict).member("note", found.note).key("sides").beginArray();
     for (const replay::Divergence::Side& side : found.sides) {
         json.beginObject().member("name", side.name).member("build", side.build);
-        json.member("reproduced", side.reproduced).endObject();
+        json.member("reproduced", side.reproduced).member("revision", side.revision);
+        json.member("commands", toJson(side.commands)).endObject();
     }
     json.endArray().key("touching").beginArray();
     for (const ScriptedCommand& each : found.touching) {
@@ -62,86 +63,66 @@ void writeDivergence(JsonWriter& json, const replay::Divergence& found) {
     json.endArray().endObject();
 }
 
-HttpResponse describeReel(const Reel& reel) {
-    const Marks& marks = reel.marks;
+void writeSurvey(JsonWriter& json, const Survey& survey) {
+    json.member("first", survey.first()).member("last", survey.last());
+    json.member("damage", survey.damage).member("torn_tail", survey.tornTail);
+    writeRuns(json.key("spans"), survey.spans);
+    writeRuns(json.key("commands"), survey.commands.runs());
+    writeRuns(json.key("breaks"), survey.breaks.runs());
+    writeRuns(json.key("disabled"), survey.disabled.runs());
+    writeRuns(json.key("resyncs"), survey.resyncs.runs());
+}
+
+HttpResponse describeReel(const Reel& reel, const Follower& follower) {
     JsonWriter json;
     json.beginObject().member("path", reel.path).member("kind", reel.kind);
-    json.member("first", marks.first).member("last", marks.last);
-    json.member("last_recorded", reel.lastRecorded).member("fault", marks.fault);
-    json.member("sides", reel.sides.size());
-    marks.commands.write(json.key("commands"));
-    marks.breaks.write(json.key("breaks"));
-    marks.resyncs.write(json.key("resyncs"));
-    json.key("bundles").beginArray();
+    writeSurvey(json, reel.survey);
+    json.member("last_recorded", reel.lastRecorded).member("sides", reel.sides.size());
+    json.member("revision", simulationRevision).key("other_revisions").beginArray();
+    for (const std::uint32_t revision : otherRevisions(reel)) json.value(revision);
+    json.endArray().key("bundles").beginArray();
     for (const Reel::Bundle& bundle : reel.bundles) json.value(bundle.tick);
     json.endArray();
     if (reel.divergence) writeDivergence(json.key("divergence"), *reel.divergence);
+    if (reel.audit) {
+        reel.audit->write(json.key("audit"), reel.survey.spans);
+        json.member("growing", follower.isGrowing()).member("unreadable", follower.failure());
+    }
     return finish(json);
 }
 
-HttpResponse describeAudit(const Audit& audit) {
+HttpResponse describeTick(Reel& reel, const HttpRequest& request,
+                          void (*write)(JsonWriter&, Reel&, Tick)) {
+    const Tick tick = parameter(request, "tick", replay::lastTick);
+    spanAt(reel, tick);
     JsonWriter json;
-    audit.write(json.beginObject());
+    write(json.beginObject().member("tick", tick), reel, tick);
     return finish(json);
-}
-
-void writeCommands(JsonWriter& json, replay::Playback& playback, Tick tick) {
-    playback.seek(tick - 1);
-    if (!playback.step() || playback.sealed().tick != tick) return;
-    const std::vector<Command>& commands = playback.sealed().commands;
-    json.member("command_count", commands.size()).key("commands").beginArray();
-    for (std::size_t i = 0; i < std::min(commands.size(), maxCommandsShown); ++i) {
-        json.beginObject().member("text", toJson(commands[i]));
-        json.member("refusal", playback.result().outcomes[i].message).endObject();
-    }
-    json.endArray();
-}
-
-std::vector<Difference> differencesAt(Reel& reel, Tick tick) {
-    if (reel.divergence && reel.divergence->stateTick == tick) return reel.divergence->differences;
-    if (reel.sides.size() < 2) return {};
-    for (replay::Playback& side : reel.sides) side.seek(tick);
-    return compareImages(reel.sides[0].world().labelledImage(), reel.sides[1].world().image());
-}
-
-/// Values go as text, which a browser cannot round.
-HttpResponse describeTick(Reel& reel, Tick tick) {
-    JsonWriter json;
-    json.beginObject().member("tick", tick);
-    if (tick > reel.marks.first) writeCommands(json, reel.sides[0], tick);
-    json.key("differences").beginArray();
-    for (const Difference& each : differencesAt(reel, tick)) {
-        json.beginObject().member("entity", each.entity).member("id", toString(each.id));
-        json.member("field", each.field).member("a", each.a.json).member("b", each.b.json);
-        json.member("a_bits", each.a.bits).member("b_bits", each.b.bits).endObject();
-    }
-    return finish(json.endArray());
 }
 
 HttpResponse frames(Reel& reel, const HttpRequest& request) {
-    const Tick from = parameter(request, "from", reel.marks.last);
-    const Tick to = parameter(request, "to", std::min(reel.marks.last, from + maxTicksAtOnce));
+    const Tick from = parameter(request, "from", reel.survey.last());
+    const Tick to = parameter(request, "to", from + maxTicksAtOnce);
+    const Tick start = std::clamp(from, spanAt(reel, to).first, to);
+    const bool fresh = parameter(request, "fresh", 1) == 1 || start != from;
     replay::Playback& side = reel.sides[parameter(request, "side", reel.sides.size() - 1)];
-    const FrameRequest wanted{from, to, parameter(request, "fresh", 1) == 1, inspected(request)};
-    return {200, writeFrames(side, wanted), "application/octet-stream"};
+    return {200, writeFrames(side, {start, to, fresh, inspected(request)}),
+            "application/octet-stream"};
 }
 
 class Routes {
 public:
-    Routes(const std::string& path, OpenOptions options)
-        : options_(std::move(options)), reel_(openReel(path, options_)) {
-        if (!reel_.marks.fault.empty()) options_.notify("warning: " + reel_.marks.fault);
-    }
+    Routes(const std::string& path, OpenOptions options) : follower_(path, std::move(options)) {}
 
     HttpResponse handle(const HttpRequest& request);
 
 private:
+    HttpResponse routeOrCatchUp(const HttpRequest& request);
     HttpResponse route(const HttpRequest& request);
     Reel& reelFor(const HttpRequest& request);
 
     std::mutex mutex_;
-    OpenOptions options_;
-    Reel reel_;
+    Follower follower_;
     /// Whichever of the journal's bundles was opened last.
     Optional<Reel> bundle_;
 };
@@ -151,7 +132,7 @@ HttpResponse Routes::handle(const HttpRequest& request) {
     if (auto file = server::pageFile(request)) return *file;
     try {
         const std::scoped_lock lock(mutex_);
-        return route(request);
+        return routeOrCatchUp(request);
     } catch (const Error& error) {
         const int status = error.code() == ErrorCode::notFound ? 404 : 400;
         return server::errorResponse(status, nameOf(error.code()), error.what());
@@ -160,27 +141,47 @@ HttpResponse Routes::handle(const HttpRequest& request) {
     }
 }
 
+/// A server's retention may have removed a segment since the last look.
+HttpResponse Routes::routeOrCatchUp(const HttpRequest& request) {
+    try {
+        return route(request);
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::notFound) throw;
+    }
+    follower_.catchUp();
+    return route(request);
+}
+
 HttpResponse Routes::route(const HttpRequest& request) {
     const std::string route = request.method + " " + request.path;
+    if (route == "GET /replay" || route == "GET /replay/opened") follower_.catchUpIfRested();
+    const Reel& opened = follower_.reel();
     if (route == "GET /viewer/config") return {200, R"({"mode": "replay"})"};
-    if (route == "GET /replay") return describeReel(reelFor(request));
-    if (route == "GET /replay/frames") return frames(reelFor(request), request);
-    if (route == "GET /replay/audit" && reel_.audit) return describeAudit(*reel_.audit);
-    if (route == "GET /replay/tick") {
-        Reel& reel = reelFor(request);
-        return describeTick(reel, parameter(request, "tick", reel.marks.last));
+    if (route == "GET /replay/opened") {
+        JsonWriter json;
+        json.beginObject().member("id", opened.id).member("path", opened.path);
+        return finish(json.member("bundles", opened.bundles.size()));
     }
+    if (const auto id = request.query.find("id");
+        id != request.query.end() && id->second != opened.id) {
+        return server::errorResponse(409, "taken", "another recording is open now");
+    }
+    if (route == "GET /replay") return describeReel(reelFor(request), follower_);
+    if (route == "GET /replay/frames") return frames(reelFor(request), request);
+    if (route == "GET /replay/moment") return describeTick(reelFor(request), request, writeMoment);
+    if (route == "GET /replay/tick") return describeTick(reelFor(request), request, writeDetails);
     throw Error(ErrorCode::notFound, "no such route: " + quote(route));
 }
 
 /// The parameter `bundle` picks one of the journal's bundles, counting from 1.
 Reel& Routes::reelFor(const HttpRequest& request) {
-    const std::uint64_t number = parameter(request, "bundle", reel_.bundles.size());
-    if (number == 0) return reel_;
-    const std::string& path = reel_.bundles[number - 1].path;
+    Reel& opened = follower_.reel();
+    const std::uint64_t number = parameter(request, "bundle", opened.bundles.size());
+    if (number == 0) return opened;
+    const std::string& path = opened.bundles[number - 1].path;
     if (bundle_ && bundle_->path == path) return *bundle_;
     bundle_.reset();
-    return bundle_.emplace(openReel(path, options_));
+    return bundle_.emplace(openReel(path, follower_.options()));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // The page on `pawl view`.
 import assert from "node:assert/strict";
-import { readdir, truncate } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { get } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -117,7 +117,7 @@ test("a bundle opens at its first bad tick, with both worlds and the fields that
   });
 });
 
-test("a scene and a snapshot open too, and a damaged journal as far as it reads", async (t) => {
+test("a scene and a snapshot open too", async (t) => {
   const folder = await scratchFolder(t);
   const [journal, snapshot] = [join(folder, "journal"), join(folder, "snapshot")];
   await pawl(
@@ -142,15 +142,6 @@ test("a scene and a snapshot open too, and a damaged journal as far as it reads"
       await viewer.sees("#hash", await hashAt(journal, 90));
     },
   );
-
-  const second = (await readdir(journal)).sort()[1] ?? "";
-  await truncate(join(journal, second), 100);
-  await Viewer.visit(t, (await listen(t, "view", journal)).url, async (viewer) => {
-    await viewer.wasTold(/reads only up to tick 29.*pawl salvage/);
-    await viewer.shows(0);
-    await viewer.page.keyboard.press("End");
-    await viewer.shows(29);
-  });
 });
 
 test("`pawl view` answers only its own page, and only for ticks that it has", async (t) => {

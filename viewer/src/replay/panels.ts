@@ -1,9 +1,11 @@
 // The panels that only a replay has.
+import { addressWith } from "../ui/address.js";
 import type { Child } from "../ui/dom.js";
 import { html } from "../ui/dom.js";
-import { counted, percent, whole } from "../ui/format.js";
-import { aside, heading, iconButton, note, pill, rows, userText } from "../ui/widgets.js";
-import type { Audit, Difference, Divergence, Reel, TickDetails } from "./api.js";
+import { whole } from "../ui/format.js";
+import type { PlayerReport } from "../ui/players.js";
+import { aside, heading, iconButton, note, rows, userText } from "../ui/widgets.js";
+import type { Difference, Divergence, Moment, Reel, TickDetails } from "./api.js";
 import type { Desync } from "./marks.js";
 
 const maxDesyncs = 50;
@@ -12,7 +14,7 @@ function verdictOf({ verdict, sides: [server, replica] }: Divergence): string {
   if (verdict === "inputs_differed") return "The two were given different commands.";
   const cause =
     verdict === "revisions_differed"
-      ? "The two have different simulation revisions."
+      ? `The server ran simulation revision ${server?.revision ?? 0}, and the replica revision ${replica?.revision ?? 0}.`
       : "The same commands gave different results.";
   const agreeing = [server?.reproduced && "the server", replica?.reproduced && "the replica"].filter(Boolean);
   return `${cause} This build agrees with ${agreeing.join(" and ") || "neither"}.`;
@@ -48,13 +50,19 @@ export function divergencePanel(
     ),
   );
   const { tick = 0, differences = [] } = details ?? {};
+  const journal = addressWith({ bundle: undefined, tick: found.tick });
+  const inputs = found.sides.flatMap(({ commands }, index) => [
+    heading(index ? "The replica applied" : "The server applied"),
+    html("pre", {}, commands === "[]" ? "nothing" : commands),
+  ]);
   return [
-    heading("Desync", inJournal && html("a", { href: `?tick=${found.tick}` }, "Back to the journal")),
+    heading("Desync", inJournal && html("a", { href: journal }, "Back to the journal")),
     note("The first bad tick is ", jump(found.tick, whole(found.tick)), ". ", verdictOf(found)),
     found.state_tick !== found.tick &&
       note("The replica's own state is known at tick ", jump(found.state_tick, whole(found.state_tick)), "."),
     found.note !== "" && note(`Note: ${found.note}.`),
     rows(...sides),
+    ...(found.verdict === "inputs_differed" ? inputs : []),
     heading(
       details ? `Fields that differ at tick ${whole(tick)}` : "Fields that differ",
       details && aside(differences.length < 100 ? whole(differences.length) : "the first 100"),
@@ -70,7 +78,7 @@ export function divergencePanel(
 
 export function desyncList(desyncs: readonly Desync[]): Child[] {
   const list = desyncs
-    .slice(0, maxDesyncs)
+    .slice(-maxDesyncs)
     .map(({ tick, cause, bundle }) =>
       html(
         "div",
@@ -78,10 +86,12 @@ export function desyncList(desyncs: readonly Desync[]): Child[] {
         html("i", { class: "dot replica" }),
         html("button", { class: "link", "data-seek": String(tick) }, `tick ${whole(tick)}`),
         html("span", { class: "name" }, cause),
-        bundle !== undefined && html("a", { class: "aside", href: `?bundle=${bundle}` }, "Compare"),
+        bundle !== undefined &&
+          html("a", { class: "aside", href: addressWith({ bundle, tick: undefined }) }, "Compare"),
       ),
     );
-  return list.length > 0 ? [heading("Desyncs", aside(whole(desyncs.length))), rows(...list)] : [];
+  const count = `${list.length < desyncs.length ? `the last ${maxDesyncs} of ` : ""}${whole(desyncs.length)}`;
+  return list.length > 0 ? [heading("Desyncs", aside(count)), rows(...list)] : [];
 }
 
 export function commandList(details: TickDetails | undefined): Child[] {
@@ -95,11 +105,16 @@ export function commandList(details: TickDetails | undefined): Child[] {
   ];
 }
 
-export function auditPill({ first, last }: Reel, audit: Audit): Node {
-  const { done, tick, unchecked, mismatches } = audit;
-  if (mismatches.length > 0) return pill("bad", counted(mismatches.length, "wrong hash", "wrong hashes"));
-  if (!done) return pill("plain", `verifying ${percent(Math.max(tick - first, 0) / (last - first || 1))}`);
-  return unchecked ? pill("warn", "not all checked") : pill("good", "verified");
+export function playerReports({ players, budget }: Moment, details: TickDetails | undefined): PlayerReport[] {
+  return players.map(({ id, buttons, pressed, aim: [x, y], ...rest }) => ({
+    ...rest,
+    player: id,
+    // A tap within one tick is never held.
+    buttons: buttons | pressed,
+    aim: { x, y },
+    cost: details?.costs?.[id],
+    budget,
+  }));
 }
 
 export function transportButtons(direction: number): Node[] {

@@ -1,73 +1,96 @@
 // The page on `pawl view`.
-import { pause } from "../http.js";
+import { drawGhost } from "../draw/ghost.js";
+import { addressWith, complainOfAddress, readAddressNumber, writeAddress } from "../ui/address.js";
 import { byId, render, throttled } from "../ui/dom.js";
-import { whole } from "../ui/format.js";
-import { pill, toast, userText } from "../ui/widgets.js";
+import { counted } from "../ui/format.js";
+import { pill, userText } from "../ui/widgets.js";
 import type { Workbench } from "../ui/workbench.js";
-import type { Audit, Reel } from "./api.js";
-import { ReplayApi } from "./api.js";
+import type { Reel } from "./api.js";
+import { ReplayApi, whatIsOpen } from "./api.js";
 import { desyncsOf, lanesOf } from "./marks.js";
-import { drawGhost, ringDifferences } from "./overlay.js";
-import { auditPill, commandList, desyncList, divergencePanel, transportButtons } from "./panels.js";
+import { ringDifferences } from "./overlay.js";
+import { commandList, desyncList, divergencePanel, playerReports, transportButtons } from "./panels.js";
 import { Player } from "./player.js";
+import { recordingPanel, verdictPill, whyNotHeld } from "./statement.js";
 import { Timeline } from "./timeline.js";
 import { bindTransport } from "./transport.js";
+import { watchReel } from "./watch.js";
 
 const panelMillis = 100;
-const auditMillis = 700;
 
-function introduce({ path, kind, last, fault }: Reel): void {
+function introduce({ path, kind }: Reel): void {
   const name = path.split("/").filter(Boolean).at(-1) ?? path;
   document.title = `${name} · Pawl`;
   render("subject", userText(name));
   render("state", pill(kind === "bundle" ? "replica" : "plain", kind === "bundle" ? "desync bundle" : kind));
   render("hint", "Space plays; ← and → step. Click to inspect.");
-  if (fault) toast("bad", `The journal reads only up to tick ${whole(last)}`, fault);
+}
+
+async function openLinked(): Promise<ReplayApi> {
+  const opened = await whatIsOpen();
+  let bundle = readAddressNumber("bundle") ?? 0;
+  if (bundle > opened.bundles) {
+    complainOfAddress("bundle", `The recording has ${counted(opened.bundles, "desync bundle")}.`);
+    bundle = 0;
+  }
+  writeAddress({ bundle: bundle || undefined });
+  return new ReplayApi(opened, bundle);
+}
+
+function linkedTick(reel: Reel): number {
+  const tick = readAddressNumber("tick");
+  if (tick === undefined) return reel.divergence?.tick ?? reel.first;
+  const why = whyNotHeld(reel, tick);
+  if (why) complainOfAddress("tick", why);
+  return tick;
+}
+
+function renderPanels(bench: Workbench, player: Player, inJournal: boolean): void {
+  const { reel, moment, details } = player;
+  const { divergence } = reel;
+  render("transport", ...transportButtons(player.direction));
+  render("verdict", verdictPill(reel));
+  render("recording", ...recordingPanel(reel));
+  render(
+    "desync",
+    ...(divergence ? divergencePanel(divergence, reel, details, inJournal) : desyncList(desyncsOf(reel))),
+  );
+  render("commands", ...commandList(details));
+  bench.showPlayers(moment ? playerReports(moment, details) : []);
+  bench.showRulesErrors(reel.audit?.rules_errors ?? []);
 }
 
 export async function startReplay(bench: Workbench): Promise<void> {
-  const query = new URLSearchParams(location.search);
-  const api = new ReplayApi(Number(query.get("bundle")) || 0);
+  const api = await openLinked();
   const reel = await api.reel();
   const player = new Player(api, reel, bench);
   const timeline = new Timeline(byId("timeline", HTMLCanvasElement), player);
-  let audit: Audit | undefined;
-
   const refresh = throttled(panelMillis, () => {
-    const { details, direction } = player;
-    const desyncs = desyncsOf(reel, audit);
-    const { divergence } = reel;
-    timeline.lanes = lanesOf(reel, desyncs);
-    timeline.redraw();
-    render("transport", ...transportButtons(direction));
-    render("verdict", audit && auditPill(reel, audit));
-    render(
-      "desync",
-      ...(divergence ? divergencePanel(divergence, reel, details, api.bundle > 0) : desyncList(desyncs)),
-    );
-    render("commands", ...commandList(details));
+    renderPanels(bench, player, api.bundle > 0);
   });
   player.onChange = () => {
-    timeline.keepInView();
-    timeline.redraw();
+    writeAddress({ tick: player.wanted });
+    timeline.update();
     if (reel.divergence) bench.stage.redraw();
     refresh();
   };
   bench.onSelect = () => {
-    player.reloadPast();
+    player.catchUp();
   };
   bench.overlay = (pen, picture) => {
     if (player.ghost) drawGhost(pen, picture, player.ghost);
     ringDifferences(pen, picture, player.details?.differences ?? []);
   };
+  // Back and Forward load the page again by themselves, unless a #fragment was edited in between.
+  addEventListener("popstate", () => {
+    if (location.pathname + location.search !== addressWith({})) location.reload();
+  });
   introduce(reel);
   bindTransport(player, timeline);
-  const linked = Number(query.get("tick") ?? NaN);
-  player.seek(Number.isFinite(linked) ? linked : (reel.divergence?.tick ?? reel.first));
-
-  while (reel.kind === "journal" && !audit?.done) {
-    if (audit) await pause(auditMillis);
-    audit = await api.audit();
-    refresh();
-  }
+  timeline.lanes = lanesOf(reel);
+  player.seek(linkedTick(reel));
+  await watchReel(api, reel, (latest) => {
+    timeline.lanes = lanesOf(latest);
+    player.takeReel(latest);
+  });
 }

@@ -13,6 +13,12 @@ public:
     /// Starts at the journal's first tick. Nothing else may use `journal` meanwhile. Throws Error.
     explicit Playback(std::shared_ptr<protocol::JournalReader> journal);
     explicit Playback(Recording journal);
+    /// Starts at `start`, so the journal may be damaged before that tick's keyframe.
+    Playback(std::shared_ptr<protocol::JournalReader> journal, Tick start);
+
+    /// Goes on with a later state of the same journal, or with a reader that something else has
+    /// moved. Call `seek` next.
+    void reopen(std::shared_ptr<protocol::JournalReader> journal);
 
     /// If the journal lacks that tick, it stops at the nearest one before, or else at the first.
     void seek(Tick tick);

@@ -12,7 +12,8 @@ using OnTick = std::function<void(Tick tick)>;
 struct OpenOptions {
     /// How far to run a scene or a snapshot, or a bundle past its end. A few seconds if unset.
     Optional<Tick> ticks{};
-    /// Hears of damage in a journal, and of a scene's warnings and refused commands.
+    /// Hears what a journal holds and how its check went, and of a scene's warnings and refused
+    /// commands. Any thread may call it.
     std::function<void(const std::string& message)> notify = [](const std::string&) {};
     /// Called when a simulation from `first` to `last` begins, so that its progress can be shown.
     std::function<OnTick(Tick first, Tick last)> trackProgress = [](Tick, Tick) {
