@@ -1,1 +1,6 @@
-export {};
+import "./breaks.js";
+import "./features.js";
+import "./handling.js";
+import "./numbers.js";
+import "./phone.js";
+import "./selection.js";

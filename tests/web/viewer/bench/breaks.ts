@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { loadColor } from "../../../../viewer/src/draw/theme.js";
+import { Viewer } from "../browser.js";
+import { pawl, until } from "../programs.js";
+import { box, debug, sceneFile, steppedRoom, weights } from "./scenes.js";
+
+test("a break names the load that passed its limit, and gives it exactly on request", async (t) => {
+  const arm = (name: string, y: number, limits: object): [object, object] => [
+    { name: `${name}_arm`, position: [2, y], mass: 10, shapes: [box] },
+    { name, type: "weld", body_b: `${name}_arm`, anchor: [0, y], ...limits },
+  ];
+  const arms = [
+    arm("twisted", 6, { break_torque: 150 }),
+    arm("torn", 9, { break_force: 50, break_torque: 1e6 }),
+    arm("both", 12, { break_force: 50, break_torque: 50 }),
+  ];
+  const close = weights(1, () => 9.999);
+  const wheels = ["left", "right"];
+  const scene = {
+    bodies: [
+      ...arms.map(([body]) => body),
+      ...close.bodies,
+      ...wheels.map((name, at) => ({ name, position: [5 + 2 * at, 0], gravity_scale: at, shapes: [box] })),
+    ],
+    joints: [...arms.map(([, joint]) => joint), ...close.joints],
+    parts: wheels.map((body) => ({ name: `${body}_pulley`, type: "pulley", body, radius: 0.4 })),
+    links: [{ name: "fan_belt", type: "belt", part_a: "left_pulley", part_b: "right_pulley", max_drift: 0.05 }],
+  };
+  const record = await pawl("run", await sceneFile(t, scene), "--ticks", "18", "--json");
+  const { events } = JSON.parse(record) as { events: { joint?: string; torque: number }[] };
+  const torque = events.find(({ joint }) => joint === "twisted")?.torque ?? NaN;
+
+  await Viewer.visit(t, `${await debug(t, scene)}?tick=18`, async (viewer) => {
+    const { page } = viewer;
+    await viewer.sees("#breaks .row", /^twistedtick \d+torque [\d.]+ N·m, over 150 N·m$/);
+    await viewer.sees("#breaks .row", /^torntick \d+force [\d.]+ N, over 50 N$/);
+    await viewer.sees("#breaks .row", /^bothtick \d+force .*, over 50 Ntorque .*, over 50 N·m$/);
+    await viewer.sees("#breaks .row", /^rope0tick \d+force 10(\.\d+)? N, over 9\.999 N$/);
+    await viewer.sees("#breaks .row", /^fan_belt.*drifted by over 50 mm$/);
+
+    await page.locator("#breaks .row", { hasText: "twisted" }).press("Enter");
+    await viewer.sees("#selection", /twisted.*weld joint.*broke at tick/);
+    const shown = /torque at the break([\d.]+) N·m/.exec(await viewer.text("#fields"))?.[1];
+    assert.equal(Math.fround(Number(shown)), Math.fround(torque));
+
+    await page.getByLabel("Find").fill("broken belt");
+    await viewer.sees("#results", /^fan_beltbroke at tick \d+$/);
+  });
+});
+
+test("the list of breaks says how many it leaves out, and shows them", async (t) => {
+  // Rope N breaks once its weight is pulled.
+  const room = await steppedRoom(t, weights(203, () => 100));
+  const pull = (from: number, to: number): Promise<unknown> =>
+    room.step(1, {
+      op: "batch",
+      operations: [...Array(to).keys()]
+        .slice(from)
+        .map((at) => ({ op: "apply_impulse", body: `weight${at}`, impulse: [0, -50] })),
+    });
+  await Viewer.visit(t, room.url, async (viewer) => {
+    const [rows, more] = [viewer.page.locator("#breaks .row"), viewer.page.locator("#breaks .more")];
+    await viewer.shows(0);
+    await pull(0, 6);
+    await viewer.sees("#breaks h2", /^Breaks6$/);
+    assert.deepEqual([await rows.count(), await more.count()], [6, 0]);
+    await pull(6, 7);
+    await viewer.sees("#breaks .more", "Show 1 more");
+    await more.click();
+    await rows.nth(6).waitFor();
+    await viewer.page.mouse.move(0, 0);
+    await pull(7, 203);
+    await viewer.sees("#breaks", /^Breaks203.*3 earlier breaks are not listed/);
+    assert.equal(await rows.count(), 200);
+  });
+});
+
+test("the plot that led to a break outlasts the samples that it was made of", async (t) => {
+  const room = await steppedRoom(t, weights(2, () => 100));
+  await Viewer.visit(t, room.url, async (viewer) => {
+    const plot = (): Promise<string> =>
+      viewer.page.locator("#plot").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+    await viewer.shows(0);
+    for (let tick = 25; tick <= 100; tick += 25) {
+      await room.step(25);
+      await viewer.shows(tick);
+    }
+    await room.step(1, { op: "apply_impulse", body: "weight0", impulse: [0, -50] });
+    await viewer.page.locator("#breaks .row").click();
+    await until("it is plotted", async () => (await viewer.columnsOf("#plot", loadColor(1))).length > 150);
+    const before = await plot();
+    // Each step brings a frame, and the page keeps 600.
+    for (let step = 0; step < 700; step++) await room.step(1);
+    await viewer.shows(801);
+    assert.equal(await plot(), before);
+  });
+});
