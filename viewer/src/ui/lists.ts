@@ -55,7 +55,7 @@ function remainder(name: string, count: number, limit: number): Child[] {
 export function list<Item>({ name, items, limit, topic = "", attributes, keyOf, row }: List<Item>): Child[] {
   if (items.length === 0) return [];
   const room = opened.has(name) ? maxRows : limit;
-  const identity = `${room} ${topic}`;
+  const identity = `${String(opened.has(name))} ${topic}`;
   const keyed = (item: Item): HTMLElement => {
     const node = row(item);
     node.dataset["key"] = keyOf(item);
@@ -69,7 +69,7 @@ export function list<Item>({ name, items, limit, topic = "", attributes, keyOf, 
     waiting.delete(key);
     return item === undefined ? departed(old) : keyed(item);
   });
-  const added = [...waiting.values()].slice(0, room - kept.length).map(keyed);
+  const added = [...waiting.values()].slice(0, Math.max(room - kept.length, 0)).map(keyed);
   const frame = { class: "rows", "data-list": name, "data-key": name, "data-topic": identity, ...attributes };
   return [html("div", frame, ...kept, ...added), ...remainder(name, items.length, limit)];
 }

@@ -69,6 +69,17 @@ export class Stage {
     });
   }
 
+  /** For a new picture that looks like the one that is drawn. */
+  keep(picture: Picture): void {
+    if (!this.pending) this.publish(picture);
+  }
+
+  /** For scripts that drive the page: the centre, the pixels a metre, and the tick on show. */
+  private publish({ tick }: Picture): void {
+    const { center, scale } = this.camera;
+    this.canvas.dataset["view"] = [center.x, center.y, scale, tick].join(" ");
+  }
+
   private draw(): void {
     const { camera, canvas } = this;
     camera.width = Math.max(canvas.clientWidth, 1);
@@ -80,8 +91,7 @@ export class Stage {
     drawScaleBar(pen);
     if (!picture) return;
     this.paint(pen, picture);
-    // For scripts that drive the page: the centre, the pixels a metre, and the tick on show.
-    canvas.dataset["view"] = [camera.center.x, camera.center.y, camera.scale, picture.tick].join(" ");
+    this.publish(picture);
   }
 
   private aim(picture: Picture): void {

@@ -133,6 +133,7 @@ export class Workbench {
     this.picture = picture;
     this.resolveSelection();
     if (redefined || this.hadBreaks || !before || !picture.looksLike(before)) this.stage.redraw();
+    else this.stage.keep(picture);
     this.hadBreaks = showingBreaks(picture, this.history).length > 0;
     this.refresh();
   }

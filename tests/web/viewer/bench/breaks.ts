@@ -50,12 +50,11 @@ test("a break names the load that passed its limit, and gives it exactly on requ
 });
 
 test("the list of breaks says how many it leaves out, and shows them", async (t) => {
-  // Rope N breaks once its weight is pulled.
   const room = await steppedRoom(t, weights(203, () => 100));
   const pull = (from: number, to: number): Promise<unknown> =>
     room.step(1, {
       op: "batch",
-      operations: [...Array(to).keys()]
+      commands: [...Array(to).keys()]
         .slice(from)
         .map((at) => ({ op: "apply_impulse", body: `weight${at}`, impulse: [0, -50] })),
     });
