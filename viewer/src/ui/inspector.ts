@@ -10,7 +10,7 @@ import { isDisabled } from "../model/traits.js";
 import { causesOf } from "./breaks.js";
 import { whyTakenOut } from "./contents.js";
 import type { Child } from "./dom.js";
-import { byId, html, render } from "./dom.js";
+import { byId, element, html, render } from "./dom.js";
 import { brokenFields, cellFields, entityFields } from "./fields.js";
 import { percent, whole } from "./format.js";
 import { list } from "./lists.js";
@@ -116,6 +116,12 @@ function absentSheet({ tick }: Picture, text: string): Sheet {
     series: [],
     body: [],
   };
+}
+
+/** Unless its head is in sight already. On a phone it seldom is. */
+export function scrollToInspector(): void {
+  const [head, panel] = [element("selection").getBoundingClientRect(), element("side").getBoundingClientRect()];
+  if (head.top < panel.top || head.bottom > panel.bottom) element("inspector").scrollIntoView();
 }
 
 export function renderInspector(

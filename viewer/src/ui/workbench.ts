@@ -16,7 +16,7 @@ import { census, jointList, ruleEventList, takenOutList } from "./contents.js";
 import { byId, element, onAction, onKeys, render, throttled } from "./dom.js";
 import { clock, whole } from "./format.js";
 import { stateList } from "./game_state.js";
-import { renderInspector } from "./inspector.js";
+import { renderInspector, scrollToInspector } from "./inspector.js";
 import { showLegend } from "./legend.js";
 import { keepingStill, watchLists } from "./lists.js";
 import type { PlayerReport, RulesError } from "./players.js";
@@ -67,6 +67,7 @@ export class Workbench {
   onSelect: (() => void) | undefined;
 
   private selection = selectionInAddress();
+  private scrolledTo: Selection | undefined;
   private hovered: Id | undefined;
   private hoveredCell: Cell | undefined;
   private hadBreaks = false;
@@ -84,6 +85,9 @@ export class Workbench {
     keepingStill(element("side"), () => {
       this.renderPanels();
     });
+    if (!this.picture || this.scrolledTo === this.selection) return;
+    this.scrolledTo = this.selection;
+    if (this.selection) scrollToInspector();
   });
 
   constructor() {
@@ -170,8 +174,6 @@ export class Workbench {
   /** Selects it, and brings it into view if it is not. */
   reveal(id: Id): void {
     this.select(id);
-    this.renderPanels();
-    element("selection").scrollIntoView({ block: "nearest" });
     const place = (this.picture && placeOf(this.picture, id)) ?? this.selectedBreak?.at;
     const { camera } = this.stage;
     if (!place || overlaps({ lower: place, upper: place }, camera.visible)) return;
