@@ -14,8 +14,9 @@ constexpr std::size_t maxRulesErrors = 100;
 
 }  // namespace
 
-Audit::Audit(std::string path, replay::Warn notify)
+Audit::Audit(std::string path, Runs spans, replay::Warn notify)
     : path_(std::move(path)),
+      firstSpans_(std::move(spans)),
       notify_(std::move(notify)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
@@ -122,7 +123,8 @@ void Audit::noteRulesError(const std::string& message) {
 void Audit::announce() const {
     if (!failure_.empty()) notify_("warning: the check of hashes stopped early: " + failure_);
     notify_("checked: this build gets the recorded hash at " +
-            std::to_string(countTicks(matched_)) + " ticks");
+            std::to_string(countCommonTicks(firstSpans_, matched_)) + " of the " +
+            std::to_string(countTicks(firstSpans_)) + " ticks");
 }
 
 void Audit::write(JsonWriter& json, const Runs& spans) const {

@@ -14,8 +14,9 @@ namespace pawl::viewer {
 
 class Audit {
 public:
-    /// `notify` hears, on the audit's thread, of wrong hashes and of the end of the first pass.
-    Audit(std::string path, replay::Warn notify);
+    /// `notify` hears, on the audit's thread, of wrong hashes, and of how many of the ticks in
+    /// `spans` matched once the first pass is over.
+    Audit(std::string path, Runs spans, replay::Warn notify);
 
     /// The journal has changed, so it goes on from where it had got to.
     void resume();
@@ -33,6 +34,7 @@ private:
     void announce() const;
 
     std::string path_;
+    Runs firstSpans_;
     replay::Warn notify_;
 
     // The thread's own.

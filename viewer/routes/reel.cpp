@@ -157,7 +157,7 @@ Reel openReel(const std::string& path, const OpenOptions& options) {
 
     Reel reel = makeReel(path, "journal", {recording, &recording->journal()});
     addBundles(reel);
-    reel.audit = std::make_unique<Audit>(path, options.notify);
+    reel.audit = std::make_unique<Audit>(path, reel.survey.spans, options.notify);
     return reel;
 }
 

@@ -73,7 +73,7 @@ export interface ListedEvent {
   readonly name: string;
   /** What is at its default is left out, and a number that is not finite is text. */
   readonly event: Partial<
-    Record<"subject" | "body_a" | "body_b", Id> &
+    Record<"subject" | "body_a" | "body_b", readonly [player: number, counter: number]> &
       Record<"force" | "torque" | "value", number | string> & {
         type: EventType;
         point: readonly [number, number];

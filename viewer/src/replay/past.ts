@@ -9,15 +9,24 @@ import type { ListedEvent, Moment, ReplayApi } from "./api.js";
 import { feedAll, maxStride } from "./api.js";
 
 const maxRemembered = 2000;
-const noId = "0:0";
 
 type Findings = Pick<BreakRecord, "joint" | "link" | "at" | "plot">;
 
 const keyOf = ({ tick, event }: PastEvent): string => `${tick} ${event.subject}`;
 
+const idOf = ([player, counter]: readonly [number, number] = [0, 0]): Id => `${player}:${counter}`;
+
 function eventOf({ tick, event: given }: ListedEvent): PastEvent {
-  const { type = "joint_break", subject = noId, body_a: bodyA = noId, body_b: bodyB = noId } = given;
-  const { force = 0, torque = 0, player = 0, cause = "none", value = 0, name = "" } = given;
+  const [subject, bodyA, bodyB] = [idOf(given.subject), idOf(given.body_a), idOf(given.body_b)];
+  const {
+    type = "joint_break",
+    force = 0,
+    torque = 0,
+    player = 0,
+    cause = "none",
+    value = 0,
+    name = "",
+  } = given;
   const [x, y] = given.point ?? [0, 0];
   const ofTouches = { shapeA: 0, shapeB: 0, speed: 0, normal: { x: 0, y: 0 } };
   const numbers = { force: Number(force), torque: Number(torque), value: Number(value) };

@@ -161,8 +161,6 @@ export class Player {
       (broke && (await this.past.findPlot(broke, this.plotTicks))) ||
       (await this.past.findBreaks())
     ) {
-      // In full, since a link may be waiting for the name of what broke.
-      bench.show();
       bench.showHistory();
     } else if (this.settled !== this.situation) {
       await this.jump(this.leadToSettle);

@@ -1,6 +1,7 @@
 // What a tick shows does not depend on how one got there.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { theme } from "../../../../viewer/src/draw/theme.js";
 import { Viewer } from "../browser.js";
 import { admin, listen, until } from "../programs.js";
 import { goTo, journalOf, press, sceneWith, snap, view } from "./recordings.js";
@@ -41,7 +42,8 @@ test("a break, its plot and a signal show the same along every path, however lon
   ];
   const { url } = await view(t, await journalOf(t, await sceneWith(t, { script }), 900));
   await Viewer.visit(t, `${url}?tick=85`, async (viewer) => {
-    await viewer.sees("#breaks", "tether");
+    await viewer.sees("#breaks", /tether.*4\.01 kN.*1(\.00)? kN/);
+    await until("it is marked", async () => (await viewer.columnsOf("#world", theme.danger)).length > 0);
     await viewer.sees("#rule-events", "bell");
     await comparePaths(viewer, 85, 900);
 

@@ -27,7 +27,7 @@ test("a tick shows each player's input and cost, and marks a body that cost too 
     await goTo(viewer, 41);
     await viewer.sees("#players", /costs [1-9][\d,]{4,} of/);
     await viewer.page.goto(`${url}?tick=70&select=heap`);
-    await viewer.sees("#inspector", /heap.*(cost|taken out)/is);
+    await viewer.sees("#inspector", /heap.*Taken out at tick 41/s);
     const { disabled } = await admin<{ disabled: number[][] }>({ url, address: "" }, "GET", "replay");
     assert.deepEqual(disabled, [[41, 41]]);
   });

@@ -21,7 +21,7 @@ test("a whole journal is verified, and one that is cut short has a torn tail", a
   await pawl("cut", journal, file);
   const whole = await view(t, file);
   await whole.says(/holds 81 of the ticks 0 to 80/);
-  await whole.says(/recorded hash at 81 ticks/);
+  await whole.says(/recorded hash at 81 of the 81 ticks/);
   await Viewer.visit(t, whole.url, async (viewer) => {
     await viewer.sees("#verdict", /^verified$/);
     await viewer.sees("#recording", "Ticks 0 to 80. Hashes match at all 81 ticks");
