@@ -38,7 +38,7 @@ void writeMishaps(JsonWriter& json, std::string_view key, const Chronicle::Misha
 void writePlayerInput(JsonWriter& json, const PlayerState& player) {
     json.member("id", player.id).member("name", player.name).member("team", player.team);
     json.member("role", player.role).member("present", player.present);
-    json.member("buttons", player.buttons).member("aim", player.aim).member("debt", player.debt);
+    json.member("buttons", player.buttons).member("aim", player.aim);
     json.key("controls").beginArray();
     for (const float control : player.controls) json.value(control);
     json.endArray();

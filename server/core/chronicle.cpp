@@ -9,6 +9,9 @@
 namespace pawl::server {
 namespace {
 
+/// A debt of this many budgets grows no more, and so no longer tells what was spent.
+constexpr std::uint64_t debtThatStopsGrowing = 600;
+
 bool hasBreakLimit(const JointDef& joint) {
     const auto isLimit = [](const auto& limit) { return limit && std::isfinite(*limit); };
     return isLimit(joint.settings.breakForce) || isLimit(joint.settings.breakTorque);
@@ -129,6 +132,7 @@ void Chronicle::noteCosts(std::uint64_t work) {
     for (const PlayerState& player : world_.players()) {
         if (player.debt == 0) continue;
         debts_[player.id] = player.debt;
+        if (player.debt >= debtThatStopsGrowing * budget) continue;
         record_.costs[player.id] =
             std::max(player.debt + budget, before[player.id]) - before[player.id];
     }

@@ -1,6 +1,6 @@
 // What the room knows and the viewer feed does not carry: its players' input and cost, the errors in
 // its rules, and what happened before this connection. It lasts as long as one connection.
-import type { Id, Point, Role, ServerMessage } from "@pawl/client";
+import type { Id, Role, ServerMessage } from "@pawl/client";
 import { decodeServerMessage } from "@pawl/client";
 import { pause } from "../http.js";
 import { origin, toWorld } from "../model/geometry.js";
@@ -63,11 +63,17 @@ function recordsOf({ latest }: Mishaps): BreakRecord[] {
   });
 }
 
-function reportsOf({ players, budget }: Glance): PlayerReport[] {
-  return players.map(({ id, aim: [x, y], ...player }) => {
-    const aim: Point = { x, y };
-    return { ...player, player: id, aim, budget: player.role === "admin" ? 0 : budget };
-  });
+/** What the debtors did not cost is known to be one player's if nobody else has a budget, or if it is 0. */
+function reportsOf({ players, budget, work }: Glance): PlayerReport[] {
+  const rest = players.reduce((left, { cost = 0 }) => left - cost, work);
+  const others = players.filter(({ role, cost }) => role !== "admin" && cost === undefined);
+  const share = rest === 0 || others.length === 1 ? rest : undefined;
+  return players.map(({ id, aim: [x, y], cost = share, ...player }) => ({
+    ...player,
+    player: id,
+    aim: { x, y },
+    ...(player.role !== "admin" && { cost, budget }),
+  }));
 }
 
 export class Dossier {
@@ -131,7 +137,7 @@ export class Dossier {
     this.bench.showPlayers(reportsOf(glance));
     this.bench.showRulesErrors(glance.rules_errors);
     const cost = `Together they cost ${whole(work)} a tick. Each but an admin has a budget of ${whole(budget)}.`;
-    render("players-note", players.length > 0 && note(cost));
+    render("players-note", players.some(({ role }) => role !== "admin") && note(cost));
     if (!past) return;
     const known = `Breaks are known from tick ${whole(since)}, when the server opened this room.`;
     render("breaks-note", since > 0 && note(known));

@@ -74,7 +74,7 @@ export function replicaList(replicas: readonly ReplicaStatus[]): Child[] {
 /** Why the room has stopped, unless someone asked it to. */
 export function haltBanner({ roomState, roomMessage }: Status): Child[] {
   if (roomState === "running" || roomMessage === "" || roomMessage === "by an admin") return [];
-  return [html("strong", { class: "bad" }, "The room has stopped"), html("bdi", {}, roomMessage)];
+  return [html("strong", { class: "bad" }, "The room has stopped:"), html("bdi", {}, roomMessage)];
 }
 
 /** There is no status between connections. */

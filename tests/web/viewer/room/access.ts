@@ -104,19 +104,22 @@ test("over TLS it signs in, verifies and drags", async (t) => {
     "--tls-key",
     key,
   );
-  await Viewer.visit(t, blank, async (viewer) => {
-    const { page } = viewer;
-    const schemes = new Set<string>();
-    page.on("websocket", (socket) => schemes.add(new URL(socket.url()).protocol));
-    const devTools = await page.context().newCDPSession(page);
-    await devTools.send("Security.setIgnoreCertificateErrors", { ignore: true });
-    await page.goto(server.url.replace("http:", "https:"));
-    await signIn(viewer, secret);
-    await viewer.sees("#verdict", /^verified/);
-    await viewer.pointAt(4, 3.9);
-    await page.mouse.down();
-    await viewer.pointAt(4, 1);
-    await viewer.sees("#breaks", "tether");
-    assert.deepEqual([...schemes], ["wss:"]);
-  });
+  await Viewer.visit(
+    t,
+    blank,
+    async (viewer) => {
+      const { page } = viewer;
+      const schemes = new Set<string>();
+      page.on("websocket", (socket) => schemes.add(new URL(socket.url()).protocol));
+      await page.goto(server.url.replace("http:", "https:"));
+      await signIn(viewer, secret);
+      await viewer.sees("#verdict", /^verified/);
+      await viewer.pointAt(4, 3.9);
+      await page.mouse.down();
+      await viewer.pointAt(4, 1);
+      await viewer.sees("#breaks", "tether");
+      assert.deepEqual([...schemes], ["wss:"]);
+    },
+    { ignoreHTTPSErrors: true },
+  );
 });

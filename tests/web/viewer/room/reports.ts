@@ -102,12 +102,18 @@ test("it shows a player's input and cost, and the body that was taken out for it
     );
     await viewer.sees("#players-note", /cost [1-9][\d,]* a tick.*budget of 10,000,000/);
 
+    await viewer.sees("#players", /costs [1-9][\d,]* of 10,000,000/);
+
+    // With a second player, only a debt tells who cost what.
     await admin(server, "POST", "rooms/main/pause");
+    await step(server, 1, { op: "join", player: 9, name: "bot" });
+    await viewer.sees("#players", "bot");
+    assert.doesNotMatch(await viewer.text("#players"), /costs/);
     await step(server, 1, { op: "set_world", max_work_per_player: 100 });
     await viewer.sees("#players", /costs [\d,]+ of 100 /);
     await step(server, 30);
     await viewer.page.goto(`${server.url}?select=heap`);
-    await viewer.sees("aside", /taken out/i);
+    await viewer.sees("#inspector", "Taken out at tick");
   });
 });
 
