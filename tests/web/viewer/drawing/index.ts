@@ -1,1 +1,3 @@
-export {};
+import "./bodies.js";
+import "./ghost.js";
+import "./tiles.js";
