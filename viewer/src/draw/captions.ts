@@ -1,6 +1,6 @@
 // Small words on the world: who drives each character, what a budget took out, and tags.
-import type { BodyDef, Point } from "@pawl/client";
-import { middleOf, spanOf } from "../model/geometry.js";
+import type { BodyDef, Id, Point } from "@pawl/client";
+import { distance, middleOf, origin, spanOf, subtract } from "../model/geometry.js";
 import type { History } from "../model/history.js";
 import type { Picture } from "../model/picture.js";
 import { centerOf, distanceToShape, localBox, worldBox } from "../model/shapes.js";
@@ -41,9 +41,22 @@ class Captions {
 }
 
 /** A tag in the hollow of a body, or of a map, would seem to name something else. */
-function isFilledAtMiddle(body: BodyDef): boolean {
-  const middle = middleOf(localBox(body));
-  return body.shapes.some((shape) => distanceToShape(shape, middle) === 0);
+function canHoldTag(body: BodyDef, scale: number): boolean {
+  const box = localBox(body);
+  const size = subtract(box.upper, box.lower);
+  if (Math.min(size.x, size.y) * scale < lineHeight) return false;
+  return body.shapes.some((shape) => distanceToShape(shape, middleOf(box)) === 0);
+}
+
+/** The bodies that have a joint's badge where a tag would go, as a wheel has. */
+function pinnedAtMiddle({ scenery }: Picture, scale: number): Set<Id> {
+  const pinned = new Set<Id>();
+  for (const { bodyB, settings } of scenery.joints.values()) {
+    const body = scenery.bodies.get(bodyB);
+    const gap = body ? distance(settings.anchorB ?? origin, middleOf(localBox(body))) : Infinity;
+    if (gap * scale < lineHeight) pinned.add(bodyB);
+  }
+  return pinned;
 }
 
 export function drawCaptions(pen: Pen, picture: Picture, history: History, bodies: readonly BodyDef[]): void {
@@ -67,11 +80,11 @@ export function drawCaptions(pen: Pen, picture: Picture, history: History, bodie
     if (cause) writeOver(body, `taken out: ${cause}`, theme.takenOut.stroke);
     else if (driver) writeOver(body, driver, theme.character.stroke);
   }
-  for (const body of large) {
-    if (!body.tag || !isFilledAtMiddle(body)) continue;
+  const tagged = large.filter((body) => body.tag && canHoldTag(body, camera.scale));
+  const pinned = tagged.length > 0 ? pinnedAtMiddle(picture, camera.scale) : undefined;
+  for (const body of tagged.filter(({ id }) => !pinned?.has(id))) {
     const placement = picture.placement(body.id);
     const { lower, upper } = worldBox(body, placement);
-    if ((upper.y - lower.y) * camera.scale < lineHeight - 3) continue;
     const room = (upper.x - lower.x) * camera.scale - 4;
     captions.write(camera.toScreen(centerOf(body, placement)), body.tag, theme.tag, room);
   }

@@ -129,7 +129,7 @@ class Mosaic {
     // Lines are kept well inside a tile's size, or they would spill into its neighbours.
     const brush = new Brush(stamping, Math.min(size.x / Math.max(texels.x, 6), size.y / Math.max(texels.y, 6)));
     if (this.pass === "areas") brush.areas(outline);
-    else paintKind(brush, outline, tintOf(this.look, tile));
+    else paintKind(brush, outline, tintOf(this.look, map, tile));
     const stamp = { offsets: new Array<number>(), colors: new Array<number>() };
     new Uint32Array(stamping.getImageData(0, 0, width, height).data.buffer).forEach((color, at) => {
       if (color === 0) return;

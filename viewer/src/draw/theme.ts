@@ -6,7 +6,7 @@ export interface Look {
   readonly stroke: string;
   /** [the stroke] For shapes that have no fill to help them stand out. */
   readonly line?: string;
-  /** [the fill] The fills of a map's kinds, in turn. */
+  /** [the fill] The fills of a map's materials, in turn. */
   readonly tints?: readonly string[];
   readonly dash?: readonly number[];
 }

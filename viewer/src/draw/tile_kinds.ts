@@ -7,8 +7,26 @@ import type { Outline } from "./outline.js";
 import { outlineOf } from "./outline.js";
 import type { Look } from "./theme.js";
 
-export function tintOf(look: Look, tile: number): Look {
-  return { ...look, fill: look.tints?.[(tile - 1) % look.tints.length] ?? look.fill };
+const materials = new WeakMap<TileMapDef, number[]>();
+
+/** A number for each kind. Those that differ only in form, as a slope from its block, share one. */
+function materialsOf(map: TileMapDef): number[] {
+  let numbers = materials.get(map);
+  if (numbers) return numbers;
+  const seen = new Map<string, number>();
+  numbers = map.kinds.map(({ tag, shapes: [shape] }) => {
+    const material = JSON.stringify([tag, shape?.friction, shape?.restitution, shape?.surfaceSpeed]);
+    const number = seen.get(material) ?? seen.size;
+    seen.set(material, number);
+    return number;
+  });
+  materials.set(map, numbers);
+  return numbers;
+}
+
+export function tintOf(look: Look, map: TileMapDef, tile: number): Look {
+  const material = materialsOf(map)[tile - 1] ?? 0;
+  return { ...look, fill: look.tints?.[material % look.tints.length] ?? look.fill };
 }
 
 /** A kind with no shapes is a faint dot. */

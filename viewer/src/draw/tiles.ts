@@ -82,7 +82,7 @@ export class TileView {
       // The fills then hide all of these lines but what is outside the whole mass.
       const edge = { color: look.stroke, width: 2.4, dash: look.dash ?? [] };
       for (const { outline } of batches) brush.stroke(outline.solid, edge);
-      for (const { outline, tile } of batches) paintKind(brush, outline, tintOf(look, tile));
+      for (const { outline, tile } of batches) paintKind(brush, outline, tintOf(look, map, tile));
     });
   }
 

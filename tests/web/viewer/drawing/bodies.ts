@@ -90,21 +90,21 @@ test("a click reaches a body before the water that it is in, even if the body is
 test("a live room shows a body that a budget took out, until it is enabled", async (t) => {
   const world = {
     gravity: [0, 0],
-    max_work_per_player: 1000,
-    bodies: [
-      { name: "heap", owner: 1, shapes: Array.from({ length: 100 }, () => box(1, 1)) },
-      { name: "spare", position: [4, 0], enabled: false, shapes: [box(1, 1)] },
-    ],
+    max_work_per_player: 5000,
+    bodies: [{ name: "spare", position: [0, 0], enabled: false, shapes: [box(4, 0.5)] }],
   };
   const server = await listen(t, "serve", "--scene", await sceneFile(t, world), "--pacing", "stepped");
   await Viewer.visit(t, server.url, async (viewer) => {
     await viewer.shows(0);
-    await admin(server, "POST", "rooms/main/step?ticks=20");
-    await waitForColor(viewer, [0.5, 0.5], theme.takenOut.fill);
+    const shapes = Array.from({ length: 100 }, () => box(0.6, 0.6));
+    const heap = { op: "create_body", name: "heap", owner: 1, position: [0, 1.3], velocity: [0.01, 0], shapes };
+    await admin(server, "POST", "rooms/main/step?ticks=1", '{"op": "join", "player": 1, "name": "ann"}');
+    await admin(server, "POST", "rooms/main/step?ticks=20", JSON.stringify(heap));
+    await waitForColor(viewer, [0, 1.3], theme.takenOut.fill);
     assert((await nextDrawing(viewer, "fillText")).some((text) => text.startsWith("taken out: ")));
-    assert(await hasColor(viewer, [4, 0], theme.disabled.fill));
-    const mend = { op: "set_body", body: "heap", enabled: true, shapes: [box(1, 1)] };
+    assert(await hasColor(viewer, [3, 0], theme.disabled.fill));
+    const mend = { op: "set_body", body: "heap", enabled: true, shapes: [box(0.6, 0.6)] };
     await admin(server, "POST", "rooms/main/step?ticks=1", JSON.stringify(mend));
-    await waitForColor(viewer, [0.5, 0.5], theme.dynamic.fill);
+    await waitForColor(viewer, [0, 1.3], theme.dynamic.fill);
   });
 });

@@ -8,12 +8,12 @@ import type { Place } from "./canvas.js";
 import { box, hasColor, matches, nextDrawing, pixelsAround, sceneFile, waitForColor, zoomTo } from "./canvas.js";
 
 const block = (fields: object = {}): object => box(0.5, 0.5, { center: [0.5, 0.5], ...fields });
-const [rock, dirt, , slope] = theme.static.tints;
+const [rock, dirt] = theme.static.tints;
 const kinds = [
   { symbol: "#", tag: "rock", shapes: [block()] },
   { symbol: "d", tag: "dirt", shapes: [block()] },
   { symbol: "~", shapes: [block({ fluid: {} })] },
-  { symbol: "/", shapes: [{ type: "polygon", vertices: [[0, 0], [1, 0], [1, 1]] }] },
+  { symbol: "/", tag: "dirt", shapes: [{ type: "polygon", vertices: [[0, 0], [1, 0], [1, 1]] }] },
   { symbol: "=", shapes: [box(0.5, 0.15, { center: [0.5, 0.85], one_way: true })] },
   { symbol: "o", shapes: [{ type: "circle", center: [0.5, 0.5], radius: 0.3, sensor: true }] },
 ];
@@ -38,7 +38,7 @@ test("a live map shows each kind's shapes and each edit, and a click finds the b
     assert(await is([0.5, 0.5], rock));
     assert(await is([4.5, 1.5], dirt));
     assert(await is([7.5, 1.5], theme.water));
-    assert.deepEqual([await is([3.8, 1.2], slope), await is([3.2, 1.8], slope)], [true, false]);
+    assert.deepEqual([await is([3.8, 1.2], dirt), await is([3.2, 1.8], dirt)], [true, false]);
     assert.deepEqual([await is([3, 4], theme.oneWay), await is([3, 3.7], theme.oneWay)], [true, false]);
     assert(await hasColor(viewer, [6.8, 3.5], theme.static.line, 5));
     assert.deepEqual([await is([1.5, 1], theme.static.stroke), await is([1, 0.5], theme.static.stroke)], [true, false]);
