@@ -6,7 +6,7 @@ import type { Picture } from "../model/picture.js";
 import { centerOf, hasExtent, isArea, localBox, worldBox } from "../model/shapes.js";
 import { isCharacter, isDisabled } from "../model/traits.js";
 import type { Highlight } from "./brush.js";
-import { drawCurrents } from "./currents.js";
+import { drawCurrents, hasCurrent } from "./currents.js";
 import { hatchChain } from "./hatching.js";
 import { outlineOf } from "./outline.js";
 import type { Pen } from "./pen.js";
@@ -78,7 +78,7 @@ function drawAreas(pen: Pen, { body, placement, look, pixels, tiles }: Sight): v
   });
   if (isDisabled(body)) return;
   tiles?.drawCurrents();
-  for (const shape of body.shapes.filter(isArea)) drawCurrents(pen, placement, shape);
+  for (const shape of body.shapes.filter(hasCurrent)) drawCurrents(pen, placement, shape);
 }
 
 export function visibleBodies(pen: Pen, picture: Picture): BodyDef[] {

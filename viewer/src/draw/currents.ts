@@ -1,7 +1,17 @@
 // Which way an area pushes: chevrons for a flow or a wind, and arrows for a pull.
 import type { Point, ShapeDef } from "@pawl/client";
 import type { Placement } from "../model/geometry.js";
-import { add, angleOf, clampInto, distance, middleOf, origin, scale, subtract, toWorld } from "../model/geometry.js";
+import {
+  add,
+  angleOf,
+  clampInto,
+  distance,
+  middleOf,
+  origin,
+  scale,
+  subtract,
+  toWorld,
+} from "../model/geometry.js";
 import { distanceToShape, shapeBox } from "../model/shapes.js";
 import type { Pen } from "./pen.js";
 import { theme } from "./theme.js";
@@ -14,6 +24,13 @@ const leastPixels = 7;
 const chevrons = new Path2D("M-5 -3.5L-1.5 0L-5 3.5M1 -3.5L4.5 0L1 3.5");
 const arrow = new Path2D("M-7 0H7M3.5 -3L7 0L3.5 3");
 
+const isZero = ({ x, y }: Point): boolean => x === 0 && y === 0;
+
+export function hasCurrent({ fluid, forceArea }: ShapeDef): boolean {
+  const vectors = [fluid?.flow, forceArea?.wind, forceArea?.gravity];
+  return vectors.some((vector) => vector && !isZero(vector)) || Boolean(forceArea?.attraction);
+}
+
 function pullAt({ forceArea }: ShapeDef, point: Point): Point {
   if (!forceArea) return origin;
   const { gravity, attraction, center, surfaceRadius } = forceArea;
@@ -24,12 +41,12 @@ function pullAt({ forceArea }: ShapeDef, point: Point): Point {
 }
 
 /** At a point of the shape, in the frame that `placement` places. */
-export function markCurrent(pen: Pen, placement: Placement, shape: ShapeDef, point: Point): void {
+function markCurrent(pen: Pen, placement: Placement, shape: ShapeDef, point: Point): void {
   const marks = [
     { path: chevrons, vector: shape.fluid?.flow ?? origin, color: theme.flow },
     { path: chevrons, vector: shape.forceArea?.wind ?? origin, color: theme.force },
     { path: arrow, vector: pullAt(shape, point), color: theme.force },
-  ].filter(({ vector }) => vector.x !== 0 || vector.y !== 0);
+  ].filter(({ vector }) => !isZero(vector));
   marks.forEach(({ path, vector, color }, index) => {
     const aside = { x: (16 * (index - (marks.length - 1) / 2)) / pen.camera.scale, y: 0 };
     pen.faded(0.55, () => {
@@ -50,7 +67,7 @@ function stations(start: number, length: number, least: number, from: number, to
 export function drawCurrents(pen: Pen, placement: Placement, shape: ShapeDef): void {
   const box = shapeBox(shape);
   const size = subtract(box.upper, box.lower);
-  if (Math.min(size.x, size.y) * pen.camera.scale < leastPixels) return;
+  if (pen.marksLeft <= 0 || Math.min(size.x, size.y) * pen.camera.scale < leastPixels) return;
   const visible = pen.camera.visibleFrom(placement);
   const [from, to] = [clampInto(visible.lower, box), clampInto(visible.upper, box)];
   const least = markPixels / pen.camera.scale;

@@ -20,7 +20,8 @@ const makeups = new WeakMap<BodyDef, string>();
 
 function makeupOf(body: BodyDef): string {
   const { type, enabled, character } = body.settings;
-  const makeup = makeups.get(body) ?? JSON.stringify([type, enabled, character, body.shapes, body.tileMap?.kinds]);
+  const makeup =
+    makeups.get(body) ?? JSON.stringify([type, enabled, character, body.shapes, body.tileMap?.kinds]);
   makeups.set(body, makeup);
   return makeup;
 }
@@ -62,7 +63,8 @@ function drawGhostOf(pen: Pen, body: BodyDef, own: Placement, server: Picture): 
   const map = body.tileMap;
   if (!map) return;
   if (!isInPlace) new TileView(pen, map, own).outlineTiles({ color, width: 1 });
-  for (const cell of twin?.tileMap ? differingCells(pen, map, twin.tileMap, own) : []) markCell(pen, map, own, cell);
+  if (!twin?.tileMap) return;
+  for (const cell of differingCells(pen, map, twin.tileMap, own)) markCell(pen, map, own, cell);
 }
 
 export function drawGhost(pen: Pen, server: Picture, replica: Picture): void {

@@ -11,7 +11,7 @@ import { contextOf } from "./pen.js";
 import type { Look } from "./theme.js";
 import { kindOutline, paintKind, tintOf } from "./tile_kinds.js";
 
-const patchTexels = 256;
+const maxPatchTexels = 256;
 const maxTexelsPerTile = 32;
 /** In cells: a patch takes shapes from the next cell, which may reach one further. */
 const margin = 2;
@@ -48,8 +48,10 @@ class Mosaic {
     readonly texels: Point,
   ) {
     this.stamping = contextOf(blankCanvas(3 * texels.x, 3 * texels.y), { willReadFrequently: true });
-    this.span = { x: patchTexels / texels.x, y: patchTexels / texels.y };
-    this.image = new ImageData(patchTexels + 2 * margin * texels.x, patchTexels + 2 * margin * texels.y);
+    const whole = Math.max((map.width + 2) * texels.x, (map.height + 2) * texels.y);
+    const side = Math.min(2 ** Math.ceil(Math.log2(whole)), maxPatchTexels);
+    this.span = { x: side / texels.x, y: side / texels.y };
+    this.image = new ImageData(side + 2 * margin * texels.x, side + 2 * margin * texels.y);
   }
 
   draw({ context, camera }: Pen, cells: Cells): void {
@@ -76,9 +78,9 @@ class Mosaic {
   }
 
   private freshened(known: Patch | undefined, corner: Cell): Patch {
-    const { map, span } = this;
+    const { map, span, texels } = this;
     const patch = known ?? {
-      canvas: blankCanvas(patchTexels, patchTexels),
+      canvas: blankCanvas(span.x * texels.x, span.y * texels.y),
       tiles: new Uint16Array((span.x + 2) * (span.y + 2)),
     };
     const [source, copy] = [map.tiles, patch.tiles];
@@ -127,7 +129,8 @@ class Mosaic {
     stamping.clearRect(0, 0, width, height);
     stamping.setTransform(texels.x / size.x, 0, 0, texels.y / size.y, texels.x, texels.y);
     // Lines are kept well inside a tile's size, or they would spill into its neighbours.
-    const brush = new Brush(stamping, Math.min(size.x / Math.max(texels.x, 6), size.y / Math.max(texels.y, 6)));
+    const pixel = Math.min(size.x / Math.max(texels.x, 6), size.y / Math.max(texels.y, 6));
+    const brush = new Brush(stamping, pixel);
     if (this.pass === "areas") brush.areas(outline);
     else paintKind(brush, outline, tintOf(this.look, map, tile));
     const stamp = { offsets: new Array<number>(), colors: new Array<number>() };

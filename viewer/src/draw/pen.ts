@@ -47,6 +47,8 @@ export function prepare(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
 }
 
 export class Pen {
+  /** Areas may be heaped without limit, and their marks may not. */
+  marksLeft = 3000;
   private readonly plates: DOMRect[] = [];
 
   constructor(
@@ -73,6 +75,7 @@ export class Pen {
 
   /** Strokes a path that is given in pixels about a point. */
   mark(path: Path2D, at: Point, angle: number, color: string): void {
+    if (this.marksLeft-- <= 0) return;
     this.transformed(at, angle, 1, 1, () => {
       new Brush(this.context, 1).stroke(path, { color, width: 1.4 });
     });

@@ -4,9 +4,20 @@ import type { Placement } from "../model/geometry.js";
 import { cornersOf, toWorld } from "../model/geometry.js";
 import { isArea } from "../model/shapes.js";
 import type { Cells, Run } from "../model/tiles.js";
-import { cellBox, cellsNear, cellsOf, cornerOf, countOf, kindAt, mapBox, runsIn, tileSizeOf } from "../model/tiles.js";
+import {
+  cellBox,
+  cellsNear,
+  cellsOf,
+  cornerOf,
+  countOf,
+  kindAt,
+  mapBox,
+  runsIn,
+  tileAt,
+  tileSizeOf,
+} from "../model/tiles.js";
 import type { Highlight, Pass } from "./brush.js";
-import { markPixels, markTileCurrent } from "./currents.js";
+import { hasCurrent, markPixels, markTileCurrent } from "./currents.js";
 import { drawMosaic } from "./mosaic.js";
 import type { Outline } from "./outline.js";
 import { layers, traceTop } from "./outline.js";
@@ -86,20 +97,26 @@ export class TileView {
     });
   }
 
-  /** One tile in each block of cells shows which way its kind pushes. */
+  /** Some tiles, well apart, show which way their kind pushes. */
   drawCurrents(): void {
     const { pen, map, placement } = this;
     const size = tileSizeOf(map);
     const cellsApart = (metres: number): number => Math.ceil(markPixels / (metres * pen.camera.scale));
     const [across, up] = [cellsApart(size.x), cellsApart(size.y)];
     for (const { kind, runs } of this.batches ?? []) {
-      const area = kind.shapes.find(isArea);
+      const area = kind.shapes.find(hasCurrent);
       if (!area) continue;
-      const marked = new Set<number>();
-      for (const cell of runs.flatMap(cellsOf)) {
-        const block = Math.floor(cell.y / up) * map.width + Math.floor(cell.x / across);
-        if (!marked.has(block)) markTileCurrent(pen, placeCell(map, placement, cell), area);
-        marked.add(block);
+      // Marks keep to a lattice, but for pools and streams that would fall between its lines.
+      const markedRows = new Map<number, number>();
+      for (const { x: start, y, length } of runs) {
+        const first = length < across ? start + Math.floor(length / 2) : across * Math.ceil(start / across);
+        for (let x = first; x < start + length; x += across) {
+          const column = Math.round(x / across);
+          if (y - (markedRows.get(column) ?? -Infinity) < up) continue;
+          if (y % up !== 0 && kindAt(map, { x, y: up * Math.ceil(y / up) }) === kind) continue;
+          markTileCurrent(pen, placeCell(map, placement, { x, y }), area);
+          markedRows.set(column, y);
+        }
       }
     }
   }
@@ -138,8 +155,10 @@ export class TileView {
       const water = kind.shapes.find((shape) => shape.fluid);
       if (!water) continue;
       const top = traceTop(water);
-      for (const cell of runs.flatMap(cellsOf)) {
-        if (!kindAt(this.map, { x: cell.x, y: cell.y + 1 })) surface.addPath(top, this.shiftTo(cell));
+      for (const { x: start, y, length } of runs) {
+        for (let x = start; x < start + length; x++) {
+          if (tileAt(this.map, x, y + 1) === 0) surface.addPath(top, this.shiftTo({ x, y }));
+        }
       }
     }
     return surface;
@@ -147,7 +166,14 @@ export class TileView {
 }
 
 /** The map's edge, or a cell's. */
-export function frameTiles(pen: Pen, map: TileMapDef, placement: Placement, look: Highlight, cell?: Cell): void {
-  const corners = cornersOf(cell ? cellBox(map, cell) : mapBox(map)).map((corner) => toWorld(placement, corner));
+export function frameTiles(
+  pen: Pen,
+  map: TileMapDef,
+  placement: Placement,
+  look: Highlight,
+  cell?: Cell,
+): void {
+  const box = cell ? cellBox(map, cell) : mapBox(map);
+  const corners = cornersOf(box).map((corner) => toWorld(placement, corner));
   pen.stroke([...corners, ...corners.slice(0, 1)], look.color, look.width, [...(look.dash ?? [])]);
 }
