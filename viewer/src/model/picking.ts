@@ -55,7 +55,11 @@ export function cellAt(picture: Picture, id: Id, { at, reach }: Probe): Cell | u
 }
 
 /** Those that `isHit` at a point in their own frame. The smallest is first, as it is drawn on top. */
-function bodiesHit(picture: Picture, probe: Probe, isHit: (body: BodyDef, local: Point) => boolean): BodyDef[] {
+function bodiesHit(
+  picture: Picture,
+  probe: Probe,
+  isHit: (body: BodyDef, local: Point) => boolean,
+): BodyDef[] {
   const { at, reach } = probe;
   const around = grow({ lower: at, upper: at }, reach);
   return nearestFirst(picture.scenery.bodies.values(), (body) => {
@@ -110,7 +114,9 @@ export function everythingAt(picture: Picture, probe: Probe): Id[] {
   });
   const solid = [...joints, ...bodiesAt(picture, probe), ...pulleysAt(picture, probe)];
   const idsOf = (things: readonly { id: Id }[]): Id[] => things.map((each) => each.id);
-  return [...new Set([...idsOf(solid), ...linksAt(picture, probe), ...idsOf(surroundingsAt(picture, probe))])];
+  return [
+    ...new Set([...idsOf(solid), ...linksAt(picture, probe), ...idsOf(surroundingsAt(picture, probe))]),
+  ];
 }
 
 /** Where to point at something. */

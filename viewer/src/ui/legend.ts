@@ -40,7 +40,11 @@ export function showLegend(): void {
     ...(["dynamic", "asleep", "kinematic", "static", "character"] as const).map((kind) =>
       swatch(kind, theme[kind].fill, theme[kind].stroke),
     ),
-    swatch("tiles", `conic-gradient(${rock} 25%, ${dirt} 0 50%, ${rock} 0 75%, ${dirt} 0)`, theme.static.stroke),
+    swatch(
+      "tiles",
+      `conic-gradient(${rock} 25%, ${dirt} 0 50%, ${rock} 0 75%, ${dirt} 0)`,
+      theme.static.stroke,
+    ),
     swatch("one-way", theme.static.fill, theme.oneWay, "solid none none"),
     swatch("sensor", "none", theme.static.line, "dashed"),
     swatch("water", `${theme.water}66`, theme.flow),

@@ -5,7 +5,16 @@ import type { TestContext } from "node:test";
 import { theme } from "../../../../viewer/src/draw/theme.js";
 import { Viewer } from "../browser.js";
 import { admin, listen, until } from "../programs.js";
-import { box, hasColor, matches, nextDrawing, pixelsAround, sceneFile, waitForColor, zoomTo } from "./canvas.js";
+import {
+  box,
+  hasColor,
+  matches,
+  nextDrawing,
+  pixelsAround,
+  sceneFile,
+  waitForColor,
+  zoomTo,
+} from "./canvas.js";
 
 const capsule = { type: "capsule", a: [0, -0.5], b: [0, 0.5], radius: 0.5 };
 const scene = {
@@ -14,7 +23,13 @@ const scene = {
     { name: "hero", position: [-7, 3], character: { player: 7 }, shapes: [capsule] },
     { name: "statue", position: [-5, 3], character: { player: 8, enabled: false }, shapes: [capsule] },
     { name: "ledge", type: "static", position: [-2, 3], shapes: [box(1, 0.4, { one_way: true })] },
-    { name: "lid", type: "static", position: [1, 3], angle: Math.PI, shapes: [box(1, 0.4, { one_way: true })] },
+    {
+      name: "lid",
+      type: "static",
+      position: [1, 3],
+      angle: Math.PI,
+      shapes: [box(1, 0.4, { one_way: true })],
+    },
     { name: "spare", position: [4, 3], enabled: false, shapes: [box(0.7, 0.7)] },
     { name: "chest", tag: "loot", position: [7, 3], shapes: [box(0.9, 0.7)] },
     { name: "key", tag: "too long for it", position: [7, 1], shapes: [box(0.3, 0.3)] },
@@ -47,7 +62,14 @@ test("each sort of body and area has its own look, and the key lists it", async 
     assert.deepEqual([await holds(-2, 3.4), await holds(-2, 2.6), await holds(-3, 3)], [true, false, false]);
     assert.deepEqual([await holds(1, 3.4), await holds(1, 2.6)], [false, true]);
 
-    const [[wet = []] = [], [dry = []] = []] = await pixelsAround(viewer, [[-6.3, -1.7], [-6.3, -2.3]], 0);
+    const [[wet = []] = [], [dry = []] = []] = await pixelsAround(
+      viewer,
+      [
+        [-6.3, -1.7],
+        [-6.3, -2.3],
+      ],
+      0,
+    );
     assert(matches(dry, theme.dynamic.fill));
     assert((wet[2] ?? 0) > (dry[2] ?? 0) + 20 && (wet[3] ?? 0) > 200, "the log shows through the water");
 
@@ -97,7 +119,14 @@ test("a live room shows a body that a budget took out, until it is enabled", asy
   await Viewer.visit(t, server.url, async (viewer) => {
     await viewer.shows(0);
     const shapes = Array.from({ length: 100 }, () => box(0.6, 0.6));
-    const heap = { op: "create_body", name: "heap", owner: 1, position: [0, 1.3], velocity: [0.01, 0], shapes };
+    const heap = {
+      op: "create_body",
+      name: "heap",
+      owner: 1,
+      position: [0, 1.3],
+      velocity: [0.01, 0],
+      shapes,
+    };
     await admin(server, "POST", "rooms/main/step?ticks=1", '{"op": "join", "player": 1, "name": "ann"}');
     await admin(server, "POST", "rooms/main/step?ticks=20", JSON.stringify(heap));
     await waitForColor(viewer, [0, 1.3], theme.takenOut.fill);

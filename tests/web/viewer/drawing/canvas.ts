@@ -23,7 +23,8 @@ export function box(halfWidth: number, halfHeight: number, fields: object = {}):
 /** Whether a pixel is mostly paint of about this colour, given as "#rrggbb". */
 export function matches(pixel: Pixel, color: string, tolerance = 8): boolean {
   const channels = (color.match(/\w\w/g) ?? []).map((text) => parseInt(text, 16));
-  const isNear = (value: number, index: number): boolean => Math.abs((pixel[index] ?? 0) - value) <= tolerance;
+  const isNear = (value: number, index: number): boolean =>
+    Math.abs((pixel[index] ?? 0) - value) <= tolerance;
   return (pixel[3] ?? 0) > 40 && channels.every(isNear);
 }
 
@@ -74,7 +75,9 @@ export function nextDrawing({ page }: Viewer, method: "fillText" | "drawImage"):
   return page.locator("#world").evaluate(async (canvas: HTMLCanvasElement, name) => {
     const context = canvas.getContext("2d") ?? {};
     const calls: string[] = [];
-    Reflect.set(context, name, (first: string | object) => calls.push(typeof first === "string" ? first : "image"));
+    Reflect.set(context, name, (first: string | object) =>
+      calls.push(typeof first === "string" ? first : "image"),
+    );
     const redraw = (): Promise<number> => {
       dispatchEvent(new Event("resize"));
       return new Promise(requestAnimationFrame);

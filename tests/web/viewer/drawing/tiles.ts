@@ -5,7 +5,16 @@ import { theme } from "../../../../viewer/src/draw/theme.js";
 import { Viewer } from "../browser.js";
 import { admin, listen, until } from "../programs.js";
 import type { Place } from "./canvas.js";
-import { box, hasColor, matches, nextDrawing, pixelsAround, sceneFile, waitForColor, zoomTo } from "./canvas.js";
+import {
+  box,
+  hasColor,
+  matches,
+  nextDrawing,
+  pixelsAround,
+  sceneFile,
+  waitForColor,
+  zoomTo,
+} from "./canvas.js";
 
 const block = (fields: object = {}): object => box(0.5, 0.5, { center: [0.5, 0.5], ...fields });
 const [rock, dirt] = theme.static.tints;
@@ -13,7 +22,20 @@ const kinds = [
   { symbol: "#", tag: "rock", shapes: [block()] },
   { symbol: "d", tag: "dirt", shapes: [block()] },
   { symbol: "~", shapes: [block({ fluid: {} })] },
-  { symbol: "/", tag: "dirt", shapes: [{ type: "polygon", vertices: [[0, 0], [1, 0], [1, 1]] }] },
+  {
+    symbol: "/",
+    tag: "dirt",
+    shapes: [
+      {
+        type: "polygon",
+        vertices: [
+          [0, 0],
+          [1, 0],
+          [1, 1],
+        ],
+      },
+    ],
+  },
   { symbol: "=", shapes: [box(0.5, 0.15, { center: [0.5, 0.85], one_way: true })] },
   { symbol: "o", shapes: [{ type: "circle", center: [0.5, 0.5], radius: 0.3, sensor: true }] },
 ];
@@ -41,7 +63,10 @@ test("a live map shows each kind's shapes and each edit, and a click finds the b
     assert.deepEqual([await is([3.8, 1.2], dirt), await is([3.2, 1.8], dirt)], [true, false]);
     assert.deepEqual([await is([3, 4], theme.oneWay), await is([3, 3.7], theme.oneWay)], [true, false]);
     assert(await hasColor(viewer, [6.8, 3.5], theme.static.line, 5));
-    assert.deepEqual([await is([1.5, 1], theme.static.stroke), await is([1, 0.5], theme.static.stroke)], [true, false]);
+    assert.deepEqual(
+      [await is([1.5, 1], theme.static.stroke), await is([1, 0.5], theme.static.stroke)],
+      [true, false],
+    );
 
     const edit = { op: "set_tiles", body: "level", x: 0, y: 0, width: 2, tile: 2 };
     await admin(server, "POST", "rooms/main/step?ticks=1", JSON.stringify(edit));
@@ -66,6 +91,7 @@ test("a live map shows each kind's shapes and each edit, and a click finds the b
 // Tiles come in squares of `grain`, so that they can be told apart from afar.
 for (const { seed, width, height, grain, angle, zooms } of [
   { seed: 1, width: 17, height: 9, grain: 1, angle: -2.2, zooms: [12, 60] },
+  { seed: 4, width: 40, height: 24, grain: 8, angle: 1, zooms: [1, 3] },
   { seed: 2, width: 300, height: 200, grain: 1, angle: 0.5, zooms: [5, 30] },
   { seed: 3, width: 1000, height: 1000, grain: 25, angle: 0, zooms: [0.3, 1.5, 3.5, 4.5, 200] },
 ]) {
@@ -75,7 +101,9 @@ for (const { seed, width, height, grain, angle, zooms } of [
     const squares = Array.from({ length: across * Math.ceil(height / grain) }, () => random(3));
     const tileAt = (x: number, y: number): number =>
       squares[Math.floor(y / grain) * across + Math.floor(x / grain)] ?? 0;
-    const tiles = Array.from({ length: width * height }, (_, at) => tileAt(at % width, Math.floor(at / width)));
+    const tiles = Array.from({ length: width * height }, (_, at) =>
+      tileAt(at % width, Math.floor(at / width)),
+    );
     const level = { name: "level", type: "kinematic", angle, velocity: [6, 0] };
     const world = { bodies: [{ ...level, tile_map: { width, height, tiles, kinds } }] };
     const server = await listen(t, "serve", "--scene", await sceneFile(t, world), "--pacing", "stepped");
@@ -102,7 +130,11 @@ for (const { seed, width, height, grain, angle, zooms } of [
         seen.forEach(([pixel], index) => {
           if (!pixel) return;
           const shown = 1 + theme.kinematic.tints.findIndex((tint) => matches(pixel, tint, 5));
-          assert.equal(shown, squares[sampled[index] ?? 0], `square ${sampled[index]} at ${zoom}: ${pixel.join()}`);
+          assert.equal(
+            shown,
+            squares[sampled[index] ?? 0],
+            `square ${sampled[index]} at ${zoom}: ${pixel.join()}`,
+          );
         });
         const bitmaps = (await nextDrawing(viewer, "drawImage")).length;
         if (zoom < 4) assert(bitmaps > 0 && bitmaps <= 50, `${bitmaps} bitmaps at ${zoom}`);
