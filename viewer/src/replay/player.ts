@@ -20,6 +20,8 @@ export class Player {
   /** 1 plays, −1 plays backward and 0 is paused. */
   direction = 0;
   speed = 1;
+  /** It is still fetching something of the tick. */
+  busy = false;
   /** The replica's world, in a bundle. */
   ghost: Picture | undefined;
   moment: Moment | undefined;
@@ -34,7 +36,6 @@ export class Player {
   private settled: string | undefined;
   /** The last request failed, and is not made again until the user or the reel moves. */
   private failed = false;
-  private busy = false;
   private clock: number | undefined;
 
   constructor(
@@ -67,6 +68,7 @@ export class Player {
   /** For a later state of the same recording. */
   takeReel(reel: Reel): void {
     const { wanted } = this;
+    if (reel === this.reel && this.shown === wanted) return;
     const resynced = String(reel.resyncs.at(-1)) !== String(this.reel.resyncs.at(-1));
     if (resynced) this.shown = this.details = undefined;
     this.reel = reel;
@@ -77,9 +79,10 @@ export class Player {
         `It now starts at tick ${whole(reel.first)}.`,
       );
       this.want(wanted);
-    } else {
+    } else if (this.failed) {
       this.onChange?.();
-      if (!this.failed) this.catchUp();
+    } else {
+      this.catchUp();
     }
   }
 
@@ -117,8 +120,8 @@ export class Player {
 
   private want(tick: number, direction = 0): void {
     this.wanted = nearestHeld(this.reel, tick, direction);
-    this.onChange?.();
     this.catchUp();
+    this.onChange?.();
   }
 
   private async pump(): Promise<void> {
@@ -132,12 +135,12 @@ export class Player {
       await this.recover(error);
     }
     this.busy = false;
+    this.onChange?.();
   }
 
   private async recover(error: unknown): Promise<void> {
     this.shown = undefined;
     this.stop();
-    this.onChange?.();
     if (isOutage(error)) return;
     // If retention took the tick, `takeReel` will say so and move on.
     const reel = await this.api.reel().catch(() => this.reel);

@@ -71,6 +71,7 @@ export class Timeline {
     canvas.ariaValueMin = String(reel.first);
     canvas.ariaValueMax = String(reel.last);
     canvas.ariaValueNow = String(wanted);
+    canvas.ariaBusy = String(this.player.busy);
     canvas.style.setProperty("--lanes", String(this.lanes.length));
   }
 

@@ -94,3 +94,22 @@ test("an open tab starts afresh when its port has another file", async (t) => {
     assert.equal(stale.status, 409);
   });
 });
+
+test("playing waits at the end of a running room's journal, and goes on as it grows", async (t) => {
+  const data = await scratchFolder(t);
+  const server = await listen(t, "serve", "--scene", scene, "--data", data, "--keyframe-ticks", "30");
+  await Viewer.visit(t, (await view(t, join(data, "main"))).url, async (viewer) => {
+    await viewer.sees("#verdict", "following");
+    await viewer.page.keyboard.press("End");
+    await viewer.page.keyboard.press("Space");
+    const { tick } = await admin(server, "GET", "rooms/main");
+    await until(
+      "it has played on",
+      async () => Number(await viewer.page.locator("#timeline").getAttribute("aria-valuenow")) > tick + 40,
+    );
+    await server.stop();
+    await viewer.sees("#verdict", "verified");
+    await viewer.page.getByLabel("Play (Space)").waitFor();
+    assert.equal(await viewer.text("#toast"), "");
+  });
+});

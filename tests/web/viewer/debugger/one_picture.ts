@@ -1,7 +1,7 @@
 // What a tick shows does not depend on how one got there.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { theme } from "../../../../viewer/src/draw/theme.js";
+import { loadColor, theme } from "../../../../viewer/src/draw/theme.js";
 import { Viewer } from "../browser.js";
 import { admin, listen, until } from "../programs.js";
 import { goTo, journalOf, press, sceneWith, snap, view } from "./recordings.js";
@@ -14,13 +14,19 @@ async function looks(viewer: Viewer): Promise<string> {
   return [...(await Promise.all(panels)), plot, await viewer.drawing()].join("\n");
 }
 
+/** What `look` gives once nothing is being fetched, and the panels have caught up. */
+async function settled(viewer: Viewer, look: () => Promise<string>): Promise<string> {
+  await viewer.page.locator('#timeline[aria-busy="false"]').waitFor();
+  let seen = "";
+  await until("it stands still", async () => seen === (seen = await look()));
+  return seen;
+}
+
 /** The page is at `tick`. It must come to look the same by a step back, by steps on, and from afar. */
 async function comparePaths(viewer: Viewer, tick: number, last: number): Promise<void> {
   // Zooming stops the camera from following the bodies.
   await viewer.page.keyboard.press("-");
-  await viewer.page.waitForLoadState("networkidle");
-  let first = "";
-  await until("it stands still", async () => first === (first = await looks(viewer)));
+  const first = await settled(viewer, () => looks(viewer));
   const same = (path: string) => until(`${path} gives the same`, async () => (await looks(viewer)) === first);
   await press(viewer, "ArrowRight", tick + 1);
   await press(viewer, "ArrowLeft", tick);
@@ -49,11 +55,10 @@ test("a break, its plot and a signal show the same along every path, however lon
 
     await viewer.page.goto(`${url}?tick=52&select=tether`);
     await viewer.sees("#inspector", "break_force");
-    await viewer.page.waitForLoadState("networkidle");
     const plot = () =>
       viewer.page.locator("#plot").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
-    let soonAfter = "";
-    await until("it is plotted", async () => soonAfter === (soonAfter = await plot()));
+    const soonAfter = await settled(viewer, plot);
+    assert((await viewer.columnsOf("#plot", loadColor(1))).length > 50);
     await viewer.page.goto(`${url}?tick=899&select=tether`);
     await until("the plot is the one that led to the break", async () => (await plot()) === soonAfter);
 

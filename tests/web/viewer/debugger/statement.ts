@@ -59,6 +59,7 @@ test("damage is named for good, and it and a salvaged journal's gap are stepped 
       await press(viewer, "ArrowRight", 60);
       assert.equal(await viewer.text("#hash"), await hashAt(journal, 60));
       await press(viewer, "ArrowLeft", before);
+      await viewer.page.getByLabel("Speed").selectOption("4");
       await press(viewer, "Space", 100);
       await goTo(viewer, 59, 60);
       await viewer.wasTold("a gap there");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { theme } from "../../../../viewer/src/draw/theme.js";
-import { Viewer } from "../browser.js";
+import { phone, Viewer } from "../browser.js";
 import { listen, until } from "../programs.js";
 import { goTo, press, sceneWith } from "./recordings.js";
 
@@ -53,29 +53,31 @@ test("a click on a zoomed timeline lands where it was aimed, and keys visit ever
 
 test("on a phone, a pinch zooms the timeline and a tap near a mark goes to it", async (t) => {
   const { url } = await listen(t, "view", await sceneWith(t, { script }), "--ticks", "1000");
-  await Viewer.visit(t, url, async (viewer) => {
-    const { page } = viewer;
-    const device = await page.context().newCDPSession(page);
-    await device.send("Emulation.setTouchEmulationEnabled", { enabled: true, maxTouchPoints: 2 });
-    await page.setViewportSize({ width: 375, height: 700 });
-    await page.reload();
-    await viewer.shows(0);
-    const { x, y, width } = await stripOf(viewer);
-    assert(width > 340 && x + width <= 375);
-    const touch = (type: "touchStart" | "touchMove" | "touchEnd", ...columns: number[]) =>
-      device.send("Input.dispatchTouchEvent", {
-        type,
-        touchPoints: columns.map((column, id) => ({ x: x + column, y: y + 28, id })),
-      });
-    const before = await marks(viewer);
-    const [near = 0, far = 0] = [before[0], before.at(-1)];
-    await touch("touchStart", near, far);
-    await touch("touchMove", near - 40, far + 40);
-    await touch("touchEnd");
-    await until("it has zoomed", async () => ((await marks(viewer)).at(-1) ?? 0) > far + 30);
-    assert.equal(await page.locator("#timeline").getAttribute("aria-valuenow"), "0");
-    await touch("touchStart", ((await marks(viewer)).at(-1) ?? 0) + 7);
-    await touch("touchEnd");
-    await viewer.shows(700);
-  });
+  await Viewer.visit(
+    t,
+    url,
+    async (viewer) => {
+      const { page } = viewer;
+      const device = await page.context().newCDPSession(page);
+      await viewer.shows(0);
+      const { x, y, width } = await stripOf(viewer);
+      assert(width > 340 && x + width <= 375);
+      const touch = (type: "touchStart" | "touchMove" | "touchEnd", ...columns: number[]) =>
+        device.send("Input.dispatchTouchEvent", {
+          type,
+          touchPoints: columns.map((column, id) => ({ x: x + column, y: y + 28, id })),
+        });
+      const before = await marks(viewer);
+      const [near = 0, far = 0] = [before[0], before.at(-1)];
+      await touch("touchStart", near, far);
+      await touch("touchMove", near - 40, far + 40);
+      await touch("touchEnd");
+      await until("it has zoomed", async () => ((await marks(viewer)).at(-1) ?? 0) > far + 30);
+      assert.equal(await page.locator("#timeline").getAttribute("aria-valuenow"), "0");
+      await touch("touchStart", ((await marks(viewer)).at(-1) ?? 0) + 7);
+      await touch("touchEnd");
+      await viewer.shows(700);
+    },
+    phone(375, 700),
+  );
 });
