@@ -1,6 +1,6 @@
 import type { BodyDef } from "@pawl/client";
 import type { Placement } from "../model/geometry.js";
-import { clamp, overlaps, spanOf } from "../model/geometry.js";
+import { clamp, grow, overlaps, spanOf } from "../model/geometry.js";
 import type { History } from "../model/history.js";
 import type { Picture } from "../model/picture.js";
 import { centerOf, hasExtent, isArea, localBox, worldBox } from "../model/shapes.js";
@@ -71,6 +71,8 @@ function drawAreas(pen: Pen, { body, placement, look, pixels, tiles }: Sight): v
   pen.faded(isDisabled(body) ? 0.3 : 1, () => {
     tiles?.draw("areas", look);
     pen.paint(placement, (brush) => {
+      // A planet is not under its own ocean.
+      if (outline.solid) brush.spare(outline.solid, grow(localBox(body), 2 / pen.camera.scale));
       brush.areas(outline);
       brush.shore(outline.fluid);
       brush.stroke(outline.force, { color: theme.force, width: 1, dash: [6, 5] }, 0.55);

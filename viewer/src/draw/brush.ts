@@ -1,4 +1,5 @@
 // Paints outlines, on a context whose coordinates are metres.
+import type { Box } from "../model/geometry.js";
 import type { Outline } from "./outline.js";
 import { layers } from "./outline.js";
 import type { Look } from "./theme.js";
@@ -56,6 +57,13 @@ export class Brush {
     this.stroke(tops, { color: theme.oneWay, width: 2.2 }, look.dash ? 0.3 : 1);
     this.fill(sensor, look.fill, 0.2);
     this.stroke(sensor, { color: look.line ?? look.stroke, width: 1, dash: [3, 4] });
+  }
+
+  /** From now on, nothing is painted on this path, which lies inside the box. */
+  spare(path: Path2D, { lower, upper }: Box): void {
+    const rest = new Path2D(path);
+    rest.rect(lower.x, lower.y, upper.x - lower.x, upper.y - lower.y);
+    this.context.clip(rest, "evenodd");
   }
 
   areas({ fluid, force }: Outline): void {

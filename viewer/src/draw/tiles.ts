@@ -1,5 +1,5 @@
 // The part of a tile map that is in sight: in its real shapes, or as a mosaic if those are too many.
-import type { Cell, TileKind, TileMapDef } from "@pawl/client";
+import type { Cell, ShapeDef, TileKind, TileMapDef } from "@pawl/client";
 import type { Placement } from "../model/geometry.js";
 import { cornersOf, toWorld } from "../model/geometry.js";
 import { isArea } from "../model/shapes.js";
@@ -13,7 +13,6 @@ import {
   kindAt,
   mapBox,
   runsIn,
-  tileAt,
   tileSizeOf,
 } from "../model/tiles.js";
 import type { Highlight, Pass } from "./brush.js";
@@ -148,16 +147,19 @@ export class TileView {
     return all;
   }
 
-  /** The tops of the water that has no tile above it. */
+  /** The tops of the water that has neither water nor ground above it. */
   private surface(): Path2D {
     const surface = new Path2D();
+    const covers = (shape: ShapeDef): boolean =>
+      shape.fluid !== undefined || !(shape.sensor || isArea(shape));
     for (const { kind, runs } of this.batches ?? []) {
       const water = kind.shapes.find((shape) => shape.fluid);
       if (!water) continue;
       const top = traceTop(water);
       for (const { x: start, y, length } of runs) {
         for (let x = start; x < start + length; x++) {
-          if (tileAt(this.map, x, y + 1) === 0) surface.addPath(top, this.shiftTo({ x, y }));
+          if (!kindAt(this.map, { x, y: y + 1 })?.shapes.some(covers))
+            surface.addPath(top, this.shiftTo({ x, y }));
         }
       }
     }

@@ -59,7 +59,8 @@ export function drawBreaks(pen: Pen, picture: Picture, history: History): void {
 function clearance({ camera }: Pen, picture: Picture, entity: Entity): number {
   const box = entity.kind === "body" && worldBox(entity.def, picture.placement(entity.def.id));
   const height = box ? (box.upper.y - box.lower.y) / 2 : entity.kind === "part" ? entity.def.radius : 0;
-  return clamp(height * camera.scale - 10, 0, 70) / camera.scale;
+  const hasCaption = entity.kind === "body" && (driverOf(picture, entity.def) ?? isDisabled(entity.def));
+  return (clamp(height * camera.scale - 10, 0, 70) + (hasCaption ? 10 : 0)) / camera.scale;
 }
 
 const phrase = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");

@@ -34,6 +34,7 @@ const scene = {
     { name: "chest", tag: "loot", position: [7, 3], shapes: [box(0.9, 0.7)] },
     { name: "key", tag: "too long for it", position: [7, 1], shapes: [box(0.3, 0.3)] },
     { name: "pond", type: "static", position: [-6, -1], shapes: [box(1.5, 1, { fluid: {} })] },
+    { type: "static", position: [7.5, -1], shapes: [box(0.4, 0.4), box(0.9, 0.9, { fluid: {} })] },
     { name: "log", position: [-6, -2], shapes: [box(2, 0.7)] },
     { name: "river", type: "static", position: [-1, -1], shapes: [box(2, 1, { fluid: { flow: [2, 0] } })] },
     { name: "fan", type: "static", position: [4, -1], shapes: [box(2, 1, { force_area: { wind: [0, 3] } })] },
@@ -72,6 +73,9 @@ test("each sort of body and area has its own look, and the key lists it", async 
     );
     assert(matches(dry, theme.dynamic.fill));
     assert((wet[2] ?? 0) > (dry[2] ?? 0) + 20 && (wet[3] ?? 0) > 200, "the log shows through the water");
+
+    assert(await hasColor(viewer, [7.5, -1], theme.static.fill), "water does not cover its own body");
+    assert(await hasColor(viewer, [8.15, -1], theme.water));
 
     const hasMarks = async (x: number): Promise<boolean> => {
       const [pixels = []] = await pixelsAround(viewer, [[x, -0.65]], 14);
