@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { Event, Poses, Scenery } from "@pawl/client";
 import { loadColor } from "../../../../viewer/src/draw/theme.js";
+import { History } from "../../../../viewer/src/model/history.js";
 import { Viewer } from "../browser.js";
 import { pawl, until } from "../programs.js";
 import { box, debug, sceneFile, steppedRoom, weights } from "./scenes.js";
@@ -75,7 +77,7 @@ test("the list of breaks says how many it leaves out, and shows them", async (t)
   });
 });
 
-test("the plot that led to a break outlasts the samples that it was made of", async (t) => {
+test("a break's row shows the plot that led to it, which stays as the room goes on", async (t) => {
   const room = await steppedRoom(t, weights(2, () => 100));
   await Viewer.visit(t, room.url, async (viewer) => {
     const plot = (): Promise<string> =>
@@ -89,9 +91,25 @@ test("the plot that led to a break outlasts the samples that it was made of", as
     await viewer.page.locator("#breaks .row").click();
     await until("it is plotted", async () => (await viewer.columnsOf("#plot", loadColor(1))).length > 150);
     const before = await plot();
-    // Each step brings a frame, and the page keeps 600.
-    for (let step = 0; step < 700; step++) await room.step(1);
+    await room.step(700);
     await viewer.shows(801);
     assert.equal(await plot(), before);
   });
+});
+
+test("the loads before a break outlast the samples that they were taken from", () => {
+  const history = new History();
+  const addFrames = (from: number, to: number, ids: string[]): void => {
+    for (let tick = from; tick < to; tick++) {
+      history.addFrame({ tick, joints: ids.map((id) => ({ id, force: tick, torque: 0 })) } as Poses);
+    }
+  };
+  const joints = new Map([["0:1", { id: "0:1", name: "rope" }]]);
+  addFrames(0, 1000, ["0:1", "0:2"]);
+  const scenery = { joints, links: new Map() } as unknown as Scenery;
+  history.addEvent(1000, { type: "joint_break", subject: "0:1" } as Event, scenery);
+  addFrames(1000, 2000, ["0:2"]);
+  assert.equal(history.samples[0]?.tick, 1400);
+  const forces = history.breakOf("0:1")?.plot?.map(({ force }) => force) ?? [];
+  assert.deepEqual([forces.length, forces[0], forces.at(-1)], [600, 400, 999]);
 });

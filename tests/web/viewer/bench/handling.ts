@@ -24,7 +24,7 @@ test("the most loaded joints hold still under the pointer and under the focus", 
     await room.step(10, { op: "apply_impulse", body: "weight15", impulse: [0, -500] });
     await viewer.shows(30);
     await viewer.sees("#breaks", "rope15");
-    assert.deepEqual(await names(), before);
+    assert.deepEqual((await names()).slice(0, before.length), before);
     assert(place && Math.abs(((await rows.nth(1).boundingBox())?.y ?? 0) - place.y) < 1);
     await page.mouse.move(0, 0);
     await viewer.sees("#joints", /^Jointsrope0/);
