@@ -1,5 +1,16 @@
 // The past of a world: its loads for plotting, its breaks, and what its rules did.
-import type { Change, Event, Id, JointDef, JointLoad, LinkDef, Point, Pose, Poses, Scenery } from "@pawl/client";
+import type {
+  Change,
+  Event,
+  Id,
+  JointDef,
+  JointLoad,
+  LinkDef,
+  Point,
+  Pose,
+  Poses,
+  Scenery,
+} from "@pawl/client";
 import { origin, toWorld } from "./geometry.js";
 import type { Entity } from "./picture.js";
 import { labelOf } from "./picture.js";

@@ -69,7 +69,13 @@ export function breakList({ breaks, breakTotal }: History): Child[] {
   const dropped = counted(breakTotal - breaks.length, "earlier break is", "earlier breaks are");
   return [
     heading("Breaks", aside(whole(breakTotal))),
-    ...list({ name: "breaks", items, limit: shownBreaks, keyOf: (each) => each.event.subject, row: breakRow }),
+    ...list({
+      name: "breaks",
+      items,
+      limit: shownBreaks,
+      keyOf: (each) => each.event.subject,
+      row: breakRow,
+    }),
     breakTotal > breaks.length &&
       note(`${dropped} not listed${breaks.length === maxBreaks ? `: the page keeps ${maxBreaks}` : ""}.`),
   ];

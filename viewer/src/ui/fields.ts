@@ -94,7 +94,9 @@ function reference(picture: Picture, id: Id): Node {
 }
 
 function specialShapeFields(shapes: readonly ShapeDef[]): Field[] {
-  const special = [...shapes.entries()].filter(([, { oneWay, fluid, forceArea }]) => fluid ?? forceArea ?? oneWay);
+  const special = [...shapes.entries()].filter(
+    ([, { oneWay, fluid, forceArea }]) => fluid ?? forceArea ?? oneWay,
+  );
   const fields = special.slice(0, maxSpecialShapes).flatMap(([index, { oneWay, fluid, forceArea }]) => {
     const prefix = shapes.length > 1 ? `shapes[${index}].` : "";
     return [

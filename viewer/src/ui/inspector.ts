@@ -120,7 +120,10 @@ function absentSheet({ tick }: Picture, text: string): Sheet {
 
 /** Unless its head is in sight already. On a phone it seldom is. */
 export function scrollToInspector(): void {
-  const [head, panel] = [element("selection").getBoundingClientRect(), element("side").getBoundingClientRect()];
+  const [head, panel] = [
+    element("selection").getBoundingClientRect(),
+    element("side").getBoundingClientRect(),
+  ];
   if (head.top < panel.top || head.bottom > panel.bottom) element("inspector").scrollIntoView();
 }
 

@@ -62,7 +62,9 @@ export function list<Item>({ name, items, limit, topic = "", attributes, keyOf, 
     return node;
   };
   const held = heldRows(name, identity);
-  const waiting = new Map((held.length > 0 ? items : items.slice(0, room)).map((item) => [keyOf(item), item]));
+  const waiting = new Map(
+    (held.length > 0 ? items : items.slice(0, room)).map((item) => [keyOf(item), item]),
+  );
   const kept = held.map((old) => {
     const key = old.dataset["key"] ?? "";
     const item = waiting.get(key);

@@ -86,7 +86,13 @@ export function playerList(reports: readonly PlayerReport[]): Child[] {
   if (items.length === 0) return [];
   return [
     heading("Players", aside(whole(items.length))),
-    ...list({ name: "players", items, limit: shownPlayers, keyOf: ({ player }) => String(player), row: playerRow }),
+    ...list({
+      name: "players",
+      items,
+      limit: shownPlayers,
+      keyOf: ({ player }) => String(player),
+      row: playerRow,
+    }),
   ];
 }
 

@@ -41,15 +41,13 @@ export function seriesOf(entity: Entity, picture: Picture, history: History): Se
     const loads = broke
       ? [...before.filter(({ tick }) => tick < broke.tick), { ...broke.event, tick: broke.tick }]
       : before;
-    const both = (["force", "torque"] as const).map(
-      (kind): Series => ({
-        title: kind,
-        broke: broke !== undefined,
-        unit: units[kind],
-        limit: kind === "force" ? breakForce : breakTorque,
-        points: loads.map((load) => [load.tick, load[kind]]),
-      }),
-    );
+    const both = (["force", "torque"] as const).map((kind): Series => ({
+      title: kind,
+      broke: broke !== undefined,
+      unit: units[kind],
+      limit: kind === "force" ? breakForce : breakTorque,
+      points: loads.map((load) => [load.tick, load[kind]]),
+    }));
     const telling = both.filter(
       (each) => each.limit < Infinity || each.points.some(([, value]) => value > 0),
     );

@@ -61,7 +61,8 @@ export class Search {
     const words = query.split(/\s+/);
     const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
     if (picture && query) {
-      const isExact = ({ def }: Entity): number => Number(def.name.toLowerCase() === query || def.id === query);
+      const isExact = ({ def }: Entity): number =>
+        Number(def.name.toLowerCase() === query || def.id === query);
       const found = list({
         name: "results",
         topic: query,
@@ -113,7 +114,9 @@ export class Search {
     } else if (activeOption && key === "Enter") {
       this.choose(activeOption.dataset["select"] ?? "");
     } else if (activeOption && (key === "ArrowDown" || key === "ArrowUp")) {
-      const next = options.at((options.indexOf(activeOption) + (key === "ArrowUp" ? -1 : 1)) % options.length);
+      const next = options.at(
+        (options.indexOf(activeOption) + (key === "ArrowUp" ? -1 : 1)) % options.length,
+      );
       this.active = next?.dataset["select"];
       this.markActive();
       next?.scrollIntoView({ block: "nearest" });

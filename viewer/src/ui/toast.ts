@@ -24,7 +24,8 @@ function show(): void {
       "div",
       { class: "float", "data-key": key, hidden: faded ? "" : undefined },
       html("p", {}, html("strong", { class: tone }, title), detail && html("span", {}, detail)),
-      tone === "bad" && html("button", { class: "square", "aria-label": "Dismiss", "data-dismiss": key }, "✕"),
+      tone === "bad" &&
+        html("button", { class: "square", "aria-label": "Dismiss", "data-dismiss": key }, "✕"),
     ),
   );
   render("toast", ...cards);

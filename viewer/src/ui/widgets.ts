@@ -65,7 +65,10 @@ export function rows(...children: Child[]): Node {
 }
 
 export function fieldTable(fields: readonly Field[]): Node {
-  const cells = fields.flatMap(([name, value]) => [html("dt", {}, html("bdi", {}, name)), html("dd", {}, value)]);
+  const cells = fields.flatMap(([name, value]) => [
+    html("dt", {}, html("bdi", {}, name)),
+    html("dd", {}, value),
+  ]);
   return html("dl", {}, ...cells);
 }
 

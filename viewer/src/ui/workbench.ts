@@ -287,6 +287,7 @@ export class Workbench {
     render("rule-events", ...(picture ? ruleEventList(picture, history) : []));
     render("joints", ...(picture ? jointList(picture, history) : []));
     element("inspector").hidden = !picture || !selection;
-    if (picture && selection) renderInspector(picture, history, selection, typeof this.stage.mode === "object");
+    if (picture && selection)
+      renderInspector(picture, history, selection, typeof this.stage.mode === "object");
   }
 }

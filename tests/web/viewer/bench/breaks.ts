@@ -27,7 +27,9 @@ test("a break names the load that passed its limit, and gives it exactly on requ
     ],
     joints: [...arms.map(([, joint]) => joint), ...close.joints],
     parts: wheels.map((body) => ({ name: `${body}_pulley`, type: "pulley", body, radius: 0.4 })),
-    links: [{ name: "fan_belt", type: "belt", part_a: "left_pulley", part_b: "right_pulley", max_drift: 0.05 }],
+    links: [
+      { name: "fan_belt", type: "belt", part_a: "left_pulley", part_b: "right_pulley", max_drift: 0.05 },
+    ],
   };
   const record = await pawl("run", await sceneFile(t, scene), "--ticks", "18", "--json");
   const { events } = JSON.parse(record) as { events: { joint?: string; torque: number }[] };
@@ -52,7 +54,10 @@ test("a break names the load that passed its limit, and gives it exactly on requ
 });
 
 test("the list of breaks says how many it leaves out, and shows them", async (t) => {
-  const room = await steppedRoom(t, weights(203, () => 100));
+  const room = await steppedRoom(
+    t,
+    weights(203, () => 100),
+  );
   const pull = (from: number, to: number): Promise<unknown> =>
     room.step(1, {
       op: "batch",
@@ -78,7 +83,10 @@ test("the list of breaks says how many it leaves out, and shows them", async (t)
 });
 
 test("a break's row shows the plot that led to it, which stays as the room goes on", async (t) => {
-  const room = await steppedRoom(t, weights(2, () => 100));
+  const room = await steppedRoom(
+    t,
+    weights(2, () => 100),
+  );
   await Viewer.visit(t, room.url, async (viewer) => {
     const plot = (): Promise<string> =>
       viewer.page.locator("#plot").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());

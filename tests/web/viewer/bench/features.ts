@@ -14,7 +14,10 @@ const scene = {
   bodies: [
     {
       name: "level",
-      tile_map: { rows: ["########"], kinds: [{ symbol: "#", tag: "rock", data: { hardness: 3 }, shapes: [tile] }] },
+      tile_map: {
+        rows: ["########"],
+        kinds: [{ symbol: "#", tag: "rock", data: { hardness: 3 }, shapes: [tile] }],
+      },
     },
     { name: "hero", position: [1, 1.4], character: { speed: 6, player: 1 }, shapes: [box] },
     { name: "chest", position: [6, 1.4], tag: "<b>loot</b>", data: { holds: "rubies" }, shapes: [box] },

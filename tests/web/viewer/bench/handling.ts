@@ -5,7 +5,10 @@ import { listen, scene } from "../programs.js";
 import { debug, steppedRoom, weights } from "./scenes.js";
 
 test("the most loaded joints hold still under the pointer and under the focus", async (t) => {
-  const room = await steppedRoom(t, weights(17, (at) => 1000 + at));
+  const room = await steppedRoom(
+    t,
+    weights(17, (at) => 1000 + at),
+  );
   const weigh = (at: number, mass: number): Promise<unknown> =>
     room.step(10, { op: "set_body", body: `weight${at}`, mass });
   await Viewer.visit(t, room.url, async (viewer) => {
@@ -42,32 +45,40 @@ test("the most loaded joints hold still under the pointer and under the focus", 
 });
 
 test("search is a combobox: the arrows move through its matches, and Enter selects one", async (t) => {
-  await Viewer.visit(t, await debug(t, weights(41, () => 100), 1), async (viewer) => {
-    const { page } = viewer;
-    const input = page.getByRole("combobox", { name: "Find" });
-    const isActive = async (name: string): Promise<void> => {
-      const option = page.getByRole("listbox").getByRole("option", { selected: true });
-      assert.equal(await option.locator(".name").textContent(), name);
-      assert.equal(await input.getAttribute("aria-activedescendant"), await option.getAttribute("id"));
-    };
-    await viewer.shows(0);
-    await page.keyboard.press("/");
-    await page.keyboard.type("rope");
-    await viewer.sees("#results .more", "Show 1 more");
-    await isActive("rope0");
-    for (const [key, name] of [
-      ["ArrowUp", "rope39"],
-      ["ArrowDown", "rope0"],
-      ["ArrowDown", "rope1"],
-    ] as const) {
-      await page.keyboard.press(key);
-      await isActive(name);
-    }
-    await page.keyboard.press("Enter");
-    await viewer.sees("#selection h3", /^rope1$/);
-    await page.keyboard.press("Escape");
-    assert.deepEqual([await input.inputValue(), await input.getAttribute("aria-expanded")], ["", "false"]);
-  });
+  await Viewer.visit(
+    t,
+    await debug(
+      t,
+      weights(41, () => 100),
+      1,
+    ),
+    async (viewer) => {
+      const { page } = viewer;
+      const input = page.getByRole("combobox", { name: "Find" });
+      const isActive = async (name: string): Promise<void> => {
+        const option = page.getByRole("listbox").getByRole("option", { selected: true });
+        assert.equal(await option.locator(".name").textContent(), name);
+        assert.equal(await input.getAttribute("aria-activedescendant"), await option.getAttribute("id"));
+      };
+      await viewer.shows(0);
+      await page.keyboard.press("/");
+      await page.keyboard.type("rope");
+      await viewer.sees("#results .more", "Show 1 more");
+      await isActive("rope0");
+      for (const [key, name] of [
+        ["ArrowUp", "rope39"],
+        ["ArrowDown", "rope0"],
+        ["ArrowDown", "rope1"],
+      ] as const) {
+        await page.keyboard.press(key);
+        await isActive(name);
+      }
+      await page.keyboard.press("Enter");
+      await viewer.sees("#selection h3", /^rope1$/);
+      await page.keyboard.press("Escape");
+      assert.deepEqual([await input.inputValue(), await input.getAttribute("aria-expanded")], ["", "false"]);
+    },
+  );
 });
 
 test("a later message does not hide a refusal", async (t) => {

@@ -3,7 +3,9 @@ import { test } from "node:test";
 import { digitsToTellApart, exact, quantity } from "../../../../viewer/src/ui/format.js";
 
 test("a load has three digits, and as many more as show that it passed its limit", () => {
-  const texts = [0, 0.012345, 9.996, 815.4, 999.4, 999.6, 10_492, -2712, Infinity].map((each) => quantity(each, "N"));
+  const texts = [0, 0.012345, 9.996, 815.4, 999.4, 999.6, 10_492, -2712, Infinity].map((each) =>
+    quantity(each, "N"),
+  );
   assert.equal(texts.join("|"), "0 N|12.3 mN|10 N|815 N|999 N|1 kN|10.5 kN|−2.71 kN|∞ N");
   const pair = (load: number, limit: number): string[] =>
     [load, limit].map((each) => quantity(each, "N", digitsToTellApart(load, limit)));

@@ -8,7 +8,10 @@ import { admin, listen, scratchFolder } from "../programs.js";
 export const box = { type: "box", half_extents: [0.4, 0.4] };
 
 /** Weights of 1 kg, each of which hangs from its own rope with a load of 10 N. */
-export function weights(count: number, breakForce: (index: number) => number): { bodies: object[]; joints: object[] } {
+export function weights(
+  count: number,
+  breakForce: (index: number) => number,
+): { bodies: object[]; joints: object[] } {
   const indices = [...Array(count).keys()];
   return {
     bodies: indices.map((at) => ({ name: `weight${at}`, position: [at, 0], mass: 1, shapes: [box] })),
@@ -39,6 +42,11 @@ export async function steppedRoom(
 ): Promise<Running & { step: (ticks: number, ...commands: object[]) => Promise<unknown> }> {
   const server = await listen(t, "serve", "--scene", await sceneFile(t, scene), "--pacing", "stepped");
   const step = (ticks: number, ...commands: object[]): Promise<unknown> =>
-    admin(server, "POST", `rooms/main/step?ticks=${ticks}`, commands.map((each) => JSON.stringify(each)).join("\n"));
+    admin(
+      server,
+      "POST",
+      `rooms/main/step?ticks=${ticks}`,
+      commands.map((each) => JSON.stringify(each)).join("\n"),
+    );
   return { ...server, step };
 }

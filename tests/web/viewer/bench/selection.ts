@@ -4,7 +4,12 @@ import { Viewer } from "../browser.js";
 import { box, debug, steppedRoom, weights } from "./scenes.js";
 
 const hanging = weights(1, () => 100);
-const wheel = (name: string, x: number): object => ({ name, position: [x, 3], gravity_scale: 0, shapes: [box] });
+const wheel = (name: string, x: number): object => ({
+  name,
+  position: [x, 3],
+  gravity_scale: 0,
+  shapes: [box],
+});
 const scene = {
   bodies: [...hanging.bodies, wheel("", 3), wheel("twin", 5), wheel("a&b=c #1", 7), wheel("doomed", 9)],
   joints: [...hanging.joints, { name: "twin", type: "revolute", body_b: "twin", anchor: [5, 3] }],
