@@ -1,8 +1,11 @@
 // Who gets in, and as whom.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
+import { encodeClientMessage, protocolVersion } from "../../../../client-sdk/web/src/wire/frames.js";
 import { Viewer } from "../browser.js";
 import type { RoomState } from "../programs.js";
 import { admin, launch, listen, pawl, scene, scratchFolder, until } from "../programs.js";
@@ -36,6 +39,41 @@ test("two admins drag at once, and the room remembers neither", async (t) => {
     await first.page.goto(blank);
     await has(4, 0);
   });
+});
+
+test("a spectator who knows the session of an admin's page cannot take its place, and the page can", async (t) => {
+  const server = await listen(t, "serve", "--scene", scene, "--secret", secret);
+  const joinAndCount = async (ticket: string, clients: number): Promise<void> => {
+    const socket = connect(Number(server.address.split(":")[1]), "127.0.0.1").on("error", () => undefined);
+    t.after(() => socket.destroy());
+    socket.write(
+      encodeClientMessage({
+        kind: "hello",
+        protocol: protocolVersion,
+        feed: "none",
+        session: "known",
+        ticket,
+      }),
+    );
+    await once(socket, "data");
+    await until(`there are ${clients} clients`, async () => {
+      const room = await pawl(
+        "room",
+        "inspect",
+        "main",
+        "--json",
+        "--server",
+        server.url,
+        "--admin-token",
+        secret,
+      );
+      return (JSON.parse(room) as { clients: number }).clients === clients;
+    });
+  };
+  const page = await ticketFor("--player", "pawl:page", "--role", "admin");
+  await joinAndCount(page, 1);
+  await joinAndCount(page, 1);
+  await joinAndCount(await ticketFor("--role", "spectator"), 2);
 });
 
 test("a server with only an admin token takes no ticket", async (t) => {
