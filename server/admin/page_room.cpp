@@ -48,11 +48,12 @@ std::string glanceJson(const RoomGlance& glance, bool withPast) {
     const Chronicle::Record& record = glance.chronicle;
     JsonWriter json;
     json.beginObject().member("tick", glance.tick).member("since", record.since);
-    json.member("budget", glance.budget).member("work", record.work).key("players").beginArray();
+    json.member("budget", glance.budget).key("costs").beginObject();
+    for (const auto& [player, work] : record.costs) json.member(std::to_string(player), work);
+    json.endObject().key("players").beginArray();
     for (const PlayerState& player : glance.players) {
         if (player.id == hostPlayer) continue;
         writePlayerInput(json.beginObject(), player);
-        if (record.costs.contains(player.id)) json.member("cost", record.costs.at(player.id));
         json.endObject();
     }
     json.endArray().key("rules_errors").beginArray();

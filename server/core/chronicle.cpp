@@ -9,9 +9,6 @@
 namespace pawl::server {
 namespace {
 
-/// A debt of this many budgets grows no more, and so no longer tells what was spent.
-constexpr std::uint64_t debtThatStopsGrowing = 600;
-
 bool hasBreakLimit(const JointDef& joint) {
     const auto isLimit = [](const auto& limit) { return limit && std::isfinite(*limit); };
     return isLimit(joint.settings.breakForce) || isLimit(joint.settings.breakTorque);
@@ -28,9 +25,6 @@ Optional<Value> copyFromMap(const std::map<Key, Value>& map, const Key& key) {
 Chronicle::Chronicle(const World& world) : world_(world), record_{.since = world.tick()} {
     for (const EntityType type : {EntityType::joint, EntityType::link}) {
         for (const Id id : world.list(type)) copyDefinition(type, id);
-    }
-    for (const PlayerState& player : world.players()) {
-        if (player.debt > 0) debts_[player.id] = player.debt;
     }
 }
 
@@ -50,7 +44,7 @@ void Chronicle::afterTick(std::span<const Command> commands, const TickResult& r
             return !world_.find(EntityType::body, body) || world_.body(body).enabled;
         });
     }
-    noteCosts(result.work);
+    record_.costs = result.costs;
 }
 
 void Chronicle::noteRulesError(const std::string& error) {
@@ -120,21 +114,6 @@ void Chronicle::followEdit(const Operation& operation,
         JointSettings& settings = found->second.settings;
         if (edit->settings.breakForce) settings.breakForce = edit->settings.breakForce;
         if (edit->settings.breakTorque) settings.breakTorque = edit->settings.breakTorque;
-    }
-}
-
-void Chronicle::noteCosts(std::uint64_t work) {
-    record_.work = work;
-    record_.costs.clear();
-    const std::uint64_t budget = work == 0 && debts_.empty() ? 0 : world_.workBudget();
-    if (work <= budget && debts_.empty()) return;
-    std::map<PlayerId, std::uint64_t> before = std::exchange(debts_, {});
-    for (const PlayerState& player : world_.players()) {
-        if (player.debt == 0) continue;
-        debts_[player.id] = player.debt;
-        if (player.debt >= debtThatStopsGrowing * budget) continue;
-        record_.costs[player.id] =
-            std::max(player.debt + budget, before[player.id]) - before[player.id];
     }
 }
 

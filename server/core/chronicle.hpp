@@ -44,10 +44,8 @@ public:
         /// Only those that are still out.
         Mishaps disabled{};
         std::deque<RulesError> rulesErrors{};
-        /// Of the last tick: what all players cost, and what each did who ended it in debt. The
-        /// world tells no more than that.
-        std::uint64_t work = 0;
-        std::map<PlayerId, std::uint64_t> costs{};
+        /// Of the last tick.
+        std::vector<PlayerCost> costs{};
     };
 
     explicit Chronicle(const World& world);
@@ -63,13 +61,11 @@ private:
     /// A joint can be made or weakened in the very tick in which it breaks.
     void followEdits(std::span<const Command> commands, const TickResult& result);
     void followEdit(const Operation& operation, const std::map<std::string, Id>& brokenByName);
-    void noteCosts(std::uint64_t work);
 
     const World& world_;
     Record record_;
     std::map<Id, JointDef> joints_;
     std::map<Id, LinkDef> links_;
-    std::map<PlayerId, std::uint64_t> debts_;
 };
 
 }  // namespace pawl::server

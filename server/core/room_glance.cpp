@@ -8,7 +8,6 @@ RoomGlance glanceAt(const World& world, const Chronicle::Record& chronicle, bool
                       .players = world.players(),
                       .chronicle = {.since = chronicle.since,
                                     .rulesErrors = chronicle.rulesErrors,
-                                    .work = chronicle.work,
                                     .costs = chronicle.costs}};
     if (!withPast) return glance;
     glance.chronicle = chronicle;

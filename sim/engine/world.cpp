@@ -61,6 +61,7 @@ void beginResult(Simulation& sim, Tick tick) {
     result.changes.clear();
     result.tileEdits.clear();
     result.work = 0;
+    result.costs.clear();
     sim.meter.beginTick();
     sim.pushTallies.clear();
 }

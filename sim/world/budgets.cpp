@@ -84,6 +84,7 @@ void settleDebts(Simulation& sim) {
         const WorkMeter::Account account = sim.meter.account(slot);
         const Work spent = account.commands + account.bodies;
         sim.result.work += spent;
+        if (spent > 0) sim.result.costs.push_back({sim.state.players[slot].id, spent});
         const Work before = sim.state.players[slot].debt;
         const Work debt =
             std::min(std::max(before + spent, budget) - budget, greatestDebt * budget);

@@ -10,8 +10,6 @@ namespace {
 
 constexpr std::size_t maxCommandsShown = 50;
 constexpr std::size_t maxPlayersShown = 256;
-/// In budgets. A debt that stands there no longer tells what was spent.
-constexpr std::uint64_t debtCeiling = 600;
 
 /// Those who are present come first.
 void writePlayers(JsonWriter& json, const World& world) {
@@ -32,35 +30,8 @@ void writePlayers(JsonWriter& json, const World& world) {
     json.endArray();
 }
 
-/// A step gives only the sum of what players cost. A player's own share follows from the change
-/// in their debt, or from being the only one whom the rest of the sum can be from.
-void writeCosts(JsonWriter& json, const std::vector<PlayerState>& before, const World& world) {
-    std::map<PlayerId, std::uint64_t> debts;
-    for (const PlayerState& each : before) debts[each.id] = each.debt;
-    const std::uint64_t budget = world.workBudget();
-    std::uint64_t rest = world.lastResult().work;
-    std::map<PlayerId, std::uint64_t> costs;
-    std::vector<PlayerId> unknown;
-    for (const PlayerState& each : world.players()) {
-        if (each.id == hostPlayer) continue;
-        if (each.debt == 0 || each.debt >= debtCeiling * budget) {
-            unknown.push_back(each.id);
-            continue;
-        }
-        costs[each.id] = each.debt + budget - debts[each.id];
-        rest -= std::min(rest, costs[each.id]);
-    }
-    if (unknown.size() == 1 || rest == 0) {
-        for (const PlayerId id : unknown) costs[id] = rest;
-    }
-    json.key("costs").beginObject();
-    for (const auto& [id, cost] : costs) json.member(std::to_string(id), cost);
-    json.endObject();
-}
-
 void writeStep(JsonWriter& json, replay::Playback& playback, Tick tick) {
     playback.seek(tick - 1);
-    const std::vector<PlayerState> players = playback.world().players();
     if (!playback.step() || playback.sealed().tick != tick) return;
     const std::vector<Command>& commands = playback.sealed().commands;
     json.member("command_count", commands.size()).key("commands").beginArray();
@@ -68,7 +39,10 @@ void writeStep(JsonWriter& json, replay::Playback& playback, Tick tick) {
         json.beginObject().member("text", toJson(commands[i]));
         json.member("refusal", playback.result().outcomes[i].message).endObject();
     }
-    writeCosts(json.endArray(), players, playback.world());
+    json.endArray().key("costs").beginObject();
+    for (const auto& [player, work] : playback.result().costs)
+        json.member(std::to_string(player), work);
+    json.endObject();
 }
 
 std::vector<Difference> differencesAt(Reel& reel, Tick tick) {

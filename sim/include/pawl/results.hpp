@@ -136,6 +136,12 @@ struct Change {
     std::string tag{};
 };
 
+struct PlayerCost {
+    /// The host stands for the shared budget.
+    PlayerId player = 0;
+    std::uint64_t work = 0;
+};
+
 struct TickResult {
     /// The tick that the step produced.
     Tick tick = 0;
@@ -149,6 +155,8 @@ struct TickResult {
     std::uint64_t work = 0;
     /// Those that changed a tile, in order, with their bodies by id. They are not among `changes`.
     std::vector<SetTiles> tileEdits{};
+    /// The shares of `work`, for those who were charged any.
+    std::vector<PlayerCost> costs{};
 };
 
 struct BodyState {

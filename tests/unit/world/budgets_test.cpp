@@ -107,6 +107,17 @@ TEST(Budgets, ASleepingHeapCanBeLoadedAndWoken) {
     match.run(3);
 }
 
+TEST(Budgets, ATicksCostsGiveEachPlayersShare) {
+    const Operation anns = ownedBy(ann, comb("comb", 50));
+    const Operation bobs = ownedBy(bob, ball("", {0, 500}));
+    Match match({}, {anns, bobs});
+    std::map<PlayerId, std::uint64_t> costs;
+    for (const auto& [player, work] : match.step().costs) costs[player] = work;
+    EXPECT_EQ(costs, (std::map<PlayerId, std::uint64_t>{{ann, Match({}, {anns}).step().work},
+                                                        {bob, Match({}, {bobs}).step().work}}));
+    EXPECT_EQ(match.step().costs.size(), 2U);
+}
+
 TEST(Budgets, TheHostIsNotMeteredButItsHeapsAreBounded) {
     Match match(frugal,
                 {comb("wide", 3000, {0, 50}), ownedBy(admin, comb("admins", 3000, {0, 9}))});

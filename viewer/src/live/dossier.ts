@@ -30,7 +30,8 @@ interface Glance {
   readonly since: number;
   readonly budget: number;
   /** Of all players together. */
-  readonly work: number;
+  /** By player, for those who cost any. The host, 0, stands for the shared budget. */
+  readonly costs: Readonly<Record<number, number>>;
   readonly players: readonly {
     id: number;
     name: string;
@@ -40,8 +41,6 @@ interface Glance {
     controls: number[];
     buttons: number;
     aim: [number, number];
-    /** Known only for a player in debt. */
-    cost?: number;
   }[];
   readonly rules_errors: readonly RulesError[];
   readonly past?: RoomPast;
@@ -63,16 +62,12 @@ function recordsOf({ latest }: Mishaps): BreakRecord[] {
   });
 }
 
-/** What the debtors did not cost is known to be one player's if nobody else has a budget, or if it is 0. */
-function reportsOf({ players, budget, work }: Glance): PlayerReport[] {
-  const rest = players.reduce((left, { cost = 0 }) => left - cost, work);
-  const others = players.filter(({ role, cost }) => role !== "admin" && cost === undefined);
-  const share = rest === 0 || others.length === 1 ? rest : undefined;
-  return players.map(({ id, aim: [x, y], cost = share, ...player }) => ({
+function reportsOf({ players, budget, costs }: Glance): PlayerReport[] {
+  return players.map(({ id, aim: [x, y], ...player }) => ({
     ...player,
     player: id,
     aim: { x, y },
-    ...(player.role !== "admin" && { cost, budget }),
+    ...(player.role !== "admin" && { cost: costs[id] ?? 0, budget }),
   }));
 }
 
@@ -133,9 +128,10 @@ export class Dossier {
   }
 
   private show(glance: Glance): void {
-    const { tick, since, past, players, work, budget } = glance;
+    const { tick, since, past, players, costs, budget } = glance;
     this.bench.showPlayers(reportsOf(glance));
     this.bench.showRulesErrors(glance.rules_errors);
+    const work = Object.values(costs).reduce((sum, each) => sum + each, 0);
     const cost = `Together they cost ${whole(work)} a tick. Each but an admin has a budget of ${whole(budget)}.`;
     render("players-note", players.some(({ role }) => role !== "admin") && note(cost));
     if (!past) return;

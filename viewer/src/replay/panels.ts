@@ -112,7 +112,7 @@ export function playerReports({ players, budget }: Moment, details: TickDetails 
     // A tap within one tick is never held.
     buttons: buttons | pressed,
     aim: { x, y },
-    cost: details?.costs?.[id],
+    cost: details?.costs && (details.costs[id] ?? 0),
     budget,
   }));
 }

@@ -104,11 +104,9 @@ test("it shows a player's input and cost, and the body that was taken out for it
 
     await viewer.sees("#players", /costs [1-9][\d,]* of 10,000,000/);
 
-    // With a second player, only a debt tells who cost what.
     await admin(server, "POST", "rooms/main/pause");
     await step(server, 1, { op: "join", player: 9, name: "bot" });
-    await viewer.sees("#players", "bot");
-    assert.doesNotMatch(await viewer.text("#players"), /costs/);
+    await viewer.sees("#players", /ada.*costs [1-9][\d,]* of .*bot.*costs 0 of /);
     await step(server, 1, { op: "set_world", max_work_per_player: 100 });
     await viewer.sees("#players", /costs [\d,]+ of 100 /);
     await step(server, 30);
