@@ -230,10 +230,11 @@ export function entityFields(picture: Picture, history: History, entity: Entity)
 
 /** What was true at the break, and nothing that would pass for its present state. */
 export function brokenFields(picture: Picture, broke: Break): Field[] {
+  const { bodyA, bodyB } = broke.joint ?? broke.event;
   return [
     ...breakFields(broke),
     ...fieldsOf({ maxDrift: broke.link?.maxDrift }),
-    ["body_a", reference(picture, broke.event.bodyA)],
-    ["body_b", reference(picture, broke.event.bodyB)],
+    ["body_a", reference(picture, bodyA)],
+    ["body_b", reference(picture, bodyB)],
   ];
 }

@@ -123,7 +123,7 @@ function drawSeries(
   context.fillText(
     (showsLimit ? "breaks at " : "") + quantity(level, series.unit, digits),
     5,
-    Math.min(yOf(level) + 13, bottom - 4),
+    yOf(level) + (yOf(level) < bottom - 17 ? 13 : -5),
   );
 }
 

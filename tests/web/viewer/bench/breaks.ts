@@ -45,6 +45,7 @@ test("a break names the load that passed its limit, and gives it exactly on requ
 
     await page.locator("#breaks .row", { hasText: "twisted" }).press("Enter");
     await viewer.sees("#selection", /twisted.*weld joint.*broke at tick/);
+    await viewer.sees("#fields", "body_athe fixed world");
     const shown = /torque at the break([\d.]+) N·m/.exec(await viewer.text("#fields"))?.[1];
     assert.equal(Math.fround(Number(shown)), Math.fround(torque));
 

@@ -37,6 +37,8 @@ for (const [width, height] of [
       const check = async (): Promise<void> => {
         await viewer.wasTold("cell=bad");
         await viewer.sees("#breaks", "Show 2 more");
+        // It comes last, and moves what is under it.
+        await page.locator("#plot").waitFor();
         await checkLayout(viewer);
         await page.locator("#breaks .row").first().tap();
         await viewer.sees("#fields", /force at the break[\d.]+ N/);
