@@ -1,6 +1,6 @@
 // Lists that say what they leave out, and that hold still while someone is about to pick a row.
 import type { Child } from "./dom.js";
-import { html, onAction } from "./dom.js";
+import { element, html, onAction } from "./dom.js";
 import { whole } from "./format.js";
 import { note } from "./widgets.js";
 
@@ -23,6 +23,7 @@ export interface List<Item> {
 const opened = new Set<string>();
 /** The list that a mouse is over, or a finger is on. `:hover` would stay on after a tap. */
 let pointed: Element | undefined;
+let pointedTop = 0;
 
 function heldRows(name: string, topic: string): HTMLElement[] {
   const shown = document.querySelector<HTMLElement>(`[data-list="${name}"]`);
@@ -76,27 +77,40 @@ export function list<Item>({ name, items, limit, topic = "", attributes, keyOf, 
   return [html("div", frame, ...kept, ...added), ...remainder(name, items.length, limit)];
 }
 
-/** Scrolls `panel` so that the list under the pointer stays there, whatever `change` adds above it. */
-export function keepingStill(panel: HTMLElement, change: () => void): void {
-  const anchor = pointed;
-  const before = anchor?.getBoundingClientRect().top ?? 0;
-  change();
-  if (!anchor?.isConnected) {
-    panel.style.paddingBottom = "";
-    return;
-  }
-  const shift = anchor.getBoundingClientRect().top - before;
+function notePlace(): void {
+  pointedTop = pointed?.getBoundingClientRect().top ?? 0;
+}
+
+/** Scrolls the side panel so that the list under the pointer stays there, whatever has come above it. */
+function keepPlace(): void {
+  const panel = element("side");
+  const shift = pointed?.isConnected ? pointed.getBoundingClientRect().top - pointedTop : 0;
   if (Math.abs(shift) < 1) return;
   // A short panel has nothing to scroll into.
-  panel.style.paddingBottom = `${panel.clientHeight / 2}px`;
+  panel.classList.add("roomy");
   panel.scrollTop += shift;
+  notePlace();
+}
+
+/** For scrolling the side panel on purpose, which would otherwise be undone. */
+export function scrollPanel(scroll: () => void): void {
+  keepPlace();
+  scroll();
+  notePlace();
 }
 
 /** `refresh` is called when a list is opened or let go of. */
 export function watchLists(refresh: () => void): void {
+  const panel = element("side");
+  new MutationObserver(keepPlace).observe(panel, { subtree: true, childList: true, characterData: true });
+  panel.addEventListener("scroll", notePlace);
+  panel.addEventListener("pointerleave", () => {
+    panel.classList.remove("roomy");
+  });
   const point = (target: EventTarget | null): void => {
     const before = pointed;
     pointed = (target instanceof Element && target.closest(".rows")) || undefined;
+    notePlace();
     if (before && before !== pointed) refresh();
   };
   for (const type of ["pointermove", "pointerdown"] as const) {

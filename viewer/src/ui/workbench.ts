@@ -18,7 +18,7 @@ import { clock, whole } from "./format.js";
 import { stateList } from "./game_state.js";
 import { renderInspector, scrollToInspector } from "./inspector.js";
 import { showLegend } from "./legend.js";
-import { keepingStill, watchLists } from "./lists.js";
+import { scrollPanel, watchLists } from "./lists.js";
 import type { PlayerReport, RulesError } from "./players.js";
 import { playerList, presentPlayers, rulesErrorList } from "./players.js";
 import type { Tool } from "./pointer.js";
@@ -82,12 +82,10 @@ export class Workbench {
     },
   );
   private readonly refresh = throttled(panelMillis, () => {
-    keepingStill(element("side"), () => {
-      this.renderPanels();
-    });
+    this.renderPanels();
     if (!this.picture || this.scrolledTo === this.selection) return;
     this.scrolledTo = this.selection;
-    if (this.selection) scrollToInspector();
+    if (this.selection) scrollPanel(scrollToInspector);
   });
 
   constructor() {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Viewer } from "../browser.js";
-import { listen, scene } from "../programs.js";
+import { launch, listen, scene } from "../programs.js";
 import { debug, steppedRoom, weights } from "./scenes.js";
 
 test("the most loaded joints hold still under the pointer and under the focus", async (t) => {
@@ -23,7 +23,9 @@ test("the most loaded joints hold still under the pointer and under the focus", 
     await rows.nth(1).hover();
     const [before, place] = [await names(), await rows.nth(1).boundingBox()];
     await weigh(16, 5);
-    // Its break adds a panel above the list.
+    // A replica and a break each add to what is above the list.
+    launch(t, "watch", room.address, "--ticks", "1000000");
+    await viewer.sees("#rooms", /[2-9] clients/);
     await room.step(10, { op: "apply_impulse", body: "weight15", impulse: [0, -500] });
     await viewer.shows(30);
     await viewer.sees("#breaks", "rope15");
