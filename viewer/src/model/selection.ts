@@ -45,7 +45,10 @@ export class Selection {
 
   resolve(picture: Picture, history: History): void {
     const before = this.entity;
-    const entity = withId(picture, history, this.id ?? "") ?? lookUp(picture, history, this.text);
+    const last = this.id ?? "";
+    // A break may be listed before its definition is known, and a namesake must not take its place.
+    const remains = picture.entity(last) ?? history.breakOf(last);
+    const entity = remains ? withId(picture, history, last) : lookUp(picture, history, this.text);
     this.entity = entity;
     if (!entity) return;
     const { id, name } = entity.def;

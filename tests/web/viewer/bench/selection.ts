@@ -65,6 +65,24 @@ test("a link selects a joint at the tick of its break, and the joint again a tic
   });
 });
 
+test("a jump past a joint's break does not select another of its name", async (t) => {
+  const pull = { op: "apply_impulse", body: "weight0", impulse: [0, -50] };
+  const script = [
+    { tick: 5, ...pull },
+    { tick: 10, op: "set_body", body: "weight0", position: [0, 0], velocity: [0, 0] },
+    { tick: 10, op: "create_joint", ...hanging.joints[0] },
+    { tick: 700, ...pull },
+  ];
+  const url = await debug(t, { ...hanging, script }, 1400);
+  await Viewer.visit(t, `${url}?tick=11&select=rope0`, async (viewer) => {
+    await viewer.sees("#selection", /id 0:3.*of its limit/);
+    await viewer.sees("#breaks", "over 100 N");
+    await viewer.page.keyboard.press("End");
+    await viewer.sees("#selection", /id 0:3.*broke at tick 701/);
+    await holds(viewer, /^rope0$/);
+  });
+});
+
 test("a body that is gone or yet to come says so, however the page came to that tick", async (t) => {
   const url = await debug(t, scene);
   await Viewer.visit(t, url, async (viewer) => {
