@@ -14,7 +14,9 @@ type Findings = Pick<BreakRecord, "joint" | "link" | "at" | "plot">;
 
 const keyOf = ({ tick, event }: PastEvent): string => `${tick} ${event.subject}`;
 
-const idOf = ([player, counter]: readonly [number, number] = [0, 0]): Id => `${player}:${counter}`;
+/** No id is "", as in the SDK. */
+const idOf = ([player, counter]: readonly [number, number] = [0, 0]): Id =>
+  counter === 0 ? "" : `${player}:${counter}`;
 
 function eventOf({ tick, event: given }: ListedEvent): PastEvent {
   const [subject, bodyA, bodyB] = [idOf(given.subject), idOf(given.body_a), idOf(given.body_b)];

@@ -21,9 +21,12 @@ const maxGapsNamed = 4;
 const range = ([first, last]: Run): string =>
   first === last ? whole(first) : `${whole(first)} to ${whole(last)}`;
 
+const ticksIn = (run: Run): string => `${run[0] === run[1] ? "only tick" : "ticks"} ${range(run)}`;
+
 function gapsText(gaps: readonly Run[]): string {
   const more = gaps.length > maxGapsNamed ? `, and ${counted(gaps.length - maxGapsNamed, "more gap")}` : "";
-  return `It lacks ${counted(countTicks(gaps), "tick")}: ${gaps.slice(0, maxGapsNamed).map(range).join(", ")}${more}.`;
+  const named = gaps.slice(0, maxGapsNamed).map(range).join(", ");
+  return `It lacks ${counted(countTicks(gaps), "tick")}: ${named}${more}. What broke there is not listed or counted.`;
 }
 
 function otherRevisions({ other_revisions: inJournal, divergence, revision }: Reel): number[] {
@@ -76,7 +79,7 @@ function holdsText(reel: Reel): string {
   const recorded = range([reel.first, reel.last_recorded]);
   switch (reel.kind) {
     case "journal":
-      return `Ticks ${recorded}${reel.growing ? ", and still being written" : ""}.`;
+      return `${reel.first === reel.last_recorded ? "Tick" : "Ticks"} ${recorded}${reel.growing ? ", and still being written" : ""}.`;
     case "bundle":
       return `The commands of ticks ${recorded}, run again by this build.`;
     case "snapshot":
@@ -88,6 +91,7 @@ function holdsText(reel: Reel): string {
 
 function checkedText(reel: Reel, { done, matched }: Audit): string {
   const held = countTicks(reel.spans);
+  if (held === 1 && matched === 1) return "Its hash matches.";
   const share = matched === held ? `all ${whole(held)}` : `${whole(matched)} of the ${whole(held)}`;
   return `Hashes match at ${share} ticks that it holds${done || matched === held ? "" : ", so far"}.`;
 }
@@ -124,6 +128,6 @@ export function whyNotHeld(reel: Reel, tick: number): string | undefined {
   const nearest = nearestHeld(reel, tick);
   if (nearest === Math.round(tick)) return undefined;
   const inGap = tick > reel.first && tick < reel.last;
-  const reason = inGap ? "a gap there" : `ticks ${range([reel.first, reel.last])}`;
+  const reason = inGap ? "a gap there" : ticksIn([reel.first, reel.last]);
   return `The recording has ${reason}, so this is tick ${whole(nearest)}.`;
 }

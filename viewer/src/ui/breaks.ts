@@ -63,6 +63,12 @@ function breakRow(broke: Break): HTMLElement {
   );
 }
 
+/** To go with any word that something was not found. */
+export function unlistedBreaksNote({ breaks, breakTotal }: History): Child {
+  const unlisted = breakTotal - breaks.length;
+  return unlisted > 0 && note(`The page does not know the names of ${counted(unlisted, "earlier break")}.`);
+}
+
 export function breakList({ breaks, breakTotal }: History): Child[] {
   if (breakTotal === 0) return [];
   const items = [...breaks].reverse();

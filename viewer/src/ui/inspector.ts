@@ -7,7 +7,7 @@ import type { Entity, Picture } from "../model/picture.js";
 import { compareIds, labelOf, typeOf } from "../model/picture.js";
 import type { Selection } from "../model/selection.js";
 import { isDisabled } from "../model/traits.js";
-import { causesOf } from "./breaks.js";
+import { causesOf, unlistedBreaksNote } from "./breaks.js";
 import { whyTakenOut } from "./contents.js";
 import type { Child } from "./dom.js";
 import { byId, element, html, render } from "./dom.js";
@@ -105,13 +105,14 @@ function brokenSheet(picture: Picture, history: History, broke: Break): Sheet {
 }
 
 /** It says nothing that the page only remembers, so a reload shows the same. */
-function absentSheet({ tick }: Picture, text: string): Sheet {
-  const why = "It has been destroyed, does not exist yet, or is misspelt.";
+function absentSheet({ tick }: Picture, history: History, text: string): Sheet {
+  const why = "It has broken or been destroyed, does not exist yet, or is misspelt.";
   return {
     head: [
       title(text),
       subtitle("", pill("warn", "not in the world")),
       note(`Nothing has this name or id at tick ${whole(tick)}. ${why}`),
+      unlistedBreaksNote(history),
     ],
     series: [],
     body: [],
@@ -138,7 +139,7 @@ export function renderInspector(
     ? brokenSheet(picture, history, broke)
     : entity
       ? presentSheet(picture, history, entity, cell, following)
-      : absentSheet(picture, text);
+      : absentSheet(picture, history, text);
   render("selection", ...head);
   drawPlot(byId("plot", HTMLCanvasElement), series, picture.tickRate);
   render("fields", ...body);

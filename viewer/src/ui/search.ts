@@ -5,6 +5,7 @@ import type { Entity, Picture } from "../model/picture.js";
 import { compareIds, labelOf, typeOf } from "../model/picture.js";
 import { selectable } from "../model/selection.js";
 import { traitsOf } from "../model/nature.js";
+import { unlistedBreaksNote } from "./breaks.js";
 import { byId, element, onAction, onKeys, render } from "./dom.js";
 import { stateList } from "./game_state.js";
 import { list } from "./lists.js";
@@ -75,7 +76,8 @@ export class Search {
         row: (entity) => option(entityRow(picture, history, entity), entity.def.id),
       });
       const all = [...found, ...stateList(picture, "matching-state", matches)];
-      render("results", ...(all.length > 0 ? all : [note("Nothing has that name, type, tag or owner.")]));
+      const none = [note("Nothing has that name, type, tag or owner."), unlistedBreaksNote(history)];
+      render("results", ...(all.length > 0 ? all : none));
     } else {
       render("results");
     }

@@ -54,6 +54,15 @@ test("a break names the load that passed its limit, and gives it exactly on requ
   });
 });
 
+test("a joint that broke in the tick that made it is still fixed to the world", async (t) => {
+  const { bodies, joints } = weights(1, () => 1);
+  const script = [{ tick: 5, op: "create_joint", ...joints[0] }];
+  await Viewer.visit(t, `${await debug(t, { bodies, script })}?tick=30`, async (viewer) => {
+    await viewer.page.locator("#breaks .row").click();
+    await viewer.sees("#fields", "body_athe fixed worldbody_bweight0");
+  });
+});
+
 test("the list of breaks says how many it leaves out, and shows them", async (t) => {
   const room = await steppedRoom(
     t,
@@ -80,6 +89,11 @@ test("the list of breaks says how many it leaves out, and shows them", async (t)
     await pull(7, 203);
     await viewer.sees("#breaks", /^Breaks203.*3 earlier breaks are not listed/);
     assert.equal(await rows.count(), 200);
+
+    await viewer.page.goto(`${room.url}?select=rope0`);
+    await viewer.sees("#selection", /It has broken or.*does not know the names of 3 earlier breaks/);
+    await viewer.page.getByLabel("Find").fill("rope0");
+    await viewer.sees("#results", /^Nothing has that name.*3 earlier breaks/);
   });
 });
 

@@ -50,6 +50,7 @@ test("damage is named for good, and it and a salvaged journal's gap are stepped 
     await Viewer.visit(t, viewing.url, async (viewer) => {
       await viewer.sees("#verdict", verdict);
       await viewer.sees("#recording", /Hashes match at all \d+ ticks.*It lacks \d+ ticks: \d+ to 59/);
+      await viewer.sees("#recording", "What broke there is not listed or counted");
       const before = Number(/(\d+) to 59/.exec(await viewer.text("#recording"))?.[1]) - 1;
       assert(before > 30 && before < 58);
       await until("the gap is marked", async () =>
@@ -78,6 +79,15 @@ test("the ticks of a damaged keyframe are left out, also if it is the first", as
     await viewer.sees("#recording", /Ticks 30 to 100.*all 41 ticks.*damaged.*pawl salvage.*60 to 89/);
     await goTo(viewer, 59);
     await press(viewer, "ArrowRight", 90);
+  });
+});
+
+test("a journal of one tick is spoken of as one", async (t) => {
+  const journal = await journalOf(t, scene, 40);
+  await pawl("cut", journal, `${journal}.cut`, "--from", "30", "--to", "30");
+  await Viewer.visit(t, `${(await view(t, `${journal}.cut`)).url}?tick=5`, async (viewer) => {
+    await viewer.sees("#recording", "Tick 30. Its hash matches.");
+    await viewer.wasTold("The recording has only tick 30");
   });
 });
 
