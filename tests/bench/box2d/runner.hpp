@@ -67,6 +67,7 @@ template <class Peer>
 void bench(Peer& peer, const std::multimap<int, Json>& script, int ticks) {
     double step = 0, hash = 0;
     [[maybe_unused]] volatile uint64_t kept = 0;  // Or link-time optimisation drops the hash.
+    for (auto [it, end] = script.equal_range(0); it != end; ++it) peer.apply(it->second);
     peer.step();  // the first tick builds every pair, and is not counted
     for (int tick = 1; tick <= ticks; ++tick) {
         for (auto [it, end] = script.equal_range(tick); it != end; ++it) peer.apply(it->second);
