@@ -4,7 +4,7 @@ find_path(PAWL_PEGTL_INCLUDE tao/pegtl.hpp REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS */*.cpp)
 pawl_add_library(cli ${support})
-target_include_directories(pawl_cli PUBLIC .)
+target_include_directories(pawl_cli PUBLIC . PRIVATE ../protocol)
 # The same Asio as the libraries have, since two versions in one program crash it.
 target_include_directories(pawl_cli SYSTEM PRIVATE ${PAWL_ASIO_INCLUDE} ${PAWL_JSON_INCLUDE}
                            ${PAWL_PEGTL_INCLUDE} ${PAWL_UTF8_INCLUDE})

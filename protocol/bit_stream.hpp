@@ -83,9 +83,12 @@ public:
         }
         return value;
     }
+    [[nodiscard]] std::span<const std::uint8_t> unreadBytes() const {
+        return bytes_.subspan(static_cast<std::size_t>((position_ + 7) / 8));
+    }
     /// From the start of the next byte.
     std::span<const std::uint8_t> wholeBytes(std::size_t count) {
-        const auto rest = bytes_.subspan(static_cast<std::size_t>((position_ + 7) / 8));
+        const auto rest = unreadBytes();
         if (count > rest.size()) throw Error(ErrorCode::corrupt, "the bits end too soon");
         position_ = std::uint64_t{bytes_.size() - rest.size() + count} * 8;
         return rest.first(count);

@@ -8,11 +8,13 @@
 #include <cmath>
 #include <deque>
 #include <future>
+#include <map>
 #include <queue>
 #include <random>
 #include <thread>
 
 #include "load/lane.hpp"
+#include "packed/skimmer.hpp"
 #include "pawl/protocol/codec.hpp"
 #include "pawl/protocol/json.hpp"
 #include "pawl/protocol/packed.hpp"
@@ -57,8 +59,8 @@ using HeardAs = std::conditional_t<
                                               std::is_same_v<Message, wire::PackedUpdate>,
                                           Message, Unread<Tag>>>>;
 
-/// The members of a ServerMessage. Those up to Status and a PackedUpdate are read, and any other
-/// tick as far as its hash.
+/// The members of a ServerMessage. Those up to Status are read, a PackedUpdate is skimmed, and any
+/// other tick is read as far as its hash.
 template <std::size_t... Tag>
 auto heardOf(std::index_sequence<Tag...> /*tags*/)
     -> std::variant<HeardAs<std::variant_alternative_t<Tag, wire::ServerMessage>, Tag>...>;
@@ -73,12 +75,12 @@ struct TickSighting {
 struct Client {
     tcp::socket socket;
     const wire::Hello* hello;
+    wire::PackedSkimmer* skimmer;
     protocol::FrameReader frames{wire::maxServerFrameBytes};
     Bytes unsent{};
     bool joined = false;
     bool ended = false;
     bool packsSubmits = false;
-    protocol::RecentInputs recentInputs{};
 
     std::uint64_t sequence = 0;
     std::size_t maxWaiting = 0;
@@ -138,7 +140,7 @@ class LoadClients::Swarm {
 public:
     explicit Swarm(LoadPlan plan) : plan_(std::move(plan)) {
         for (const wire::Hello& hello : plan_.hellos) {
-            clients_.push_back({tcp::socket(context_), &hello});
+            clients_.push_back({tcp::socket(context_), &hello, &skimmers_[hello.room]});
             if (hello.lane != wire::LaneKind::none) {
                 clients_.back().lane = std::make_unique<LoadLane>();
             }
@@ -316,7 +318,7 @@ private:
         hear(client, wire::Checkpoint{update.tick, update.hash}, now);
     }
     void hear(Client& client, const wire::PackedUpdate& packed, Clock::time_point now) {
-        for (const wire::ServerMessage& message : wire::unpack(packed, client.recentInputs)) {
+        for (const wire::ServerMessage& message : client.skimmer->skim(packed)) {
             if (const auto* update = std::get_if<wire::TickUpdate>(&message)) {
                 hear(client, wire::Checkpoint{update->tick, update->hash}, now);
             } else {
@@ -389,6 +391,8 @@ private:
 
     const LoadPlan plan_;
     asio::io_context context_{1};
+    /// By room.
+    std::map<std::string, wire::PackedSkimmer> skimmers_;
     std::deque<Client> clients_;
     std::priority_queue<Due, std::vector<Due>, std::greater<>> due_;
     std::minstd_rand random_{std::random_device()()};

@@ -64,7 +64,16 @@ private:
     InputCommand command_;
 };
 
-const InputCommand& baseFor(PlayerId player, const RecentInputs* recent) {
+/// Stands in for RecentInputs. A base decides a command's values, and never its length.
+struct BlankBases {
+    InputCommand blank;
+
+    [[nodiscard]] const InputCommand* find(PlayerId /*player*/) const { return &blank; }
+    static void keep(PlayerId /*player*/, const InputCommand& /*command*/) {}
+};
+
+template <class Bases>
+const InputCommand& baseFor(PlayerId player, const Bases* recent) {
     const InputCommand* base = recent != nullptr ? recent->find(player) : nullptr;
     if (base == nullptr) {
         failToUnpack("player " + std::to_string(player) + " has no earlier input to change");
@@ -72,7 +81,8 @@ const InputCommand& baseFor(PlayerId player, const RecentInputs* recent) {
     return *base;
 }
 
-void readCommand(Unpacker& in, InputReader& inputs, RecentInputs* recent, Command& command) {
+template <class Bases>
+void readCommand(Unpacker& in, InputReader& inputs, Bases* recent, Command& command) {
     InputCommand input;
     if (in.flag()) {
         input = inputs.readAimOnly(baseFor(command.player, recent));
@@ -91,6 +101,22 @@ void readCommand(Unpacker& in, InputReader& inputs, RecentInputs* recent, Comman
     command.sequence = input.sequence;
     command.operations = operationsOf(input);
     if (recent != nullptr) recent->keep(command.player, input);
+}
+
+template <class Bases>
+std::vector<Command> readOnBases(Unpacker& in, Bases* recent) {
+    in.wholeBytes(0);
+    std::vector<Command> commands(in.count(sizeof(Command)));
+    InputReader inputs(in);
+    PlayerId lastPlayer = hostPlayer;
+    for (Command& command : commands) {
+        const std::uint64_t player = in.difference(std::uint64_t{lastPlayer} + 1);
+        if (player > UINT32_MAX) failToUnpack("a player's number is out of range");
+        command.player = lastPlayer = static_cast<PlayerId>(player);
+        readCommand(in, inputs, recent, command);
+    }
+    in.wholeBytes(0);
+    return commands;
 }
 
 }  // namespace
@@ -128,18 +154,12 @@ Bytes packChanges(std::span<const Command> commands, Tick tick, RecentInputs& re
 }
 
 std::vector<Command> readCommands(Unpacker& in, RecentInputs* recent) {
-    in.wholeBytes(0);
-    std::vector<Command> commands(in.count(sizeof(Command)));
-    InputReader inputs(in);
-    PlayerId lastPlayer = hostPlayer;
-    for (Command& command : commands) {
-        const std::uint64_t player = in.difference(std::uint64_t{lastPlayer} + 1);
-        if (player > UINT32_MAX) failToUnpack("a player's number is out of range");
-        command.player = lastPlayer = static_cast<PlayerId>(player);
-        readCommand(in, inputs, recent, command);
-    }
-    in.wholeBytes(0);
-    return commands;
+    return readOnBases(in, recent);
+}
+
+void skipCommands(Unpacker& in) {
+    BlankBases blank;
+    readOnBases(in, &blank);
 }
 
 std::vector<Command> unpackCommands(ByteView packed) {

@@ -5,6 +5,7 @@
 #include "codec/bytes.hpp"
 #include "packed/commands.hpp"
 #include "packed/input.hpp"
+#include "packed/skimmer.hpp"
 #include "pawl/protocol/codec.hpp"
 
 namespace pawl::wire {
@@ -64,6 +65,26 @@ Replies unpackReplies(Unpacker& in, Tick first) {
     return all;
 }
 
+/// `readRest` reads what follows a tick's `keyframe` flag.
+template <class ReadRest>
+std::vector<ServerMessage> unpackUpdate(const PackedUpdate& update, const ReadRest& readRest) {
+    Unpacker in = openPacked(update.data, maxPackedUpdateBytes);
+    const Tick first = in.number();
+    const std::uint64_t ticks = in.number(maxPackedTicks);
+    std::vector<ServerMessage> messages;
+    messages.reserve(static_cast<std::size_t>(ticks) + 1);
+    for (std::uint64_t i = 0; i < ticks; ++i) {
+        TickUpdate tick{.tick = first + i, .hash = in.bits(64), .keyframe = in.flag()};
+        readRest(in, tick);
+        messages.emplace_back(std::move(tick));
+    }
+    if (Replies all = unpackReplies(in, first); !all.replies.empty()) {
+        messages.emplace_back(std::move(all));
+    }
+    in.finish();
+    return messages;
+}
+
 }  // namespace
 
 bool canPack(std::span<const Reply> replies) {
@@ -100,22 +121,26 @@ Bytes encodePackedFrame(Tick first, std::span<const PackedTick> ticks,
 }
 
 std::vector<ServerMessage> unpack(const PackedUpdate& update, protocol::RecentInputs& recent) {
-    Unpacker in = openPacked(update.data, maxPackedUpdateBytes);
-    const Tick first = in.number();
-    const std::uint64_t ticks = in.number(maxPackedTicks);
-    std::vector<ServerMessage> messages;
-    messages.reserve(static_cast<std::size_t>(ticks) + 1);
-    for (std::uint64_t i = 0; i < ticks; ++i) {
-        TickUpdate tick{.tick = first + i, .hash = in.bits(64), .keyframe = in.flag()};
+    return unpackUpdate(update, [&](Unpacker& in, TickUpdate& tick) {
         recent.moveTo(tick.tick);
         if (in.flag()) tick.commands = protocol::readCommands(in, &recent);
-        messages.emplace_back(std::move(tick));
-    }
-    if (Replies all = unpackReplies(in, first); !all.replies.empty()) {
-        messages.emplace_back(std::move(all));
-    }
-    in.finish();
-    return messages;
+    });
+}
+
+std::vector<ServerMessage> PackedSkimmer::skim(const PackedUpdate& update) {
+    return unpackUpdate(update, [&](Unpacker& in, const TickUpdate& tick) {
+        if (!in.flag()) return;
+        Bytes& seen = seenCommands_[static_cast<std::size_t>(tick.tick % seenCommands_.size())];
+        const protocol::ByteView rest = in.unreadBytes();
+        if (!seen.empty() && seen.size() <= rest.size() &&
+            std::equal(seen.begin(), seen.end(), rest.begin())) {
+            in.wholeBytes(seen.size());
+            return;
+        }
+        protocol::skipCommands(in);
+        const protocol::ByteView commands = rest.first(rest.size() - in.unreadBytes().size());
+        seen.assign(commands.begin(), commands.end());
+    });
 }
 
 Bytes encodePackedFrame(const Submit& submit) {

@@ -7,6 +7,7 @@
 
 #include "helpers.hpp"
 #include "journal/tick_record.hpp"
+#include "packed/skimmer.hpp"
 #include "packed/values.hpp"
 #include "pawl/protocol/bundle.hpp"
 #include "pawl/protocol/snapshot.hpp"
@@ -85,6 +86,30 @@ TEST(Packed, EveryRealKeepsItsBits) {
         const Commands commands{{{ApplyImpulse{"a", {single, 1}, Point{real, -real}}}},
                                 {{SetControl{0, single}, SetInput{.aim = Point{real, 0.5}}}}};
         EXPECT_TRUE(identical(unpackCommands(packCommands(commands)), commands)) << real;
+    }
+}
+
+TEST(Packed, ASkimmerFindsTheRepliesBehindEitherFormOfATick) {
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): the same cases on every run.
+    std::mt19937_64 random(20);
+    std::array<std::uint64_t, 6> sequences{};
+    RecentInputs written;
+    wire::PackedSkimmer skimmer;
+    for (Tick tick = 1; tick <= 3 * wire::maxPackedTicks; ++tick) {
+        Commands commands;
+        for (PlayerId player = 0; player < tick % sequences.size(); ++player) {
+            commands.push_back(randomInput(random, player, sequences[player]));
+        }
+        const Bytes alone = packCommands(commands);
+        const Bytes changes = packChanges(commands, tick, written);
+        for (const Bytes* form : {&changes, &changes, &alone, &alone, &changes}) {
+            const wire::PackedTick packed{random(), false, *form};
+            const wire::Replies replies{{{.sequence = random(), .tick = tick - 1}}};
+            const std::vector<wire::ServerMessage> expected{
+                wire::TickUpdate{.tick = tick, .hash = packed.hash}, replies};
+            const Bytes frame = wire::encodePackedFrame(tick, {&packed, 1}, replies.replies);
+            ASSERT_TRUE(identical(skimmer.skim({dataOfUpdate(frame)}), expected)) << tick;
+        }
     }
 }
 
