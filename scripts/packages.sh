@@ -43,6 +43,7 @@ install_packages() {
   fi
   echo "Installing missing packages with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
   "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists that are here." >&2
+  # Another install, such as an unattended upgrade, may hold the lock.
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    apt-get -o DPkg::Lock::Timeout=600 install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
