@@ -21,6 +21,7 @@ ChoiceSet choiceSetOf(const Optional<std::vector<Enum>>& values) {
 template <class Enum>
 void readChoices(ChoiceSet set, std::vector<Enum>& values) {
     for (std::size_t index = 0; index < namesOf(Enum{}).size(); ++index) {
+        // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): each value has a name.
         const auto value = static_cast<Enum>(index);
         if (hasChoice(set, value)) values.push_back(value);
     }

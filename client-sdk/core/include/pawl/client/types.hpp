@@ -35,7 +35,7 @@ struct PredictionOptions {
     bool roomRules = true;
 };
 
-struct Options {
+struct Options {  // NOLINT(clang-analyzer-optin.performance.Padding): the order is public.
     /// A replica runs the engine and verifies every tick. A viewer is sent poses.
     wire::Feed feed = wire::Feed::replica;
     /// [the ticket's, else "main"]
