@@ -67,7 +67,8 @@ PlayerId Roster::nextId() const {
 Outcome Roster::checkJoins(const Command& command) const {
     for (const Operation& operation : command.operations) {
         const auto* join = std::get_if<Join>(&operation);
-        const auto found = join ? players_.find(join->player) : players_.end();
+        if (join == nullptr) continue;
+        const auto found = players_.find(join->player);
         if (found == players_.end() || found->second.recorded) continue;
         if (found->second.profile.name == join->name) continue;
         return {ErrorCode::taken, "a client has just been given the id " +

@@ -34,7 +34,7 @@ public:
         return at(index % columns * pitch, (row + 0.5) * pitch);
     }
     float spread(float most) { return most * random_.signedUnit(); }
-    int below(int bound) { return random_.between(0, bound - 1); }
+    int below(int bound) { return bound > 0 ? random_.between(0, bound - 1) : 0; }
 
     void beginCommand() { commands.push_back({.player = plan_.player}); }
     void add(Operation operation) {

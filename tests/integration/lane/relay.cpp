@@ -27,6 +27,7 @@ Address addressOf(const std::string& host, std::uint16_t port) {
 /// Its descriptor is -1 if the port is taken.
 LoopbackSocket boundSocket(int type, std::uint16_t port) {
     LoopbackSocket socket(::socket(AF_INET, type, 0));
+    if (socket.descriptor() < 0) return socket;
     const Address address = addressOf("127.0.0.1", port);
     if (::bind(socket.descriptor(), &address.any, sizeof address) != 0) return LoopbackSocket(-1);
     return socket;
