@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CHECK(condition) check(!!(condition), #condition, __FILE__, __LINE__)
+#define CHECK_AT(condition, text, line) ((condition) ? (void)0 : failCheck(text, __FILE__, line))
+#define CHECK(condition) CHECK_AT(condition, #condition, __LINE__)
 #define OK(call) CHECK((call) == PAWL_OK)
 /* The call gives this code, and a reason that has these words. */
 #define FAILS(call, code, words) CHECK((call) == (code) && strstr(pawl_last_error(), (words)))
 
-static inline void check(int holds, const char* condition, const char* file, int line) {
-    if (holds) return;
+static inline void failCheck(const char* condition, const char* file, int line) {
     fprintf(stderr, "%s:%d: %s (last error: %s)\n", file, line, condition, pawl_last_error());
     exit(1);
 }

@@ -60,9 +60,9 @@ static uint64_t outcomeOf(const pawl_batch* command) {
 static void compare(const char* twin, int line) {
     const uint64_t typed = outcomeOf(batch);
     OK(pawl_batch_clear(batch));
-    check(pawl_batch_add_json(batch, json(twin)) == PAWL_OK, twin, __FILE__, line);
-    check(typed == outcomeOf(batch), "the twins are equal", __FILE__, line);
-    check(typed != outcomeOf(NULL), "the command does something", __FILE__, line);
+    CHECK_AT(pawl_batch_add_json(batch, json(twin)) == PAWL_OK, twin, line);
+    CHECK_AT(typed == outcomeOf(batch), "the twins are equal", line);
+    CHECK_AT(typed != outcomeOf(NULL), "the command does something", line);
     OK(pawl_batch_clear(batch));
 }
 #define TWIN(call, twin) (OK(call), compare((twin), __LINE__))

@@ -73,7 +73,7 @@ pawl_bool gameVeto(void* context, const char* room, pawl_world* world, uint32_t 
     CHECK(context == &gameContext);
     OK(pawl_world_find(world, PAWL_ENTITY_BODY, "crate", &crate));
     snprintf(start, sizeof start, "{\"player\": %" PRIu32 ", \"operations\": [{\"op\": ", player);
-    check(strncmp(command, start, strlen(start)) == 0, command, __FILE__, __LINE__);
+    CHECK_AT(strncmp(command, start, strlen(start)) == 0, command, __LINE__);
     CHECK(strstr(command, "set_input") == NULL);
     snprintf(reason, reasonSize, "not in %s, player %" PRIu32, room, player);
     return strstr(command, "\"destroy_body\"") != NULL;

@@ -12,7 +12,8 @@ enum { line_bytes = 1024, patience_seconds = 120, lane_ticks = 30 };
 
 static const char* readSetting(char* line) {
     if (fgets(line, line_bytes, stdin) == NULL) return NULL;
-    line[strcspn(line, "\n")] = '\0';
+    char* end = strchr(line, '\n');
+    if (end != NULL) *end = '\0';
     return line[0] == '\0' ? NULL : line;
 }
 
