@@ -1,5 +1,7 @@
 #include "pawl/replay/rules_check.hpp"
 
+#include <algorithm>
+
 #include "pawl/protocol/reflect.hpp"
 
 namespace pawl::replay {

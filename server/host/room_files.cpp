@@ -1,5 +1,7 @@
 #include "host/room_files.hpp"
 
+#include <algorithm>
+
 #include "core/room_metadata.hpp"
 #include "host/closed_rooms.hpp"
 #include "pawl/protocol/journal.hpp"
