@@ -1,6 +1,8 @@
 // What a player may cost in a tick, and what happens past that. The tests count work, not time.
 #include "support/match.hpp"
 
+#include <algorithm>
+
 namespace pawl::match {
 namespace {
 

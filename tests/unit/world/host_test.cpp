@@ -1,6 +1,7 @@
 // What a world promises the process that it lives in.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cfenv>
 
 #include "pawl/world.hpp"
