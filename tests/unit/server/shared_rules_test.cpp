@@ -1,6 +1,7 @@
 // A room under shared rules, from a Lua file or from C++.
 #include <gtest/gtest.h>
 
+#include "pawl/protocol/json_writer.hpp"
 #include "rig.hpp"
 
 namespace pawl::server::test {
